@@ -13,7 +13,7 @@ from referee.placement import Placement
 from referee.rules import Foul, Move, News, Position, Setup
 from referee.verdicts import Corrected, Learnt, Verdict
 
-HESITATION = 0.7  # seconds given to a doubt, in case it clears
+HESITATION = 0.6  # seconds given to a doubt, in case it clears
 PATIENCE = 4.0  # seconds before asking the players anything
 
 

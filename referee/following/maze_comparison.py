@@ -24,7 +24,7 @@ from referee.following.maze_oddities import heaped, swapped_tiles
 from referee.following.maze_owners import misjudged
 from referee.following.maze_search import FOUL, MOVE, Reading, Search
 from referee.following.seats import Seats
-from referee.following.sight import SURE, Sight
+from referee.following.sight import SURE, Sight, around
 from referee.games.maze import CORNERS, Maze
 from referee.games.maze_moves import Walk, Wall, map_text, parse_map
 from referee.games.maze_paths import CELLS, MAP
@@ -158,7 +158,7 @@ class Comparison:
             return Puzzle(self.unmoved.wrong) if played_on else self._disturbed(lifted[0], "wall")
         excuses = (r for r in self.legal if r.plays and not r.wrong and not self._strays(r))
         excuse = next(excuses, None)
-        if foul and foul.cost < best.cost:
+        if foul and (foul.cost < best.cost or (not best.plays and self._off_a_stack(foul))):
             if not excuse or excuse.cost > foul.cost + BENEFIT_OF_DOUBT:
                 return self._foul(foul)
             best = excuse
@@ -252,12 +252,31 @@ class Comparison:
         ):
             return revised
         vanished = isinstance(move, Walk) and move.start in self.unmoved.wrong
-        enough = SURE_ENOUGH if vanished else SURE
+        enough = SURE_ENOUGH if vanished or self._off_a_stack(reading) else SURE
         if self.looks.chance(end, kind) < enough or not self.sight.may_have_changed(end):
             return cannot_see([end])
-        if hidden := self._excusing_covers(move, foul):
+        if hidden := self._excusing_covers(move, foul) or self._excusing_traces(move, foul):
             return cannot_see(hidden)
         return Breach(str(move), foul, bearing)
+
+    def _off_a_stack(self, foul: Reading) -> bool:
+        """Whether a stack shrank and a pawn turned up, too far off to be the stack leaning over."""
+        move = foul.plays[0].move
+        if foul.wrong or not isinstance(move, Walk) or move.end in (None, *around(move.start)):
+            return False
+        shrank = move.start in self.sight.changed and self.looks.stack_shrank(move.start)
+        return shrank and self.looks.chance(move.deed.cells[-1], Kind.PAWN) >= SURE_ENOUGH
+
+    @cached_property
+    def _traces(self) -> list[Walk]:
+        """Putting a foul right leaves the same traces as a move."""
+        return [] if self.ledger.foul else self.search.traces
+
+    def _excusing_traces(self, move: Wall | Walk, foul: Foul) -> set[Cell]:
+        """Where the player whose turn it was may have put a pawn that does not show."""
+        if foul.rule != "turn" or not isinstance(move, Walk):
+            return set()
+        return {walk.end for walk in self._traces if walk.end} - set(move.deed.cells)
 
     def _excusing_covers(self, move: Wall | Walk, foul: Foul) -> set[Cell]:
         """Covered cells under which the missing half of a legal story could lie."""
@@ -287,4 +306,6 @@ class Comparison:
         hanging = {
             cell for r in maybe for cell in r.plays[-1].move.deed.cells[-1:] if cell in unsure
         }
-        return cannot_see(hanging) if hanging and not self.ledger.foul else Agrees(unsure)
+        if hanging and not self.ledger.foul:
+            return cannot_see(hanging)
+        return Agrees(unsure.union(*(walk.deed.cells for walk in self._traces)))

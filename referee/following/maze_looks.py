@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cached_property
 
 from referee.following.sight import SURE, Sight, around, grouped, likeliest
@@ -25,7 +25,7 @@ UNTOUCHED = 2.0
 UNSEEN_PAWN = 0.5  # a pawn that did not show may have gone without a trace
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     BARE = auto()
     WALL = auto()
     PAWN = auto()
@@ -37,6 +37,10 @@ def kind_of(piece: Piece | None) -> Kind:
     return Kind.WALL if piece and piece.colour == Colour.WHITE else Kind.BARE
 
 
+def likeliest_kind(odds: Odds) -> Kind:
+    return likeliest(grouped(odds, kind_of)) if len(odds) > 1 else kind_of(*odds)
+
+
 def kind_in(position: Maze, cell: Cell) -> Kind:
     if cell in position.owners:
         return Kind.PAWN
@@ -45,12 +49,12 @@ def kind_in(position: Maze, cell: Cell) -> Kind:
 
 def counts_of(odds: Odds | None) -> dict[int, float]:
     """The odds of a black tile with each number of strokes."""
-
-    def count(piece: Piece | None) -> int | None:
-        is_black = isinstance(piece, Tile) and piece.colour == Colour.BLACK
-        return len(piece.strokes) if is_black and isinstance(piece, Tile) else None
-
-    return {n: chance for n, chance in grouped(odds or {}, count).items() if n is not None}
+    counts: dict[int, float] = {}
+    for piece, chance in (odds or {}).items():
+        if isinstance(piece, Tile) and piece.colour is Colour.BLACK:
+            count = len(piece.strokes)
+            counts[count] = counts.get(count, 0.0) + chance
+    return counts
 
 
 def sure_count(odds: Odds | None) -> int | None:
@@ -110,8 +114,12 @@ class Looks:
         return bool(pawns if as_before else pawns - self.position.owners.keys())
 
     def _shows(self, cell: Cell) -> Kind | None:
-        odds = self.sight.now.get(cell)
-        return likeliest(grouped(odds, kind_of)) if odds else None
+        return self._shown.get(cell)
+
+    @cached_property
+    def _shown(self) -> dict[Cell, Kind]:
+        in_view = ((cell, self.sight.now.get(cell)) for cell in {*CELLS, *self.sight.now.listed})
+        return {cell: likeliest_kind(odds) for cell, odds in in_view if odds}
 
     @cached_property
     def kinds(self) -> dict[Cell, Mapping[Kind, float]]:
@@ -137,7 +145,7 @@ class Looks:
     def touched(self, cell: Cell) -> bool:
         if (earlier := self.sight.earlier(cell)) is None:
             return True
-        was = likeliest(grouped(earlier, kind_of))
+        was = likeliest_kind(earlier)
         # A misreading that was let pass is no more news because a hand has come near it.
         agreed = was == kind_in(self.position, cell)
         return was != self._shows(cell) or (agreed and cell in self.sight.changed)
@@ -146,9 +154,9 @@ class Looks:
         """Whether such a piece may have been put there."""
         return self.chance(cell, kind) >= LIKELY and self.touched(cell)
 
-    def glimpsed(self, stack: Cell, cell: Cell) -> bool:
-        """Whether a pawn that clearly left this stack may stand there, though it hardly shows."""
-        left = stack in self.sight.changed and self.stack_shrank(stack)
+    def glimpsed(self, stack: Cell, cell: Cell, *, traced: bool) -> bool:
+        """Whether a pawn that left this stack may stand there, though it hardly shows."""
+        left = traced or (stack in self.sight.changed and self.stack_shrank(stack))
         faint = cell in self.sight.changed and self.chance(cell, Kind.PAWN) >= CONCEIVABLE
         return left and faint and cell not in self.position.owners
 

@@ -72,12 +72,12 @@ class Search:
         return sorted(found, key=lambda reading: reading.cost)
 
     def _attempts(self, position: Maze) -> Iterator[tuple[Wall | Walk, float]]:
-        for cell in self._arrivals(Kind.WALL):
+        for cell in self._new_walls:
             if position.foul(Wall(cell)):
                 yield Wall(cell), 0.0
         for start, owner in position.owners.items():
             reach = self._reach(position, owner, start)
-            for end in self._arrivals(Kind.PAWN):
+            for end in self._new_pawns:
                 leaves = end == position.exit(owner) and "step-off" not in position.setup.rules
                 walk = Walk(start, None if leaves else end)
                 in_turn = owner == position.to_move and not position.laying_walls
@@ -85,6 +85,21 @@ class Search:
                     steps = abs(start.column - end.column) + abs(start.row - end.row)
                     far = STEP * steps * (end not in reach) + TOO_FAR * (steps > MOST_STEPS + 1)
                     yield walk, self._leaving(position, start) + far
+
+    @cached_property
+    def traces(self) -> list[Walk]:
+        """Moves off a stack whose two cells changed under the player's arm, pawn seen or not."""
+        position, sight = self.looks.position, self.looks.sight
+        player, pawns = position.to_move, position.pawns[position.to_move - 1]
+        handled = {cell for cell in sight.changed if sight.earlier(cell)}
+        stacks = {c for c in handled if pawns.count(c) > 1 and not self.looks.stack_grew(c)}
+        if position.laying_walls or not stacks:
+            return []
+        swept = [
+            arm.cells & handled for arm in sight.arms if self.seats.owner(arm.bearing) == player
+        ]
+        walks = (walk for walk in position.walks(player) if walk.start in stacks)
+        return [w for w in walks if any(cells >= {w.start, w.end} for cells in swept)]
 
     def _arrivals(self, kind: Kind) -> list[Cell]:
         looks = self.looks
@@ -95,10 +110,14 @@ class Search:
         return self._arrivals(Kind.WALL)
 
     @cached_property
+    def _new_pawns(self) -> list[Cell]:
+        return self._arrivals(Kind.PAWN)
+
+    @cached_property
     def _ends(self) -> dict[Cell, float]:
         """Where a pawn may have been put, with the cost of thinking so."""
         swaps = (cell for cell in self.looks.position.owners if self._may_be_another(cell))
-        return dict.fromkeys(swaps, SWAP) | dict.fromkeys(self._arrivals(Kind.PAWN), 0.0)
+        return dict.fromkeys(swaps, SWAP) | dict.fromkeys(self._new_pawns, 0.0)
 
     def _may_be_another(self, cell: Cell) -> bool:
         sight = self.looks.sight
@@ -155,7 +174,7 @@ class Search:
                 if end in self._ends or (end is None and in_view):
                     cost += self._ends[end] if end else self._cost_of_exit(position)
                     walked = self._by_arm(so_far, walk, cost)
-                elif end and self.looks.glimpsed(start, end):
+                elif end and self.looks.glimpsed(start, end, traced=walk in self.traces):
                     walked = self._by_arm(so_far, walk, cost)
                 elif may_stop_unseen:
                     walked = self._then(
@@ -182,7 +201,7 @@ class Search:
             return False
         if looks.sight.arms and looks.position.stuck(looks.position.opponent):
             return True
-        return max(len(gone), len(self._arrivals(Kind.PAWN))) + len(self._new_walls) > 1
+        return max(len(gone), len(self._new_pawns)) + len(self._new_walls) > 1
 
     def _cost_of_exit(self, position: Maze) -> float:
         return 0.0 if self._ends.get(position.exit(position.to_move)) == 0 else EXIT

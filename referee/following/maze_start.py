@@ -7,9 +7,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from referee.following.findings import Unclear
-from referee.following.maze_looks import Kind, is_wall, kind_of, lies_flat, sure_count
+from referee.following.maze_looks import (
+    Kind,
+    is_wall,
+    lies_flat,
+    likeliest_kind,
+    sure_count,
+)
 from referee.following.seats import apart
-from referee.following.sight import SURE, Readings, Sight, grouped, likeliest
+from referee.following.sight import SURE, Readings, Sight
 from referee.games.maze import CORNERS, NESTS, PAWNS, WALLS, Maze
 from referee.games.maze_moves import map_text
 from referee.games.maze_paths import CELLS, MAP, SIZE, UNREAD
@@ -48,7 +54,7 @@ def placements(readings: Readings) -> list[Placement]:
 
 def whites(readings: Readings) -> set[Cell]:
     in_view = (cell for cell in CELLS if cell in readings.listed)
-    return {c for c in in_view if likeliest(grouped(readings.listed[c], kind_of)) == Kind.WALL}
+    return {c for c in in_view if likeliest_kind(readings.listed[c]) == Kind.WALL}
 
 
 def pawns_on(readings: Readings, at_least: float = STANDING) -> set[Cell]:

@@ -20,7 +20,7 @@ from referee.following.findings import (
 )
 from referee.following.roots_search import MOST_TILES, Faces, Reading, Search, faces
 from referee.following.seats import Seats
-from referee.following.sight import SURE, Sight, beside, likeliest
+from referee.following.sight import POSSIBLE, SURE, Sight, beside, likeliest
 from referee.games.roots import SIZE, Lay, Roots
 from referee.ledger import Ledger
 from referee.notation import cell_name
@@ -171,8 +171,11 @@ class Comparison:
         for cell in sorted({other for new in best.left for other in beside(new)}):
             if cell not in self.position.tiles or cell in self.disturbed:
                 continue
-            for face, chance in faces(self.sight.now.get(cell) or {}).items():
-                if face is None or face == self.position.tiles[cell] or chance < LIKELY:
+            played, shown = self.position.tiles[cell], faces(self.sight.now.get(cell) or {})
+            # Where the face that was played is little more than a guess, so may its rival be.
+            enough = max(POSSIBLE, min(LIKELY, shown.get(played, 0.0) / 2))
+            for face in sorted(shown, key=shown.__getitem__, reverse=True):
+                if face is None or face == played or shown[face] < enough:
                     continue
                 reread = replace(self.position, tiles={**self.position.tiles, cell: face})
                 if not self._search(reread)[0].left & self.certain:

@@ -24,7 +24,8 @@ def grouped(odds: Odds, key: Callable[[Piece | None], K]) -> dict[K, float]:
     """Odds summed over what does not matter, such as colour in Roots."""
     groups: dict[K, float] = {}
     for piece, chance in odds.items():
-        groups[key(piece)] = groups.get(key(piece), 0.0) + chance
+        group = key(piece)
+        groups[group] = groups.get(group, 0.0) + chance
     return groups
 
 

@@ -21,11 +21,11 @@ from referee.following.findings import (
 )
 from referee.following.scorer import Scorer
 from referee.following.seats import Seats
-from referee.following.sight import Sight, around, beside
+from referee.following.sight import SURE, Sight, around, beside
 from referee.following.solo import as_chosen
 from referee.following.tables import TABLES, setups
 from referee.ledger import Ledger, moved
-from referee.pieces import Cell, Sides
+from referee.pieces import Cell, Sides, Tile
 from referee.placement import QUARTER_TURN
 from referee.rules import News
 from referee.verdicts import Fouled, Learnt, Notice, Restored, Started
@@ -105,7 +105,11 @@ class Umpire(Scorer):
                 return True
         for news in TABLES[allowed[0].game].dealing if len(allowed) == 1 else ():
             self._tell(news, time, wait=0.0)
-        self.settle()
+        # A first tile that is still in doubt must count as new when it comes clear.
+        now = self.sight.now
+        self.sight = self.sight.settled(
+            self.sight.changed & now.holding(Tile) - now.holding(Tile, SURE)
+        )
         return False
 
     def _misread_no_more(self, ledger: Ledger, sight: Sight) -> Learnt | None:

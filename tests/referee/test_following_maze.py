@@ -146,6 +146,36 @@ def test_a_pawn_that_hardly_shows_is_believed_before_anyone_is_accused():
     assert walk(table, 1, "f2-f4") == ["1 f2-f4"]
 
 
+def test_a_faint_pawn_off_a_stack_that_reads_as_before_is_believed_too():
+    table, faint = walled(), {parse_cell("f2"): {Standing(): 0.1, black("NS"): 0.9}}
+    faults = {"doubts": faint, "misread": {parse_cell("g1"): Standing(3)}}
+    assert walk(table, 1, "g1-f2", **faults) == []
+    assert walk(table, 2, "a7-a5", **faults) == ["1 g1-f2", "2 a7-a5"]
+
+
+def test_nobody_is_out_of_turn_after_a_move_that_did_not_show():
+    table, unseen = walled(), {parse_cell("f2"): black("NS"), parse_cell("g1"): Standing(3)}
+    assert walk(table, 1, "g1-f2", misread=unseen) == []
+    assert walk(table, 2, "a7-a5", misread=unseen, wait=9) == ["cannot-see"]
+    assert table.log[-1]["cells"] == [list(parse_cell("f2"))]
+
+
+@pytest.mark.parametrize(("first", "told"), [("g1-g3", "1 g1-g3"), ("g1-g4", "no-path g1-g4")])
+def test_a_move_that_was_put_back_excuses_nobody(first, told):
+    table = walled()
+    assert walk(table, 1, first) == [told]
+    table.piles = walled().piles
+    spilt = cells(f"g1 f2 {first[-2:]}")
+    table.look(arms=[table.arm(1, spilt)], changed=spilt)
+    assert walk(table, 2, "a7-a5") == ["turn a7-a5"]
+
+
+@pytest.mark.parametrize(("end", "told"), [("g4", ["no-path g1-g4"]), ("g2", [])])
+def test_a_likely_pawn_is_enough_for_a_foul_only_well_away_from_its_stack(end, told):
+    likely = {parse_cell(end): {Standing(): 0.88, black("NS"): 0.12}}
+    assert walk(walled(), 1, f"g1-{end}", doubts=likely, wait=9) == told
+
+
 def test_a_pawn_that_is_misread_as_a_tile_spoils_no_later_move():
     table, unseen = arranged("d3 g1", "a7 a7"), {parse_cell("a7"): black("NESW")}
     walk(table, 1, "d3-d5")

@@ -39,6 +39,13 @@ def test_a_legal_move_is_told_on_the_board_that_shows_it():
     assert lay(opened(), 1, "b3 NW", wait=0) == ["1 b3 NW"]
 
 
+def test_a_first_tile_that_comes_clear_on_a_second_look_opens_the_game():
+    table = Table(Choices("roots"))
+    table.look()
+    assert lay(table, 1, "c3 NS", doubts={parse_cell("c3"): {tile("NS"): 0.9, None: 0.1}}) == []
+    assert brief(table.look()) == ["1 c3 NS"]
+
+
 def test_the_arm_tells_a_draw_from_a_foul():
     assert lay(opened(), 2, "b3 W") == ["1 draw", "2 b3 W"]
     assert lay(opened(), 1, "b3 W") == ["parity b3 W"]
@@ -114,6 +121,12 @@ def test_a_tile_misread_when_it_was_laid_does_not_spoil_its_neighbour():
     table = opened()
     assert lay(table, 1, "b3 NW", misread={parse_cell("b3"): tile("SW")}) == ["1 b3 SW"]
     assert lay(table, 2, "b4 S") == ["corrected", "2 b4 S"]
+
+
+def test_nobody_is_accused_over_a_neighbour_whose_face_was_a_guess():
+    table, hazy = opened(), doubt("b3", SW=0.25, NW=0.2, W=0.2, S=0.2, NSW=0.15)
+    assert lay(table, 1, "b3 NW", doubts=hazy) == ["1 b3 SW"]
+    assert lay(table, 2, "b4 S", doubts=hazy) == ["corrected", "2 b4 S"]
 
 
 def test_lifting_the_last_tile_takes_it_back_with_the_draw_that_it_implied():
