@@ -8,6 +8,7 @@ from typing import Any
 
 from gemji.page.shapes import Shape, entry_shape, names_shape, plain, view_shape
 from gemji.page.table import Now
+from referee.advice import COUNSELS
 from referee.games import GAMES
 from referee.notation import cell_name
 from referee.pieces import Cell, Sides
@@ -29,13 +30,14 @@ class Button:
     """A heading that it shares with others."""
 
 
+HINT = Button("Hint", "hint", main=True)
 BUTTONS = (
     Button("Undo", "undo", main=True),
     Button("Draw", "draw", main=True, deed="draw"),
     Button("Pass", "pass", main=True, deed="pass"),
     Button("Skip, or end turn", "draw", main=True, deed="skip"),
     Button("Accept", "accept", main=True),
-    Button("Hint", "hint", main=True),
+    HINT,
     Button("Say it again", "repeat"),
     Button("Read the board", "read"),
     Button("Read the next row", "row"),
@@ -102,9 +104,10 @@ def cell_shape(position: Position[Any], cell: Cell) -> Shape:
 
 def _buttons(now: Now) -> Iterator[Button]:
     chosen = now.game.name if now.game else now.outlook.choices.game
-    deeds = (GAMES[chosen] if chosen else next(iter(GAMES.values()))).deeds
+    game = GAMES[chosen] if chosen else next(iter(GAMES.values()))
     paused = now.outlook.paused
-    yield from (button for button in BUTTONS if not button.deed or button.deed in deeds)
+    offered = (button for button in BUTTONS if not button.deed or button.deed in game.deeds)
+    yield from (button for button in offered if button is not HINT or game.name in COUNSELS)
     yield Button("Play on" if paused else "Pause", "pause", main=paused)
 
 

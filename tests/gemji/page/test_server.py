@@ -28,6 +28,7 @@ from gemji.page.state import state_shape
 from gemji.page.table import Controls, Table
 from gemji.scribe import Scribe
 from gemji.settings import Settings, Speech, load_settings
+from referee.commands import NewGame
 from referee.following import Choices, Follower
 from tests.scripted import PICTURE, SECONDS, ScriptedEyes, blank_film, watch
 from tests.served import save_record
@@ -68,6 +69,13 @@ class Box:
 @pytest.fixture
 def box():
     return Box()
+
+
+@pytest.mark.parametrize(("game", "hints"), [("roots", True), ("maze", True), ("gemmea", False)])
+def test_hint_is_offered_only_in_a_game_that_has_hints(box, game, hints):
+    box.loop.obey(NewGame(game))
+    box.table.look()
+    assert ("Hint" in [each["label"] for each in state_shape(box.table.now)["buttons"]]) is hints
 
 
 def test_from_the_network_everything_needs_the_code(box):
