@@ -58,7 +58,7 @@ def main() -> None:
             filming = random_filming(number, finish, (800, 600), options.rate, options.troubles)
             with TemporaryDirectory() as folder:
                 write_film(film := Path(folder) / "game.mp4", filming.pictures(), options.rate)
-                with open_source(str(film)) as source:
+                with open_source(str(film), thinned=True) as source:
                     events = refereed(frame for frame in source if isinstance(frame, Frame))
             scores.append(found := score(events, filming.due))
             if not found.flawless:

@@ -117,7 +117,7 @@ def time_stages(film: Path, spent: defaultdict[str, float]) -> None:
         return wrapped
 
     def frames() -> Iterator[Frame]:
-        with open_source(str(film)) as source:
+        with open_source(str(film), thinned=True) as source:
             decode = timed("decoding", next)
             sights = iter(source)
             while isinstance(frame := decode(sights, None), Frame):

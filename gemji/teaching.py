@@ -10,13 +10,14 @@ from gemji.announcements import Announcement, Tone
 from gemji.taught import save_lesson
 from gemji.wording import common, tell
 from gemji.wording.lines import Line
+from referee.pieces import extent_of
 from referee.view import Square, View
 from vision.arms import arms_in
 from vision.frames import Frame, Picture
 from vision.glance import Glance
 from vision.layouts import LAYOUTS, Example, find_layout
 from vision.lesson import Lesson
-from vision.reading import extent_of, read_cells
+from vision.reading import read_cells
 from vision.stirring import STIR_PIXELS
 from vision.teaching import teach
 from vision.watcher import CHANGED

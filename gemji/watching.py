@@ -141,7 +141,11 @@ def _follower_of(game: LoggedGame | None, choices: Choices) -> Follower:
 def _open_source(settings: Settings, start: float) -> Source:
     is_service = "NOTIFY_SOCKET" in os.environ
     return open_source(
-        settings.source, start=start, mains_hertz=settings.mains_hertz, wait=is_service
+        settings.source,
+        start=start,
+        mains_hertz=settings.mains_hertz,
+        wait=is_service,
+        thinned=True,
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Flag, StrEnum
 from typing import NamedTuple
@@ -111,6 +111,15 @@ class Extent:
         for row in range(self.rows):
             for column in range(self.columns):
                 yield self.corner.shifted(column, row)
+
+
+def extent_of(cells: Iterable[Cell], ring: int = 0) -> Extent:
+    """The least rectangle around some cells, with `ring` more on every side."""
+    columns, rows = zip(*cells, strict=True)
+    corner = Cell(min(columns) - ring, min(rows) - ring)
+    return Extent(
+        corner, max(columns) + ring + 1 - corner.column, max(rows) + ring + 1 - corner.row
+    )
 
 
 @dataclass(frozen=True)

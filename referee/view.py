@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from referee.pieces import BLANK, Cell, Extent, Sides, Tile
+from referee.pieces import BLANK, Cell, Extent, Sides, Tile, extent_of
 
 Point = tuple[float, float]
 """A column and a row. The centres of cells are whole numbers."""
@@ -72,6 +72,4 @@ class View:
 
     @property
     def extent(self) -> Extent:
-        columns, rows = zip(*self.squares, strict=True)
-        corner = Cell(min(columns), min(rows))
-        return Extent(corner, max(columns) - corner.column + 1, max(rows) - corner.row + 1)
+        return extent_of(self.squares)

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Picture = NDArray[np.uint8]
 """Height by width by 3, in OpenCV's blue-green-red order."""
+GLANCE_SECONDS = 0.09
+"""A frame that comes sooner than this after the last one is not looked at."""
 
 
 @dataclass(frozen=True)

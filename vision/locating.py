@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from calibration.fitting import Marks
 from calibration.following import Naming, best_naming, nearest_naming
 from calibration.grid import Grid, Points
-from referee.pieces import Cell, Extent
+from referee.pieces import Cell, Extent, extent_of
 from vision.finding import find_marks
 from vision.frames import Picture
 from vision.lesson import Lesson
 from vision.memory import content
-from vision.reading import extent_of, middle_of, read_cells
+from vision.reading import middle_of, read_cells
 from vision.survey import CLEAR, FEW_CELLS, Survey, printed_grid, surveys
 
 MOST_LOOSE = 12

@@ -4,8 +4,8 @@ from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
 
 from models.outputs import Kind
-from referee.pieces import Cell, Extent, Piece, Standing, Tile
-from vision.reading import Sightings, extent_of
+from referee.pieces import Cell, Extent, Piece, Standing, Tile, extent_of
+from vision.reading import Sightings
 from vision.sightings import FACES, MOST_LOOKS, Sighting
 from vision.survey import around, groups, printed_grid
 

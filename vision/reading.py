@@ -1,6 +1,6 @@
 """Straightens part of a picture and reads its cells."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -16,7 +16,7 @@ from models.outputs import (
     window_to_cells,
 )
 from models.running import Floats, run_reader
-from referee.pieces import Cell, Extent
+from referee.pieces import Cell, Extent, extent_of
 from vision.frames import Picture
 from vision.lesson import Lesson
 from vision.sightings import Sighting
@@ -31,19 +31,9 @@ SIDES = 8
 _TURNS = (None, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
 
 
-def extent_of(cells: Iterable[Cell], ring: int = 0) -> Extent:
-    """The least rectangle around some cells, with `ring` more on every side."""
-    columns, rows = zip(*cells, strict=True)
-    corner = Cell(min(columns) - ring, min(rows) - ring)
-    return Extent(
-        corner, max(columns) + ring + 1 - corner.column, max(rows) + ring + 1 - corner.row
-    )
-
-
 def middle_of(extent: Extent) -> tuple[float, float]:
-    return extent.corner.column + (extent.columns - 1) / 2, extent.corner.row + (
-        extent.rows - 1
-    ) / 2
+    column, row = extent.corner
+    return column + (extent.columns - 1) / 2, row + (extent.rows - 1) / 2
 
 
 def in_view(picture: Picture, grid: Grid, extent: Extent) -> list[Cell]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from calibration.grid import Grid
 from calibration.lens import Lens
-from referee.pieces import Board, Cell, Extent
+from referee.pieces import Board, Cell, Extent, extent_of
 from vision.finding import find_marks
 from vision.frames import Picture
 from vision.lesson import Lesson
-from vision.reading import extent_of, middle_of
+from vision.reading import middle_of
 from vision.sightings import Sighting
 from vision.survey import Survey, around, on_board, printed_grid, read_groups, survey_grid, surveys
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 
 from vision.arms import arms_in
+from vision.frames import GLANCE_SECONDS
 from vision.glance import Glance, Mask
 
 QUIET_SECONDS = 0.12
@@ -42,6 +43,10 @@ class Stirring:
         self.moved_at = self._looked_at = now - STILL_HAND_SECONDS
         self.due: float | None = now + QUIET_SECONDS
         self._zone: Zone | None = None
+
+    def passes_over(self, now: float) -> bool:
+        """Whether a frame comes too soon to be worth a glance. A still table gets half as many."""
+        return 0 <= now - self.glanced_at < GLANCE_SECONDS * (2 if self.due is None else 1)
 
     def advance(self, glance: Glance, now: float) -> Mask | None:
         """Takes the next frame, and gives where it moved."""

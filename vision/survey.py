@@ -7,20 +7,19 @@ from statistics import fmean
 
 import numpy as np
 
-from calibration.fitting import Lattice, Marks, find_lattices, fit_grid
+from calibration.fitting import WEAKEST_SEED, Lattice, Marks, find_lattices, fit_grid
 from calibration.grid import Grid
 from models.outputs import Kind
-from referee.pieces import Cell, Extent, Standing, Tile
+from referee.pieces import Cell, Extent, Standing, Tile, extent_of
 from vision.frames import Picture
 from vision.lesson import Lesson
-from vision.reading import Sightings, extent_of, read_cells
+from vision.reading import Sightings, read_cells
 from vision.sightings import Sighting
 
 FEWEST_RULED = 3
 """Empty ruled cells that make a printed grid."""
 LARGEST_SIDE = 20
 """In cells. Anything longer is a floor or a wall."""
-LEAST_MARK_STRENGTH = 0.5
 MOST_SURVEYS = 5
 FEW_CELLS = 2
 CLEAR = 0.8
@@ -79,7 +78,7 @@ def _surveys_of(picture: Picture, marks: Marks, lesson: Lesson | None) -> Iterat
         extent = extent_of(cells, ring=1)
         if (
             max(extent.columns, extent.rows) <= LARGEST_SIDE
-            and marks.strengths[lattice.members].max() >= LEAST_MARK_STRENGTH
+            and marks.strengths[lattice.members].max() >= WEAKEST_SEED
             and (tiles or len(cells) >= FEWEST_RULED)
         ):
             survey = survey_grid(picture, lattice.grid, extent, lesson)

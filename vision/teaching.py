@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.grid import Grid
 from models.running import Floats
-from referee.pieces import BLANK, Colour, Sides, Tile
+from referee.pieces import BLANK, Colour, Sides, Tile, extent_of
 from vision.frames import Picture
 from vision.layouts import Example
 from vision.lesson import (
@@ -20,7 +20,7 @@ from vision.lesson import (
     describe_sides,
     soften,
 )
-from vision.reading import extent_of, read_cells, straighten
+from vision.reading import read_cells, straighten
 from vision.still import SURE
 from vision.survey import refitted
 

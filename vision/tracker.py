@@ -5,12 +5,12 @@ from collections.abc import Hashable
 import numpy as np
 
 from calibration.grid import Grid
-from referee.pieces import Cell
+from referee.pieces import Cell, extent_of
 from vision.frames import Picture
 from vision.lesson import Lesson
 from vision.locating import Found, Locator, Look
 from vision.memory import Memory, content
-from vision.reading import Sightings, extent_of, in_view
+from vision.reading import Sightings, in_view
 from vision.still import BEYOND_DOUBT, LARGEST_MAP
 from vision.survey import GOOD_FIT, around, on_board, read_groups, refitted, survey_grid
 
@@ -98,7 +98,8 @@ class Tracker:
     def _suspects(self, touched: set[Cell], changed: set[Cell]) -> set[Cell]:
         """A wall or a pawn always shows on a map; elsewhere a change may be too faint to."""
         memory, faint = self.memory, set() if self.memory.is_map else touched
-        return (faint | around(changed) | memory.unsettled | memory.hidden) & memory.playing_area
+        # The reader judges a cell far better with its neighbours in view than alone.
+        return (faint | around(changed | memory.unsettled) | memory.hidden) & memory.playing_area
 
     def _left_behind(self, sightings: Sightings) -> dict[Cell, Hashable]:
         """What the cells in view held, if too little of it is still there."""

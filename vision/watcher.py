@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from calibration.grid import Grid
 from calibration.lens import Lens
-from referee.pieces import Arm, Board, Cell
+from referee.pieces import Arm, Board, Cell, extent_of
 from vision.arms import Reaches
 from vision.frames import Frame, Picture
 from vision.glance import Glance
 from vision.lesson import Lesson
 from vision.locating import Look
-from vision.reading import extent_of, in_view, middle_of
+from vision.reading import in_view, middle_of
 from vision.sightings import SURE
 from vision.still import board_of
 from vision.stirring import (
@@ -23,8 +23,6 @@ from vision.stirring import (
 )
 from vision.tracker import Tracker
 
-GLANCE_SECONDS = 0.055
-"""Frames that come faster are passed over, and twice as many while the table is still."""
 MOST_SECOND_LOOKS = 2
 REACH_CELLS = 0.4
 """Movement this far beyond the playing area holds up a look."""
@@ -58,9 +56,7 @@ class Watcher:
 
     def see(self, frame: Frame) -> Board | None:
         stirring, now = self._stirring, frame.seconds
-        if stirring and 0 <= now - stirring.glanced_at < GLANCE_SECONDS * (
-            1 if stirring.due else 2
-        ):
+        if stirring and stirring.passes_over(now):
             return None
         glance = Glance(frame.picture, self._lens)
         if stirring is None or glance.shape != stirring.latest.shape or now < stirring.glanced_at:

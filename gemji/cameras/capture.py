@@ -1,12 +1,14 @@
 """OpenCV's video capture, made quiet and given time limits."""
 
+import math
 import os
+import time
 from collections.abc import Mapping
 from typing import Any, cast
 
 import cv2
 
-from vision.frames import Picture
+from vision.frames import GLANCE_SECONDS, Picture
 
 FRAME_LIMIT_SECONDS = 2
 """How long any live source may take over one frame before it counts as stalled."""
@@ -23,9 +25,33 @@ def open_capture(target: str | int, backend: int, options: Mapping[int, int]) ->
     return capture
 
 
-def next_picture(capture: cv2.VideoCapture) -> Picture | None:
+def grabbed(capture: cv2.VideoCapture) -> bool:
+    """Moves on by a frame, without the cost of making a picture of it."""
     try:
-        found, picture = capture.read()
+        return capture.grab()
+    except cv2.error:
+        return False
+
+
+def retrieved(capture: cv2.VideoCapture) -> Picture | None:
+    """The picture of the frame that was grabbed last."""
+    try:
+        found, picture = capture.retrieve()
     except cv2.error:  # A webcam's empty JPEG is raised instead of reported.
         return None
     return cast(Picture, picture) if found else None
+
+
+class Thinned:
+    """A live capture that unpacks only the frames that will be looked at."""
+
+    def __init__(self, capture: cv2.VideoCapture) -> None:
+        self._capture, self._due = capture, -math.inf
+
+    def next_picture(self) -> Picture | None:
+        while grabbed(self._capture):
+            if (now := time.monotonic()) >= self._due:
+                if (picture := retrieved(self._capture)) is not None:
+                    self._due = now + GLANCE_SECONDS
+                return picture
+        return None

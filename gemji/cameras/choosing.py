@@ -14,6 +14,7 @@ from gemji.cameras.source import Source
 from gemji.cameras.stream import SCHEMES, Stream
 from gemji.cameras.webcam import Webcam, first_webcam
 from gemji.errors import BadInput
+from vision.frames import GLANCE_SECONDS
 
 _CAMERA = re.compile(r"(?P<kind>pi|picamera2?|webcam)(?::(?P<number>\d{1,3}))?", re.IGNORECASE)
 _FILM_SUFFIXES = frozenset({".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm"})
@@ -26,23 +27,25 @@ def open_source(
     mains_hertz: int = 0,
     wait: bool = False,
     aiming: bool = False,
+    thinned: bool = False,
 ) -> Source:
     """Opens a source, or raises BadInput. With no name, or `auto`, the first camera.
 
     A file goes on from `start` seconds, and a live source's clock begins there. With `wait`, a
     missing camera stalls instead of raising. With `aiming`, a Pi camera stays on automatic.
+    With `thinned`, a film gives only the frames that will be looked at, as a webcam always does.
     """
     pi_camera = partial(PiCamera, mains_hertz=mains_hertz, aiming=aiming)
     if not name or name == "auto":
         return Live("the first camera", partial(_first_camera, pi_camera), start, wait)
     if os.path.isfile(name) or os.path.isdir(name):  # noqa: PTH112, PTH113 (Path's can raise)
-        return _stored(Path(name), start)
+        return _stored(Path(name), start, GLANCE_SECONDS if thinned else 0.0)
     return Live(safe_label(name), _connector(name.strip(), pi_camera), start, wait)
 
 
-def _stored(path: Path, start: float) -> Source:
+def _stored(path: Path, start: float, gap: float) -> Source:
     if path.is_file() and path.suffix.lower() in _FILM_SUFFIXES:
-        return Film(path, start)
+        return Film(path, start, gap)
     # Imported late, to spare a film the time and memory that Pillow takes.
     from gemji.cameras.folder import Pictures, pictures_in
     from gemji.pictures import SUFFIXES
@@ -51,7 +54,7 @@ def _stored(path: Path, start: float) -> Source:
         return Pictures(str(path), pictures_in(path), start)
     if path.suffix.lower() in SUFFIXES:
         return Pictures(str(path), [path], start)
-    return Film(path, start)
+    return Film(path, start, gap)
 
 
 def _connector(name: str, pi_camera: Callable[[int], Camera]) -> Callable[[], Camera]:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import cv2
 
-from gemji.cameras.capture import next_picture, open_capture
+from gemji.cameras.capture import grabbed, open_capture, retrieved
 from gemji.cameras.source import SameSize, Source
 from gemji.errors import BadInput
-from vision.frames import Frame, Picture
+from vision.frames import Frame
 
 USUAL_FRAMES_A_SECOND = 25
 MOST_DAMAGED_FRAMES = 100
@@ -20,17 +20,19 @@ TEXT_CODEC = int.from_bytes(b"ansi", "little")
 
 
 class Film(Source):
-    def __init__(self, path: Path, start: float = 0.0) -> None:
+    def __init__(self, path: Path, start: float = 0.0, gap: float = 0.0) -> None:
+        """A frame that comes less than `gap` seconds after the last one given is passed over."""
         self.label = str(path)
         self._path = path
         self._start = start
+        self._gap = gap
         self._capture = self._opened()
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self._usual_gap = 1 / (rate if rate > 0 else USUAL_FRAMES_A_SECOND)
         frames = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         self.duration = frames * self._usual_gap if frames > 0 else None
-        self._first = self._next()
-        if self._first is None or self._capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:
+        plays = self._advance() and retrieved(self._capture) is not None
+        if not plays or self._capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:
             self.close()
             raise BadInput(
                 f"{path} is not a film that can be played: it is empty, damaged or another kind"
@@ -39,15 +41,15 @@ class Film(Source):
 
     def __iter__(self) -> Iterator[Frame]:
         same_size = SameSize()
-        picture, self._first = self._seek(), None
-        seconds = -self._usual_gap
-        while picture is not None:
+        at_frame, seconds, due = self._seek(), -self._usual_gap, self._start
+        while at_frame:
             # Some containers give no times, or none for their last frames.
             stamped = self._stamp()
             seconds = stamped if stamped > seconds else seconds + self._usual_gap
-            if seconds >= self._start:
+            if seconds >= due and (picture := retrieved(self._capture)) is not None:
+                due = seconds + self._gap
                 yield Frame(same_size(picture), seconds)
-            picture = self._next()
+            at_frame = self._advance()
 
     def close(self) -> None:
         self._capture.release()
@@ -64,26 +66,22 @@ class Film(Source):
         except OSError as error:
             raise BadInput(f"Cannot open {self._path}: {error.strerror}. Check the file.") from None
 
-    def _next(self) -> Picture | None:
-        for _ in range(MOST_DAMAGED_FRAMES):
-            if (picture := next_picture(self._capture)) is not None:
-                return picture
-        return None
+    def _advance(self) -> bool:
+        return any(grabbed(self._capture) for _ in range(MOST_DAMAGED_FRAMES))
 
     def _stamp(self) -> float:
         return self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
 
-    def _seek(self) -> Picture | None:
-        """A frame at or before the start. OpenCV seeks by the average rate, so it can overshoot."""
+    def _seek(self) -> bool:
+        """To a frame no later than the start. OpenCV seeks by the mean rate, and can overshoot."""
         margin = SEEK_MARGIN_SECONDS
         if self._start <= margin:
-            return self._first
+            return True
         while margin < self._start:
             self._capture.set(cv2.CAP_PROP_POS_MSEC, (self._start - margin) * 1000)
-            picture = self._next()
-            if picture is not None and 0 < self._stamp() <= self._start:
-                return picture
+            if self._advance() and 0 < self._stamp() <= self._start:
+                return True
             margin *= 4
         self.close()
         self._capture = self._opened()
-        return self._next()
+        return self._advance()

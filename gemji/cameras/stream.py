@@ -2,7 +2,7 @@
 
 import cv2
 
-from gemji.cameras.capture import FRAME_LIMIT_SECONDS, next_picture, open_capture
+from gemji.cameras.capture import FRAME_LIMIT_SECONDS, Thinned, open_capture
 from gemji.cameras.labels import safe_label
 from gemji.errors import BadInput
 from vision.frames import Picture
@@ -21,9 +21,10 @@ class Stream:
             cv2.CAP_PROP_N_THREADS: 1,  # Each further thread holds a frame back.
         }
         self._capture = open_capture(address, cv2.CAP_FFMPEG, limits)
+        self._frames = Thinned(self._capture)
 
     def read(self) -> Picture:
-        picture = next_picture(self._capture)
+        picture = self._frames.next_picture()
         if picture is None:
             raise BadInput(
                 f"No video comes from {self.label}. Check that the camera is on and streaming,"

@@ -14,7 +14,6 @@ from vision.gemmea.reading import Reading, read_kit
 from vision.glance import Glance
 from vision.stirring import IDLE_SECONDS, QUIET_SECONDS, STILL_HAND_SECONDS, Stirring, Zone
 
-GLANCE_SECONDS = 0.055
 MOST_SECOND_LOOKS = 2
 GONE_SECONDS = 15.0
 """A board that is out of sight for this long, in good light, has been put away."""
@@ -47,7 +46,7 @@ class KitWatcher:
 
     def see(self, frame: Frame) -> Board | None:
         stirring, now = self._stirring, frame.seconds
-        if stirring and 0 <= now - stirring.glanced_at < GLANCE_SECONDS:
+        if stirring and stirring.passes_over(now):
             return None
         glance = Glance(frame.picture)
         if stirring is None or glance.shape != stirring.latest.shape or now < stirring.glanced_at:

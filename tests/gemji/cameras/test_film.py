@@ -38,6 +38,14 @@ def test_a_varying_rate_keeps_true_times_from_any_start(tmp_path, times, start):
     assert played(film, start) == pytest.approx(wanted, abs=0.002)
 
 
+@pytest.mark.parametrize(("rate", "step"), [(5, 1), (10, 1), (15, 2), (30, 3), (60, 6)])
+def test_a_thinned_film_gives_at_most_eleven_frames_a_second(tmp_path, rate, step):
+    film = write_film(tmp_path / "game.mp4", [n / rate for n in range(36)])
+    with open_source(str(film), thinned=True) as source:
+        given = {number_of(frame.picture): frame.seconds for frame in source}
+    assert given == pytest.approx({n: n / rate for n in range(0, 36, step)}, abs=0.002)
+
+
 def test_a_phone_s_hevc_plays(tmp_path):
     film = write_film(tmp_path / "phone.mov", EVEN[:12], "libx265")
     assert played(film) == pytest.approx(dict(enumerate(EVEN[:12])), abs=0.002)

@@ -1,10 +1,12 @@
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
-from gemji.cameras import Stall, open_source, webcam
+from gemji.cameras import Stall, capture, open_source, webcam
 from gemji.errors import BadInput
 
 USB, CODEC = "platform/scb/xhci/usb1/1-1", "platform/soc/bcm2835-codec"
@@ -19,13 +21,16 @@ class Capture:
     def set(self, name, value):
         self.asked[name] = value
 
-    def read(self):
+    def grab(self):
+        return self.device.exists()
+
+    def retrieve(self):
         self.reads += 1
         if self.reads == 1:
             raise cv2.error("!buf.empty()")
         compressed = self.asked[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter.fourcc(*"MJPG")
         size = self.asked[cv2.CAP_PROP_FRAME_HEIGHT], self.asked[cv2.CAP_PROP_FRAME_WIDTH]
-        return self.device.exists(), np.zeros((*(size if compressed else (480, 640)), 3), np.uint8)
+        return True, np.zeros((*(size if compressed else (480, 640)), 3), np.uint8)
 
     def release(self):
         pass
@@ -57,6 +62,18 @@ def test_the_webcam_is_found_among_other_video_devices(name):
         assert source.live
         assert source.label.endswith("video8")
         assert next(iter(source)).picture.shape == (720, 1280, 3)
+
+
+def test_a_frame_that_comes_too_soon_is_not_unpacked(monkeypatch):
+    plug_in(0)
+    ticks = count()
+    monkeypatch.setattr(capture, "time", SimpleNamespace(monotonic=lambda: next(ticks) / 30))
+    camera = webcam.Webcam(webcam.DEVICES / "video0")
+    camera.read()
+    unpacked, grabbed = camera._capture.reads, next(ticks)
+    for _ in range(10):
+        camera.read()
+    assert (camera._capture.reads - unpacked, next(ticks) - grabbed) == (10, 30)
 
 
 def test_it_is_found_again_under_another_number_and_time_goes_on():
