@@ -1,9 +1,10 @@
 """Compares a log with what was really played."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from typing import Protocol
 
 from benchmarks.filming import Due
 from referee.events import Event
@@ -15,11 +16,20 @@ _CELL = re.compile(r"\b([a-z])(\d+)\b")
 _STROKES = re.compile(r"\b[NESW]+\b")
 
 
+class Timed(Protocol):
+    """A verdict that falls due, in any game."""
+
+    @property
+    def placed(self) -> float: ...
+    @property
+    def clear(self) -> float: ...
+
+
 @dataclass(frozen=True)
 class Score:
     delays: tuple[float, ...]
     """For each right verdict, the seconds from the hand leaving the picture."""
-    missed: tuple[Due, ...]
+    missed: tuple[Timed, ...]
     extra: tuple[Event, ...]
 
     @property
@@ -40,7 +50,16 @@ def score(events: Sequence[Event], due: Sequence[Due]) -> Score:
 
 
 def _score(judged: list[Event], due: Sequence[Due], turns: int) -> Score:
-    got, wanted = _gists(judged, turns), _gists([each.event for each in due], 0)
+    return matched(judged, _gists(judged, turns), due, _gists([each.event for each in due], 0))
+
+
+def matched(
+    judged: Sequence[Event],
+    got: Sequence[Hashable],
+    due: Sequence[Timed],
+    wanted: Sequence[Hashable],
+) -> Score:
+    """`got` is the gist of each verdict given, and `wanted` that of each one due."""
     pairs = [
         (block.a + step, block.b + step)
         for block in SequenceMatcher(None, got, wanted, autojunk=False).get_matching_blocks()

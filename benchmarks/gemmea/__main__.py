@@ -12,9 +12,10 @@ import numpy as np
 
 from benchmarks.gemmea.filming import Due, Filming, Pace
 from benchmarks.gemmea.scene import Scene
-from benchmarks.gemmea.scoring import Score, score
+from benchmarks.gemmea.scoring import score
 from benchmarks.gemmea.script import script_of
 from benchmarks.refereeing import refereed
+from benchmarks.scoring import Score
 from gemji.cameras import open_source
 from models.synthetic.film import write_film
 from referee.verdicts import Fouled, Moved
@@ -33,7 +34,7 @@ def trial(seed: int) -> tuple[Score, list[Due], float]:
         film = Path(folder) / "game.mp4"
         write_film(film, filming.frames(), pace.rate, int(dice.choice(QUALITIES)), "ultrafast")
         began = time.process_time()
-        with open_source(str(film)) as source:
+        with open_source(str(film), thinned=True) as source:
             events = refereed(sight for sight in source if isinstance(sight, Frame))
     return score(events, filming.due), filming.due, time.process_time() - began
 

@@ -1,47 +1,23 @@
 """Compares a log of Gemmea with what was really played."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from difflib import SequenceMatcher
+from dataclasses import replace
 
 from benchmarks.gemmea.filming import Due
+from benchmarks.scoring import JUDGED, Score, matched
 from referee.events import Event, from_event
 from referee.games.gemmea.position import Gemmea
 from referee.rules import Setup
 from referee.verdicts import Fouled, Moved, Verdict
 
-JUDGED = ("move", "illegal", "restored", "undone", "result", "corrected")
-LATEST_SECONDS = 3.0
-
-
-@dataclass(frozen=True)
-class Score:
-    delays: tuple[float, ...]
-    """For each right verdict, the seconds from the hand leaving the picture."""
-    missed: tuple[Due, ...]
-    extra: tuple[Event, ...]
-    """Verdicts that are wrong, early or late, and every notice: no game here gives cause."""
-
-    @property
-    def flawless(self) -> bool:
-        return not (self.missed or self.extra)
-
 
 def score(events: Sequence[Event], due: Sequence[Due]) -> Score:
-    judged = [event for event in events if event["type"] in JUDGED]
+    """Every correction and notice counts as extra too: no game here gives cause for one."""
+    judged = [event for event in events if event["type"] in (*JUDGED, "corrected")]
     got, wanted = _gists(map(from_event, judged)), _gists(each.verdict for each in due)
-    timely = {
-        i: j
-        for block in SequenceMatcher(None, got, wanted, autojunk=False).get_matching_blocks()
-        for i, j in ((block.a + step, block.b + step) for step in range(block.size))
-        if due[j].placed <= judged[i]["t"] + 1e-3 <= due[j].clear + LATEST_SECONDS
-    }
-    wrong = [event for i, event in enumerate(judged) if i not in timely]
-    return Score(
-        tuple(judged[i]["t"] - due[j].clear for i, j in timely.items()),
-        tuple(each for j, each in enumerate(due) if j not in timely.values()),
-        (*wrong, *(event for event in events if event["type"] in ("notice", "sight"))),
-    )
+    found = matched(judged, got, due, wanted)
+    notices = (event for event in events if event["type"] in ("notice", "sight"))
+    return replace(found, extra=(*found.extra, *notices))
 
 
 def _gists(verdicts: Iterable[Verdict | None]) -> list[Hashable]:

@@ -8,9 +8,9 @@ from benchmarks.stills import mark, random_stacks
 from calibration.grid import Grid
 from models.synthetic import mats, strokes
 from models.synthetic.hands import random_hand
-from referee.pieces import Cell, Colour, Sides, Tile
+from referee.pieces import Cell, Colour, Sides, Tile, extent_of
 from tests.rooms import clear_room
-from vision.reading import extent_of, read_cells
+from vision.reading import read_cells
 from vision.still import read_picture
 
 
