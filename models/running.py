@@ -1,6 +1,9 @@
 """The one place that runs the networks."""
 
+import ctypes
 import os
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +15,20 @@ from models.outputs import prepare
 
 Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).parent
+# From glibc's malloc.h. The largest mapping threshold that it takes is 32 MB.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+KEPT_BYTES = 32 * 2**20
+
+
+def _reuse_freed_memory() -> None:
+    """Otherwise each large block goes back to the kernel, and every page of the next is a fault.
+
+    Those faults cost a first reading more than its arithmetic does.
+    """
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # Not every C library has it.
+            for threshold in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
+                ctypes.CDLL(None).mallopt(threshold, KEPT_BYTES)
 
 
 @cache
@@ -20,7 +37,10 @@ def _session(name: str) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
+    _reuse_freed_memory()
     options = onnxruntime.SessionOptions()
+    # One heap then serves both networks and the pictures.
+    options.enable_cpu_mem_arena = False
     # The networks are small: more threads would only take cores from sound and the camera.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")

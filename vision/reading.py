@@ -58,7 +58,9 @@ def straighten(picture: Picture, grid: Grid, extent: Extent) -> Picture:
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    return np.asarray(cv2.resize(window, size.tolist(), interpolation=cv2.INTER_AREA))
+    if fineness > 1:
+        window = cv2.resize(window, size.tolist(), interpolation=cv2.INTER_AREA)
+    return np.asarray(window)
 
 
 def _answers(window: Picture, side: int) -> Floats:
