@@ -76,17 +76,11 @@ class Tracker:
             cell: seen for cell, seen in sightings.items() if not seen.piece or cell in expected
         }
         if upheaval and not self._pinned and (held := self._left_behind(sightings)):
-            staying = len(_still_there(held, sightings))
-            found = self._locator.follow(look, grid, memory.contents(), staying)
-            # What shows between the fingers of a hand is no reason to give a board up.
-            handled = any(sightings[cell].covered for cell in sightings.keys() & board)
-            if found and (
-                found.same_board or not handled or len(on_board(found.survey.sightings)) > FEW_TILES
-            ):
+            found, lost = self._sought(look, grid, sightings, held)
+            if found:
                 self._adopt(found, look)
-                return True
-            if staying <= len(held) / 2 and look.new_surroundings and not handled:
-                return False
+            if found or lost:
+                return bool(found)
         self._absorb(look.picture, grid, sightings, touched, changed)
         few = len(memory.occupied) < FEW_TILES and not memory.covered
         if not memory.board and not self._pinned:
@@ -94,6 +88,20 @@ class Tracker:
         elif few and look.new_surroundings and not self._pinned:
             self._prefer_a_larger_board(look)
         return True
+
+    def _sought(
+        self, look: Look, grid: Grid, sightings: Sightings, held: dict[Cell, Hashable]
+    ) -> tuple[Found | None, bool]:
+        """Where the board went, if anywhere; and whether it is at least gone from here."""
+        staying = len(_still_there(held, sightings))
+        found = self._locator.follow(look, grid, self.memory.contents(), staying)
+        # What shows between the fingers of a hand is no reason to give a board up.
+        if any(sightings[cell].covered for cell in sightings.keys() & self.memory.board):
+            plain = found and (
+                found.same_board or len(on_board(found.survey.sightings)) > FEW_TILES
+            )
+            return found if plain else None, False
+        return found, staying <= len(held) / 2 and look.new_surroundings
 
     def _suspects(self, touched: set[Cell], changed: set[Cell]) -> set[Cell]:
         """A wall or a pawn always shows on a map; elsewhere a change may be too faint to."""
