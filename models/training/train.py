@@ -17,6 +17,7 @@ from models.training.library import load_shelf
 from models.training.optimiser import Muon
 from models.training.samples import Sample
 from models.training.scenes import Scene
+from models.training.unfolding import unfold
 
 PEAK_RATE = 0.012
 WARM_UP_STEPS = 60
@@ -39,13 +40,21 @@ def _fading_mean(mean: Tensor, newest: Tensor, _: Tensor | int) -> Tensor:
     return mean + 0.02 * (newest - mean)
 
 
+def _batch(course: Course, dice: Dice, scenes: list[Scene], size: int) -> list[Tensor]:
+    samples = [course.sample(dice, pick(dice, scenes)) for _ in range(size)]
+    return [torch.from_numpy(np.stack(part)) for part in zip(*samples, strict=True)]
+
+
 def train(
     course: Course, work: Path, seed: int, shelves: range, start: Path | None = None
 ) -> nn.Module:
     """Shelves join as training goes on, so that another process can be drawing them meanwhile."""
     torch.manual_seed(seed)
     dice, network = np.random.default_rng(seed), course.network()
-    if start:
+    if start and start.suffix == ".onnx":
+        typical = load_shelf(work, seed, shelves[0])
+        unfold(network, start, _batch(course, dice, typical, len(typical))[0])
+    elif start:
         network.load_state_dict(torch.load(start))
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     *inner, last_kernel, last_bias = network.parameters()
@@ -60,8 +69,7 @@ def train(
         done = step / course.steps
         while waiting and len(waiting) > len(shelves) * (0.85 - 1.6 * done):
             scenes += load_shelf(work, seed, waiting.pop(0))
-        samples = [course.sample(dice, pick(dice, scenes)) for _ in range(course.batch)]
-        pictures, *truth = (torch.from_numpy(np.stack(part)) for part in zip(*samples, strict=True))
+        pictures, *truth = _batch(course, dice, scenes, course.batch)
         answers = network(pictures.contiguous(memory_format=torch.channels_last))
         losses = course.losses(answers, *truth)
         network.zero_grad()
