@@ -25,6 +25,8 @@ EDGE_STEP = 9
 FINE_EDGE_STEP = 7
 HUE_STEP = 13
 NOISE_MULTIPLE = 6
+ROUNDING = 2
+"""Compressed video repeats a still picture exactly, yet drifts this much between key frames."""
 DARKEST_LEVEL = 16
 FLATTEST_SPREAD = 1.2
 
@@ -77,6 +79,14 @@ class Glance:
         edges = _edges(cv2.blur(gain, (2, 2)), FINE_EDGE_STEP, 13)
         return np.asarray(cv2.resize(edges, self.shape[::-1]))
 
+    def wholly_unlike(self, earlier: "Glance", twin: "Glance") -> bool:
+        """Whether all of the picture differs, which the other tests would take for noise.
+
+        The real noise shows against `twin`, a glance at the same scene.
+        """
+        excess = _floor(_sharp(self._gain_on(earlier))) - ROUNDING
+        return excess > 0 and excess > 2 * _floor(_sharp(self._gain_on(twin)))
+
     def _gain_on(self, earlier: "Glance") -> NDArray[Any]:
         return cv2.subtract(self._small, earlier._small, dtype=cv2.CV_16S)
 
@@ -112,7 +122,15 @@ def _above(levels: NDArray[Any], limit: float) -> Mask:
     return np.asarray(cv2.threshold(levels, limit, 255, cv2.THRESH_BINARY)[1])
 
 
-def _edges(gain: NDArray[Any], step: float, surroundings: int = 7) -> Mask:
+def _sharp(gain: NDArray[Any], surroundings: int = 7) -> NDArray[Any]:
     blue, green, red = cv2.split(cv2.convertScaleAbs(gain - cv2.blur(gain, (surroundings,) * 2)))
-    sharp = cv2.max(cv2.max(blue, red), green)
-    return _above(sharp, max(step, NOISE_MULTIPLE * _quantile(sharp, 0.25) - 3))
+    return cv2.max(cv2.max(blue, red), green)
+
+
+def _floor(sharp: NDArray[Any]) -> float:
+    return _quantile(sharp, 0.25)
+
+
+def _edges(gain: NDArray[Any], step: float, surroundings: int = 7) -> Mask:
+    sharp = _sharp(gain, surroundings)
+    return _above(sharp, max(step, NOISE_MULTIPLE * _floor(sharp) - 3))

@@ -41,6 +41,8 @@ class Look:
     """Whether cells of this pitch, at these pixels, look wholly different."""
     new_surroundings: bool
     """Whether the table around the board looks different too."""
+    new_view: bool = False
+    """Whether the whole picture does, so that `changed` cannot be trusted to find every cell."""
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class Zone:
 
 class Stirring:
     def __init__(self, glance: Glance, now: float) -> None:
-        self.latest = self.settled = self._clear = glance
+        self.latest = self.settled = self._clear = self._previous = glance
         self.stirred = glance.blank()
         self.glanced_at = self._checked_at = self._restless_since = now
         self.moved_at = self._looked_at = now - STILL_HAND_SECONDS
@@ -51,11 +51,12 @@ class Stirring:
     def advance(self, glance: Glance, now: float) -> Mask | None:
         """Takes the next frame, and gives where it moved."""
         moving = glance.moved_from(self.latest)
-        self.latest, self.glanced_at = glance, now
+        self._previous, self.latest, self.glanced_at = self.latest, glance, now
         if self.due is None and now - self._checked_at > IDLE_SECONDS:
             self._checked_at, moving = now, glance.moved_from(self.settled)
             # A hand that has come to rest beside the board must become part of the picture.
-            if moving is not None and cv2.countNonZero(moving) > NEW_NEIGHBOUR * moving.size:
+            neighbour = moving is not None and cv2.mean(moving)[0] > NEW_NEIGHBOUR * 255
+            if neighbour or self.new_view():
                 self.due = self._restless_since = now
         if moving is None or cv2.countNonZero(moving) < STIR_PIXELS:
             return None
@@ -84,6 +85,9 @@ class Stirring:
             zone is None or cv2.countNonZero(shape & zone.board) > ARM_CELLS * zone.cell_pixels
             for shape, _ in arms_in(self.latest.intruding_on(earlier))
         )
+
+    def new_view(self) -> bool:
+        return self.latest.wholly_unlike(self.settled, self._previous)
 
     def new_surroundings(self) -> bool:
         outside = None if self._zone is None else ~self._zone.reach

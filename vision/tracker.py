@@ -12,7 +12,15 @@ from vision.locating import Found, Locator, Look
 from vision.memory import Memory, content
 from vision.reading import Sightings, in_view
 from vision.still import BEYOND_DOUBT, LARGEST_MAP
-from vision.survey import GOOD_FIT, around, on_board, read_groups, refitted, survey_grid
+from vision.survey import (
+    GOOD_FIT,
+    around,
+    on_board,
+    printed_grid,
+    read_groups,
+    refitted,
+    survey_grid,
+)
 
 WATCHED_RING = 2
 """Tiles this many cells beyond the board are still reported."""
@@ -66,7 +74,7 @@ class Tracker:
         memory, board = self.memory, self.memory.board
         watched = in_view(look.picture, grid, extent_of(board, WATCHED_RING))
         touched, changed = look.touched(grid, watched), look.changed(grid, watched)
-        upheaval = len(changed & board) >= UPHEAVAL * len(board)
+        upheaval = look.new_view or len(changed & board) >= UPHEAVAL * len(board)
         near = memory.playing_area
         wanted = (near if upheaval else self._suspects(touched, changed)) | changed
         sightings = read_groups(look.picture, grid, wanted, (3 * self._looks,), self._lesson)
@@ -101,7 +109,8 @@ class Tracker:
                 found.same_board or len(on_board(found.survey.sightings)) > FEW_TILES
             )
             return found if plain else None, False
-        return found, staying <= len(held) / 2 and look.new_surroundings
+        cleared = self.memory.printed is not None and printed_grid(sightings) == self.memory.printed
+        return found, staying <= len(held) / 2 and look.new_surroundings and not cleared
 
     def _suspects(self, touched: set[Cell], changed: set[Cell]) -> set[Cell]:
         """A wall or a pawn always shows on a map; elsewhere a change may be too faint to."""

@@ -1,3 +1,7 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
 import pytest
 
 from calibration.grid import Grid
@@ -26,6 +30,14 @@ class Table:
         if loose:
             self.shoot.drop_loose(loose)
         self.first = self.after()
+
+    def spread_cloth(self, seed):
+        """A busy one, under everything; the clock runs on."""
+        stage, frames, dice = self.room.stage, self.shoot.frames, np.random.default_rng(seed)
+        flecks = dice.uniform(20, 235, (60, 60, 3)).astype(stage.top.dtype)
+        top = cv2.resize(flecks, stage.top.shape[1::-1])
+        self.shoot = Shoot(dice, replace(stage, top=top), self.room.sensor, RATE)
+        self.shoot.frames = frames
 
     def boards(self, pictures):
         seen = (self.watcher.see(Frame(picture, self.shoot.seconds)) for picture in pictures)
@@ -113,3 +125,29 @@ def test_a_hand_held_over_a_small_board_changes_nothing(cell):
     table = Table(TILES)
     board = table.after(table.shoot.reach(table.south, [cell], linger=3))
     assert (board.pieces, board.layout) == (table.first.pieces, 0)
+
+
+def chequered(cells):
+    return {
+        Cell(column, row): [Tile(list(Colour)[(column + row) % 2], Sides(1 + column + 2 * row))]
+        for column, row in cells
+    }
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_board_is_sought_when_the_whole_picture_changes(seed):
+    table = Table(TILES)
+    table.after(table.shoot.blackout(1), seconds=0)
+    table.spread_cloth(seed)
+    table.shoot.slide_board((0.5, 0.5), 30)
+    table.shoot.lay(chequered(np.ndindex(4, 4)))
+    board = table.after()
+    assert (len(board.pieces), board.layout) == (16, 1)
+
+
+@pytest.mark.parametrize("tiles", [5, 13, 20])
+def test_a_printed_grid_that_is_cleared_stays_in_sight_though_the_table_changes(tiles):
+    table = Table(chequered(list(np.ndindex(5, 5))[:tiles]), printed=True)
+    table.spread_cloth(0)
+    board = table.after()
+    assert (board.pieces, len(list(board.grid)), table.watcher.blind) == ({}, 25, False)
