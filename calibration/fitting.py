@@ -1,5 +1,6 @@
 """Turns scattered centres into grids, from a single one upward."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,15 +77,21 @@ def fit_grid(prior: Grid, cells: ArrayLike, pixels: ArrayLike, weights: ArrayLik
 
 def find_lattices(marks: Marks) -> list[Lattice]:
     """Every group of marks that line up, the strongest first."""
+    return sorted(grow_lattices(marks), key=lambda lattice: -marks.strengths[lattice.members].sum())
+
+
+def grow_lattices(marks: Marks) -> Iterator[Lattice]:
+    """The same groups, each grown only when it is asked for, from the best seed that is left."""
     free = np.ones(len(marks.centres), bool)
-    lattices: list[Lattice] = []
     apart = np.linalg.norm(marks.centres[:, None] - marks.centres, axis=2) / marks.pitches
     beside = np.abs(apart - 1) < 0.25
-    while (marks.strengths[free] >= WEAKEST_SEED).any() and len(lattices) < MOST_LATTICES:
+    for _ in range(MOST_LATTICES):
+        if not (marks.strengths[free] >= WEAKEST_SEED).any():
+            return
         support = np.where(free, marks.strengths + (marks.strengths * free) @ beside, -1)
-        lattices.append(_grow(marks, int(np.argmax(support)), free))
-        free[lattices[-1].members] = False
-    return sorted(lattices, key=lambda lattice: -marks.strengths[lattice.members].sum())
+        lattice = _grow(marks, int(np.argmax(support)), free)
+        free[lattice.members] = False
+        yield lattice
 
 
 def _grow(marks: Marks, seed: int, free: NDArray[np.bool_]) -> Lattice:

@@ -20,6 +20,7 @@ M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 KEPT_BYTES = 32 * 2**20
 
 
+@cache
 def _reuse_freed_memory() -> None:
     """Otherwise each large block goes back to the kernel, and every page of the next is a fault.
 
@@ -29,6 +30,8 @@ def _reuse_freed_memory() -> None:
         with suppress(AttributeError):  # Not every C library has it.
             for threshold in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
                 ctypes.CDLL(None).mallopt(threshold, KEPT_BYTES)
+        # numpy asks for huge pages under a large array, and the heap keeps them when it is freed.
+        np.empty(KEPT_BYTES * 3 // 4, np.uint8)
 
 
 @cache

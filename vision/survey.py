@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from statistics import fmean
 
 import numpy as np
 
-from calibration.fitting import WEAKEST_SEED, Lattice, Marks, find_lattices, fit_grid
+from calibration.fitting import WEAKEST_SEED, Lattice, Marks, fit_grid, grow_lattices
 from calibration.grid import Grid
 from models.outputs import Kind
 from referee.pieces import Cell, Extent, Standing, Tile, extent_of
@@ -61,7 +62,8 @@ def surveys(picture: Picture, attempts: Iterable[Marks], lesson: Lesson | None) 
     yield from sorted(waiting, key=lambda each: -len(each.occupied) * each.clarity**CLARITY_POWER)
 
 
-def _surveys_of(picture: Picture, marks: Marks, lesson: Lesson | None) -> Iterator[Survey]:
+def _by_promise(picture: Picture, marks: Marks) -> Iterator[Lattice]:
+    """A lattice that outweighs all the marks still left is given before those are looked at."""
     centre = np.array(picture.shape[1::-1]) / 2
 
     def promise(lattice: Lattice) -> float:
@@ -70,7 +72,19 @@ def _surveys_of(picture: Picture, marks: Marks, lesson: Lesson | None) -> Iterat
         astray = np.linalg.norm(marks.centres[lattice.members].mean(axis=0) / centre - 1)
         return float(strength - 0.5 * astray)
 
-    for lattice in sorted(find_lattices(marks), key=promise, reverse=True)[:MOST_SURVEYS]:
+    waiting: list[Lattice] = []
+    left = marks.strengths.sum()
+    for lattice in grow_lattices(marks):
+        left -= marks.strengths[lattice.members].sum()
+        if not waiting and promise(lattice) > left:
+            yield lattice
+        else:
+            waiting.append(lattice)
+    yield from sorted(waiting, key=promise, reverse=True)
+
+
+def _surveys_of(picture: Picture, marks: Marks, lesson: Lesson | None) -> Iterator[Survey]:
+    for lattice in islice(_by_promise(picture, marks), MOST_SURVEYS):
         cells = [Cell(*cell) for cell in lattice.cells.tolist()]
         tiles = {
             cell for cell, tile in zip(cells, marks.tiles[lattice.members], strict=True) if tile
