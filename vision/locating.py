@@ -38,7 +38,7 @@ class Look:
     changed: Picker
     """Picks out the cells that look different."""
     fresh: Callable[[Points, float], NDArray[np.bool_]]
-    """Whether cells of this pitch, at these pixels, look wholly different."""
+    """Whether cells of this pitch, at these pixels, were filled since the last search."""
     new_surroundings: bool
     """Whether the table around the board looks different too."""
     new_view: bool = False
@@ -104,7 +104,7 @@ class Locator:
                 spots.extend(Grid.square(centre, size, 0) for centre, size in tiles)
                 yield marks
                 # On a flecked table, a first tile stands out from false marks only by being new.
-                if len(marks.pitches) > CROWD and not look.new_surroundings:
+                if len(marks.pitches) > CROWD:
                     yield marks.only(look.fresh(marks.centres, float(np.median(marks.pitches))))
 
         for survey in surveys(picture, attempts(), self._lesson):

@@ -38,6 +38,8 @@ class Zone:
 class Stirring:
     def __init__(self, glance: Glance, now: float) -> None:
         self.latest = self.settled = self._clear = self._previous = glance
+        self.searched = glance
+        """The latest in which a board was sought, even in vain."""
         self.stirred = glance.blank()
         self.glanced_at = self._checked_at = self._restless_since = now
         self.moved_at = self._looked_at = now - STILL_HAND_SECONDS
@@ -56,7 +58,7 @@ class Stirring:
             self._checked_at, moving = now, glance.moved_from(self.settled)
             # A hand that has come to rest beside the board must become part of the picture.
             neighbour = moving is not None and cv2.mean(moving)[0] > NEW_NEIGHBOUR * 255
-            if neighbour or self.new_view():
+            if neighbour or self.new_view(self.settled):
                 self.due = self._restless_since = now
         if moving is None or cv2.countNonZero(moving) < STIR_PIXELS:
             return None
@@ -86,15 +88,23 @@ class Stirring:
             for shape, _ in arms_in(self.latest.intruding_on(earlier))
         )
 
-    def new_view(self) -> bool:
-        return self.latest.wholly_unlike(self.settled, self._previous)
+    def new_view(self, since: Glance) -> bool:
+        return self.latest.wholly_unlike(since, self._previous)
 
-    def new_surroundings(self) -> bool:
+    def new_surroundings(self, since: Glance) -> bool:
         outside = None if self._zone is None else ~self._zone.reach
-        return cv2.mean(self.latest.intruding_on(self.settled), outside)[0] > NEW_SURROUNDINGS * 255
+        intruding = cv2.mean(self.latest.intruding_on(since), outside)[0]
+        return intruding > NEW_SURROUNDINGS * 255 or self.new_view(since)
+
+    def arrivals(self) -> Mask:
+        """What is new since the last search, on a table that is otherwise the same."""
+        if self.new_surroundings(self.searched):
+            return self.latest.blank()
+        return self.latest.changed_from(self.searched)
 
     def settle(self, now: float, zone: Zone | None, clear: bool, look_again: bool) -> None:
         self.settled, self.stirred, self._zone = self.latest, self.latest.blank(), zone
+        self.searched = self.latest
         self._clear = self.latest if clear else self._clear
         self._looked_at = self._checked_at = self._restless_since = now
         self.due = now + SECOND_LOOK_SECONDS if look_again else None

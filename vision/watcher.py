@@ -76,19 +76,21 @@ class Watcher:
 
     def _look(self, picture: Picture, stirring: Stirring, now: float) -> Board | None:
         glance, tracker = stirring.latest, self._tracker
-        changes, new_view = glance.changed_from(stirring.settled), stirring.new_view()
+        settled = stirring.settled
+        changes, new_view = glance.changed_from(settled), stirring.new_view(settled)
         stirred = ~glance.blank() if new_view else stirring.stirred
         look = Look(
             picture,
             touched=lambda grid, cells: glance.cells_under(stirred, grid, cells, TOUCHED),
             changed=lambda grid, cells: glance.cells_under(changes, grid, cells, CHANGED),
-            fresh=lambda pixels, pitch: glance.shares(changes, pixels, pitch) > FRESH,
-            new_surroundings=new_view or stirring.new_surroundings(),
+            fresh=lambda pixels, pitch: glance.shares(stirring.arrivals(), pixels, pitch) > FRESH,
+            new_surroundings=stirring.new_surroundings(settled),
             new_view=new_view,
         )
         lens_covered = look.new_surroundings and bool(tracker.memory.board) and glance.featureless
         if glance.dark or lens_covered or not tracker.look(look):
             self.blind, self.busy, stirring.due = True, False, now + IDLE_SECONDS
+            stirring.searched = glance
             return None
         memory = tracker.memory
         covered = memory.covered & memory.board

@@ -6,6 +6,7 @@ import pytest
 
 from calibration.grid import Grid
 from models.synthetic.film import Shoot
+from models.synthetic.tables import terrazzo
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.rooms import clear_room
 from vision.frames import Frame
@@ -20,6 +21,10 @@ TILES = {
 MORE = TILES | {Cell(1, 2): [Tile(Colour.BLACK, Sides.S)]}
 
 
+def confetti(dice, shape, _pitch):
+    return cv2.resize(dice.uniform(20, 235, (60, 60, 3)).astype(np.uint8), shape[::-1])
+
+
 class Table:
     def __init__(self, stacks, printed=None, loose=None, **options):
         dice, self.room = clear_room((5, 5), printed=printed)
@@ -31,11 +36,10 @@ class Table:
             self.shoot.drop_loose(loose)
         self.first = self.after()
 
-    def spread_cloth(self, seed):
+    def spread_cloth(self, seed, pattern=confetti):
         """A busy one, under everything; the clock runs on."""
         stage, frames, dice = self.room.stage, self.shoot.frames, np.random.default_rng(seed)
-        flecks = dice.uniform(20, 235, (60, 60, 3)).astype(stage.top.dtype)
-        top = cv2.resize(flecks, stage.top.shape[1::-1])
+        top = pattern(dice, stage.view.shape, stage.view.pitch)
         self.shoot = Shoot(dice, replace(stage, top=top), self.room.sensor, RATE)
         self.shoot.frames = frames
 
@@ -151,3 +155,14 @@ def test_a_printed_grid_that_is_cleared_stays_in_sight_though_the_table_changes(
     table.spread_cloth(0)
     board = table.after()
     assert (board.pieces, len(list(board.grid)), table.watcher.blind) == ({}, 25, False)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_first_tile_shows_on_a_flecked_table_after_the_last_board_was_lost(seed):
+    table = Table(MORE)
+    table.spread_cloth(seed, terrazzo)
+    table.after(seconds=3)
+    assert table.watcher.blind
+    first = {Cell(1, 3): MORE[Cell(1, 2)]}
+    board = table.after(table.shoot.reach(table.south, [Cell(1, 3)], first))
+    assert (len(board.pieces), board.layout) == (1, 1)
