@@ -36,6 +36,7 @@ from vision.watcher import Watcher
 RATE, SIZE = 15, (1280, 720)
 FILMS = {"roots": 0, "maze": 1}
 PAUSE_SECONDS = 2.5
+COLD_READS = 21
 GEMJI = str(Path(sys.executable).with_name("gemji"))
 DECODE = """
 import sys, cv2
@@ -190,9 +191,15 @@ def main() -> None:
     print(
         f"verdict to first sound: {seconds_to_first_sound():.3f} s; peak memory: {megabytes:.0f} MB"
     )
-    colds = (cost_of(sys.executable, "-c", COLD_READ, folder / "maze.mp4") for _ in range(5))
-    cold, cells = sorted(each.last_line.split() for each in colds)[2]
-    print(f"a Maze map found and read from cold, median of 5: {float(cold):.3f} s, {cells} cells")
+    colds = [
+        cost_of(sys.executable, "-c", COLD_READ, folder / "maze.mp4").last_line.split()
+        for _ in range(COLD_READS)
+    ]
+    seconds_cold = sorted(float(seconds) for seconds, _ in colds)
+    print(
+        f"a Maze map of {colds[0][1]} cells found and read from cold, {COLD_READS} times: median "
+        f"{statistics.median(seconds_cold):.3f} s, {seconds_cold[0]:.3f} to {seconds_cold[-1]:.3f}"
+    )
     helping = cost_of(sys.executable, "-c", HEAVY_IMPORTS)
     print(f"gemji --help: {helping.cpu_seconds:.2f} s, heavy imports {helping.last_line}")
     cv2.imwrite(
