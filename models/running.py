@@ -22,10 +22,7 @@ KEPT_BYTES = 32 * 2**20
 
 @cache
 def _reuse_freed_memory() -> None:
-    """Otherwise each large block goes back to the kernel, and every page of the next is a fault.
-
-    Those faults cost a first reading more than its arithmetic does.
-    """
+    """Otherwise each large block goes back to the kernel, and every page of the next is a fault."""
     if sys.platform == "linux":
         with suppress(AttributeError):  # Not every C library has it.
             for threshold in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):

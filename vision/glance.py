@@ -26,7 +26,7 @@ FINE_EDGE_STEP = 7
 HUE_STEP = 13
 NOISE_MULTIPLE = 6
 ROUNDING = 2
-"""Compressed video repeats a still picture exactly, yet drifts this much between key frames."""
+"""An allowance for compressed video, which can repeat a still picture and so show no noise."""
 DARKEST_LEVEL = 16
 FLATTEST_SPREAD = 1.2
 

@@ -41,7 +41,7 @@ class Look:
     """Whether cells of this pitch, at these pixels, were filled since the last search."""
     new_surroundings: bool
     """Whether the table around the board looks different too."""
-    new_view: bool = False
+    new_view: bool
     """Whether the whole picture does, so that `changed` cannot be trusted to find every cell."""
 
 

@@ -1,6 +1,7 @@
 """Waits out hands, and gives a board each time that the table has settled."""
 
 from dataclasses import replace
+from functools import cache
 
 from calibration.grid import Grid
 from calibration.lens import Lens
@@ -79,11 +80,12 @@ class Watcher:
         settled = stirring.settled
         changes, new_view = glance.changed_from(settled), stirring.new_view(settled)
         stirred = ~glance.blank() if new_view else stirring.stirred
+        arrivals = cache(stirring.arrivals)  # Asked for at each scale of a search, or not at all.
         look = Look(
             picture,
             touched=lambda grid, cells: glance.cells_under(stirred, grid, cells, TOUCHED),
             changed=lambda grid, cells: glance.cells_under(changes, grid, cells, CHANGED),
-            fresh=lambda pixels, pitch: glance.shares(stirring.arrivals(), pixels, pitch) > FRESH,
+            fresh=lambda pixels, pitch: glance.shares(arrivals(), pixels, pitch) > FRESH,
             new_surroundings=stirring.new_surroundings(settled),
             new_view=new_view,
         )

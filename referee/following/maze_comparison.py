@@ -264,8 +264,8 @@ class Comparison:
         move = foul.plays[0].move
         if foul.wrong or not isinstance(move, Walk) or move.end in (None, *around(move.start)):
             return False
-        shrank = move.start in self.sight.changed and self.looks.stack_shrank(move.start)
-        return shrank and self.looks.chance(move.deed.cells[-1], Kind.PAWN) >= SURE_ENOUGH
+        left = self.looks.clearly_left(move.start)
+        return left and self.looks.chance(move.deed.cells[-1], Kind.PAWN) >= SURE_ENOUGH
 
     @cached_property
     def _traces(self) -> list[Walk]:

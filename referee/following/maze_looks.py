@@ -49,12 +49,12 @@ def kind_in(position: Maze, cell: Cell) -> Kind:
 
 def counts_of(odds: Odds | None) -> dict[int, float]:
     """The odds of a black tile with each number of strokes."""
-    counts: dict[int, float] = {}
-    for piece, chance in (odds or {}).items():
-        if isinstance(piece, Tile) and piece.colour is Colour.BLACK:
-            count = len(piece.strokes)
-            counts[count] = counts.get(count, 0.0) + chance
-    return counts
+
+    def count(piece: Piece | None) -> int | None:
+        is_black = isinstance(piece, Tile) and piece.colour == Colour.BLACK
+        return len(piece.strokes) if is_black and isinstance(piece, Tile) else None
+
+    return {n: chance for n, chance in grouped(odds or {}, count).items() if n is not None}
 
 
 def sure_count(odds: Odds | None) -> int | None:
@@ -156,7 +156,7 @@ class Looks:
 
     def glimpsed(self, stack: Cell, cell: Cell, *, traced: bool) -> bool:
         """Whether a pawn that left this stack may stand there, though it hardly shows."""
-        left = traced or (stack in self.sight.changed and self.stack_shrank(stack))
+        left = traced or self.clearly_left(stack)
         faint = cell in self.sight.changed and self.chance(cell, Kind.PAWN) >= CONCEIVABLE
         return left and faint and cell not in self.position.owners
 
@@ -209,6 +209,10 @@ class Looks:
         was_there = earlier is None or isinstance(likeliest(earlier), Standing)
         just_out = left < len(self.position.pawns[player - 1])
         return 0.0 if was_there or just_out else PARKED
+
+    def clearly_left(self, stack: Cell) -> bool:
+        """Whether a stack both looks different and reads as fewer pawns."""
+        return stack in self.sight.changed and self.stack_shrank(stack)
 
     def stack_shrank(self, cell: Cell) -> bool:
         return self._standing_change(cell) < 0
