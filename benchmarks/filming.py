@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from benchmarks.scripts import Action, Script
-from models.synthetic.film import GRIP_SECONDS, Frames, Player, Shoot
-from models.synthetic.paint import Dice, pick
+from models.synthetic.film import GRIP_SECONDS, Actor, Frames, Shoot
+from models.synthetic.paint import Rng, pick
 from models.synthetic.rooms import Room, random_room
 from referee.events import Event
 from referee.pieces import Cell
@@ -48,10 +48,10 @@ def framed_cells(script: Script) -> tuple[list[Cell], tuple[int, int] | None]:
 
 
 def room_for(
-    script: Script, dice: Dice, size: tuple[int, int], finish: str, held_out: bool = True
+    script: Script, rng: Rng, size: tuple[int, int], finish: str, held_out: bool = True
 ) -> Room:
     cells, printed = framed_cells(script)
-    return random_room(dice, size, cells, finish, printed=printed, held_out=held_out)
+    return random_room(rng, size, cells, finish, printed=printed, held_out=held_out)
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Filming:
 
     script: Script
     room: Room
-    dice: Dice
+    rng: Rng
     rate: int
     troubles: Sequence[str] = ()
     pause: Callable[[Action], float] = lambda _: 1.6
@@ -73,7 +73,7 @@ class Filming:
 
     def pictures(self) -> Frames:
         shoot, actions = (
-            Shoot(self.dice, self.room.stage, self.room.sensor, self.rate),
+            Shoot(self.rng, self.room.stage, self.room.sensor, self.rate),
             self.script.actions,
         )
         players = [shoot.seat(toward) for toward in SEATS[self.script.setup.players]]
@@ -102,7 +102,7 @@ class Filming:
             unseen = []
             yield from shoot.wait(self.pause(action))
 
-    def _trouble(self, shoot: Shoot, trouble: str, player: Player, last: Action) -> Frames:
+    def _trouble(self, shoot: Shoot, trouble: str, player: Actor, last: Action) -> Frames:
         cells = sorted(last.piles)
         match trouble:
             case "knock":
@@ -118,11 +118,11 @@ class Filming:
             case "blackout":
                 yield from shoot.blackout(2)
             case "hover":
-                yield from shoot.reach(player, [pick(self.dice, cells)], linger=4)
+                yield from shoot.reach(player, [pick(self.rng, cells)], linger=4)
             case "nudge":
-                shoot.nudge(pick(self.dice, cells))
+                shoot.nudge(pick(self.rng, cells))
             case "feel":
-                yield from shoot.reach(player, [pick(self.dice, cells) for _ in range(8)])
+                yield from shoot.reach(player, [pick(self.rng, cells) for _ in range(8)])
             case "rest":
                 yield from shoot.rest(player, self.room.beside(player.toward))
         yield from shoot.wait(1.6 * (trouble != "quick") or 0.1)

@@ -26,10 +26,10 @@ def random_filming(
     number: int, finish: str, size: tuple[int, int], rate: int, troubles: int = 0
 ) -> Filming:
     """Even numbers are Roots, on a printed grid or none by turns; odd ones are Maze."""
-    dice = np.random.default_rng([SEED, number])
+    rng = np.random.default_rng([SEED, number])
     script = maze_script(number) if number % 2 else roots_script(number, free=number % 4 == 2)
-    room = room_for(script, dice, size, pick(dice, FINISHES[finish]))
-    return Filming(script, room, dice, rate, dice.permutation(TROUBLES)[:troubles].tolist())
+    room = room_for(script, rng, size, pick(rng, FINISHES[finish]))
+    return Filming(script, room, rng, rate, rng.permutation(TROUBLES)[:troubles].tolist())
 
 
 def summary(scores: Iterable[Score]) -> str:

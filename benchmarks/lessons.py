@@ -9,14 +9,14 @@ import numpy as np
 
 from benchmarks.stills import mark, random_stacks
 from models.synthetic.designs import Design
-from models.synthetic.paint import Array, Dice, disc, line
+from models.synthetic.paint import Array, Rng, disc, line
 from models.synthetic.rooms import Room, random_room
 from models.synthetic.strokes import MASK_PIXELS
 from referee.pieces import Colour
-from vision.layouts import LAYOUTS, find_layout
-from vision.lesson import Lesson
+from vision.lesson.layouts import LAYOUTS, find_layout
+from vision.lesson.model import Lesson
+from vision.lesson.training import Outcome, teach
 from vision.still import read_picture
-from vision.teaching import Outcome, teach
 
 BOARDS = 24
 SIZE = (800, 600)
@@ -66,11 +66,11 @@ def with_odd_set(room: Room, odd: Callable[[Design], Design]) -> Room:
     return replace(room, stage=replace(room.stage, design=odd(plain)))
 
 
-def lesson_in(dice: Dice, room: Room) -> Outcome:
+def lesson_in(rng: Rng, room: Room) -> Outcome:
     examples = []
     for layout in LAYOUTS:
         picture = room.photograph(
-            dice, {cell.shifted(0, 1): [tile] for cell, tile in layout.items()}
+            rng, {cell.shifted(0, 1): [tile] for cell, tile in layout.items()}
         )
         example = find_layout(picture, layout)
         if example is None:
@@ -80,13 +80,13 @@ def lesson_in(dice: Dice, room: Room) -> Outcome:
 
 
 def share_right(
-    dice: Dice, room: Room, lessons: list[Lesson | None], boards: int
+    rng: Rng, room: Room, lessons: list[Lesson | None], boards: int
 ) -> tuple[int, list[float]]:
     """The tiles on new boards, and the share of them read right with each lesson."""
     tiles, missed = 0, np.zeros(len(lessons))
     for _ in range(boards):
-        stacks = random_stacks(dice, 5, 5)
-        picture = room.photograph(dice, stacks)
+        stacks = random_stacks(rng, 5, 5)
+        picture = room.photograph(rng, stacks)
         marks = [mark(read_picture(picture, lesson=lesson), room, stacks) for lesson in lessons]
         tiles, missed = tiles + len(stacks), missed + [each.wrong + each.unknown for each in marks]
     return tiles, np.maximum(0, 1 - missed / tiles).tolist()
@@ -95,12 +95,12 @@ def share_right(
 def main() -> None:
     cv2.setNumThreads(1)
     for number, odd in enumerate(ODD_SETS):
-        dice = np.random.default_rng([7, number])
-        room = with_odd_set(random_room(dice, SIZE, (5, 5), "print", held_out=False), odd)
+        rng = np.random.default_rng([7, number])
+        room = with_odd_set(random_room(rng, SIZE, (5, 5), "print", held_out=False), odd)
         began = time.process_time()
-        outcome = lesson_in(dice, room)
+        outcome = lesson_in(rng, room)
         seconds = time.process_time() - began
-        tiles, (before, after) = share_right(dice, room, [None, outcome.lesson], BOARDS)
+        tiles, (before, after) = share_right(rng, room, [None, outcome.lesson], BOARDS)
         print(
             f"{odd.__name__}: its own check {outcome.before:.0%} to {outcome.after:.0%}, "
             f"in {seconds:.1f} s; {tiles} tiles on new boards {before:.1%} to {after:.1%}",

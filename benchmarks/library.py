@@ -4,7 +4,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from gemji import library, log
+from gemji.history import log_format, saved_games
 
 GAMES = 1000
 SAMPLE = Path(__file__).parents[1] / "tests" / "samples" / "log-1.jsonl"
@@ -19,7 +19,7 @@ def main() -> None:
         for number in range(1, GAMES + 1):
             (Path(name) / f"{number:05}-roots.jsonl").write_text(text)
         began = time.process_time()
-        listed = [library.summary(path) for path in log.saved_games(Path(name))]
+        listed = [saved_games.summary(path) for path in log_format.saved_games(Path(name))]
         seconds = time.process_time() - began
     results = ", ".join({each.result for each in listed})
     print(f"{len(listed)} games of {LINES} lines ({results}): {seconds:.2f} s of processor time")

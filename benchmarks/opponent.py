@@ -14,11 +14,11 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from statistics import median
 
-from referee.advice import Advice, Level
-from referee.advice.maze_player import choose
-from referee.games.maze import CORNERS, Maze, MazeMove
-from referee.games.maze_moves import Pass, Walk, Wall, map_text
-from referee.games.maze_paths import CELLS, UNREAD
+from referee.games.maze.moves import Pass, Walk, Wall, map_text
+from referee.games.maze.paths import CELLS, UNREAD
+from referee.games.maze.rules import CORNERS, Maze, MazeMove
+from referee.opponent import Advice, Level
+from referee.opponent.maze.player import choose
 from referee.pieces import Cell
 from referee.rules import Setup
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from benchmarks.stills import LAYOUTS, Marked, loose_spots, mark, random_stacks
-from gemji.overlay import overlaid
+from gemji.displays.overlay import overlaid
 from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES
 from models.synthetic.paint import pick, spread
 from models.synthetic.rooms import random_room
@@ -20,18 +20,18 @@ BANDS = (0, 0.5, 0.7, 0.9, 0.99, 1.01)
 
 
 def _one(number: int, finishes: tuple[str, ...], held_out: bool, failures: Path | None) -> Marked:
-    dice = np.random.default_rng([SEED, number, len(finishes)])
+    rng = np.random.default_rng([SEED, number, len(finishes)])
     columns, rows = LAYOUTS[number % len(LAYOUTS)]
-    height = min(round(spread(dice, *TILE_PIXELS) * np.hypot(columns, rows) * 1.2), 1500)
+    height = min(round(spread(rng, *TILE_PIXELS) * np.hypot(columns, rows) * 1.2), 1500)
     printed = (columns, rows) == LAYOUTS[2] or (
-        (columns, rows) == LAYOUTS[0] and dice.random() < 0.6
+        (columns, rows) == LAYOUTS[0] and rng.random() < 0.6
     )
-    finish = pick(dice, finishes)
+    finish = pick(rng, finishes)
     room = random_room(
-        dice, (height * 4 // 3, height), (columns, rows), finish, printed=printed, held_out=held_out
+        rng, (height * 4 // 3, height), (columns, rows), finish, printed=printed, held_out=held_out
     )
-    stacks = random_stacks(dice, columns, rows)
-    picture = room.photograph(dice, stacks, loose_spots(dice, columns, rows))
+    stacks = random_stacks(rng, columns, rows)
+    picture = room.photograph(rng, stacks, loose_spots(rng, columns, rows))
     still = read_picture(picture)
     marked = mark(still, room, stacks)
     if failures and marked.wrong + marked.unknown:

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gemji.audience import Audience
-from gemji.eyes import plain_eyes
-from gemji.logbook import Logbook
-from gemji.loop import Loop
-from gemji.scribe import Scribe
-from gemji.settings import Speech
+from gemji.config.settings import Speech
+from gemji.history.log_writer import LogWriter
+from gemji.history.recorder import Recorder
+from gemji.live.announcer import Announcer
+from gemji.live.loop import Loop
+from gemji.live.watchers import plain_watcher
 from referee.events import Event
 from referee.following import Choices, Follower
 from vision.frames import Frame
@@ -23,11 +23,11 @@ def read_log(log: Path) -> list[Event]:
 def refereed(frames: Iterable[Frame], choices: Choices | None = None) -> list[Event]:
     with TemporaryDirectory() as folder:
         log = Path(folder) / "game.jsonl"
-        logbook = Logbook(log.parent, log)
-        logbook.start(resuming=False)
-        follower, audience = Follower(choices or Choices()), Audience([], Speech.BRIEF)
-        loop = Loop(plain_eyes, follower, Scribe(logbook, 0), audience)
+        log_writer = LogWriter(log.parent, log)
+        log_writer.start(resuming=False)
+        follower, announcer = Follower(choices or Choices()), Announcer([], Speech.BRIEF)
+        loop = Loop(plain_watcher, follower, Recorder(log_writer, 0), announcer)
         for frame in frames:
             loop.step(frame)
-        logbook.close()
+        log_writer.close()
         return read_log(log)

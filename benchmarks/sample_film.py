@@ -12,11 +12,11 @@ from models.synthetic import mats, strokes, tables
 from models.synthetic.designs import random_design
 from models.synthetic.film import write_film
 from models.synthetic.light import Lamp, random_lighting
-from models.synthetic.paint import Dice
+from models.synthetic.paint import Rng
 from models.synthetic.rooms import Room
 from models.synthetic.sensor import Sensor
 from models.synthetic.stage import Stage
-from models.synthetic.view import View, direction
+from models.synthetic.view import CameraView, direction
 
 FILM = Path(__file__).parent.parent / "gemji" / "samples" / "roots.mp4"
 RATE = 15
@@ -37,22 +37,22 @@ def _script() -> Script:
     )
 
 
-def _room(dice: Dice) -> Room:
-    view = View(960, 720, 96, (2, 2), 18, np.radians(14), -np.pi / 2, np.radians(4))
-    design = replace(random_design(dice, strokes.petal, "inlay"), thickness=0.2, corner_radius=0.12)
+def _room(rng: Rng) -> Room:
+    view = CameraView(960, 720, 96, (2, 2), 18, np.radians(14), -np.pi / 2, np.radians(4))
+    design = replace(random_design(rng, strokes.petal, "inlay"), thickness=0.2, corner_radius=0.12)
     lamp = Lamp(direction(0.7, 2.3), 40, np.array([0.95, 1, 1.05]), 0.25)
-    lighting = replace(random_lighting(dice), lamps=(lamp,), ambient=np.full(3, 0.7), roughness=0.3)
-    mat = mats.grid(dice, 5, 5, view.pitch, like=np.array([150, 190, 215]))
+    lighting = replace(random_lighting(rng), lamps=(lamp,), ambient=np.full(3, 0.7), roughness=0.3)
+    mat = mats.grid(rng, 5, 5, view.pitch, like=np.array([150, 190, 215]))
     stage = Stage(
-        view, design, tables.wood(dice, view.shape, view.pitch), lighting, mat, tile_width=0.9
+        view, design, tables.wood(rng, view.shape, view.pitch), lighting, mat, tile_width=0.9
     )
     return Room(stage, Sensor(np.ones(3), 0.002, 0.5, 2.2, 0.6, 0.8, 1.3, 0.3), 2.5)
 
 
 def main() -> None:
-    dice = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     filming = Filming(
-        _script(), _room(dice), dice, RATE, pause=lambda action: PAUSE_SECONDS[action.kind]
+        _script(), _room(rng), rng, RATE, pause=lambda action: PAUSE_SECONDS[action.kind]
     )
     write_film(FILM, filming.pictures(), RATE, quality=25)
     print(f"{FILM.name}: {filming.due[-1].clear:.0f} s, {FILM.stat().st_size // 1000} kB")

@@ -11,10 +11,10 @@ from random import Random
 from typing import Any, Generic, TypeVar
 
 from referee.events import Event
-from referee.games.maze import PAWNS, Maze
-from referee.games.maze_moves import Pass, Walk, Wall, map_text
-from referee.games.maze_paths import CELLS
-from referee.games.roots import FACES, Draw, Lay, Roots
+from referee.games.maze.moves import Pass, Walk, Wall, map_text
+from referee.games.maze.paths import CELLS
+from referee.games.maze.rules import PAWNS, Maze
+from referee.games.roots.rules import FACES, Draw, Lay, Roots
 from referee.pieces import Cell, Colour, Piece, Sides, Standing, Tile
 from referee.rules import Move, Position, Setup
 

@@ -59,7 +59,7 @@ class Evening:
                 replace(each, placed=each.placed + late, clear=each.clear + late)
                 for each in filming.due
             ]
-            cleared = filming.room.photograph(filming.dice, {})
+            cleared = filming.room.photograph(filming.rng, {})
             for picture in [cleared] * CLEARED_SECONDS * RATE + [
                 cleared // 40
             ] * DARK_SECONDS * RATE:

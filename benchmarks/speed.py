@@ -22,15 +22,15 @@ from benchmarks.filming import Due
 from benchmarks.games import random_filming, summary
 from benchmarks.refereeing import read_log, refereed
 from benchmarks.scoring import score
-from gemji.announcements import Announcement, Tone
 from gemji.cameras import open_source
 from gemji.speech import speakers
 from gemji.threads import SpeechQueue
-from gemji.wording import all_phrases
+from gemji.wording.announce import all_phrases
+from gemji.wording.announcements import Announcement, Tone
 from models.synthetic.film import write_film
 from referee.following import Follower
-from vision import finding, reading
 from vision.frames import Frame
+from vision.tiles import cell_reader, detector
 from vision.watcher import Watcher
 
 RATE, SIZE = 15, (1280, 720)
@@ -127,8 +127,8 @@ def time_stages(film: Path, spent: defaultdict[str, float]) -> None:
     stages = [
         ("watching for change", Watcher, "see"),
         ("straightening and judging cells", Watcher, "_look"),
-        ("finder network", finding, "run_finder"),
-        ("reader network", reading, "run_reader"),
+        ("finder network", detector, "run_finder"),
+        ("reader network", cell_reader, "run_reader"),
         ("rules", Follower, "see"),
         ("rules", Follower, "tick"),
     ]

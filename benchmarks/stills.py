@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.synthetic.layouts import Stacks, clump, maze
-from models.synthetic.paint import Array, Dice
+from models.synthetic.paint import Array, Rng
 from models.synthetic.rooms import Room
 from referee.pieces import Cell, Piece, Standing
 from vision.still import Still
@@ -27,16 +27,16 @@ class Marked:
     """For each cell read as a tile or in doubt: its confidence, and whether the guess was right."""
 
 
-def random_stacks(dice: Dice, columns: int, rows: int) -> Stacks:
+def random_stacks(rng: Rng, columns: int, rows: int) -> Stacks:
     if (columns, rows) == LAYOUTS[1]:
-        return maze(dice, pawns=3)
-    return clump(dice, columns, rows, int(dice.uniform(0.25, 0.75) * columns * rows))
+        return maze(rng, pawns=3)
+    return clump(rng, columns, rows, int(rng.uniform(0.25, 0.75) * columns * rows))
 
 
-def loose_spots(dice: Dice, columns: int, rows: int) -> list[Array]:
+def loose_spots(rng: Rng, columns: int, rows: int) -> list[Array]:
     return [
-        np.array([x, dice.uniform(0, rows)])
-        for x in (-dice.uniform(2.4, 3.4), columns + dice.uniform(1.4, 2.4))
+        np.array([x, rng.uniform(0, rows)])
+        for x in (-rng.uniform(2.4, 3.4), columns + rng.uniform(1.4, 2.4))
     ]
 
 

@@ -120,7 +120,7 @@ install_files() {
     mkdir -p "$home" "$unit_folder" "$commands"
     chmod 750 "$home"
     if [ ! -e "$home/settings.toml" ] && [ ! -L "$home/settings.toml" ]; then
-        install -m 644 "$project/gemji/settings.toml" "$home/settings.toml"
+        install -m 644 "$project/gemji/config/settings.toml" "$home/settings.toml"
         # A box with no monitor is of little use unless phones can reach its page.
         sed -i 's/^# page = "local"$/page = "network"/' "$home/settings.toml"
     fi

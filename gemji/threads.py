@@ -8,9 +8,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from gemji.announcements import Announcement, Display, Screen, Speaker
 from gemji.cameras import Source, Stall
 from gemji.errors import warn
+from gemji.wording.announcements import Announcement, Display, Screen, Speaker
 from vision.frames import Frame
 
 PATIENCE_SECONDS = 0.25

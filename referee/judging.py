@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from referee.events import EventError, from_event
-from referee.ledger import Ledger, judged
+from referee.history import GameHistory, judged
 from referee.records import Record
 from referee.rules import RefereeError
 from referee.verdicts import Corrected, Fouled, Learnt, Moved, Started, TookBack, Verdict
@@ -16,7 +16,7 @@ from referee.verdicts import Corrected, Fouled, Learnt, Moved, Started, TookBack
 def judge_record(record: Record) -> Iterator[tuple[int | None, Verdict]]:
     """`Started`, then each verdict with the number of its line."""
     started = Started(record.setup)
-    ledger = Ledger(started)
+    ledger = GameHistory(started)
     yield None, started
     for line, text in record.moves:
         move = ledger.position.move(text)
@@ -31,12 +31,12 @@ def judge_events(events: Iterable[Mapping[str, Any]]) -> Iterator[tuple[int, Ver
 
     Moves and results are judged again. Fouls that the camera called are passed on as they are.
     """
-    ledger: Ledger | None = None
+    ledger: GameHistory | None = None
     for index, event in enumerate(events):
         try:
             logged = from_event(event)
             if isinstance(logged, Started):
-                ledger = Ledger(logged)
+                ledger = GameHistory(logged)
                 yield index, logged
             elif isinstance(logged, Moved | Fouled | TookBack | Corrected | Learnt):
                 if ledger is None:
@@ -48,14 +48,14 @@ def judge_events(events: Iterable[Mapping[str, Any]]) -> Iterator[tuple[int, Ver
             raise EventError(str(error), index) from error
 
 
-def _afresh(ledger: Ledger, logged: Verdict) -> Verdict:
+def _afresh(ledger: GameHistory, logged: Verdict) -> Verdict:
     if not isinstance(logged, Moved) or logged.forced:
         return logged
     verdict = judged(ledger.position, ledger.position.move(logged.move))
     return replace(verdict, inferred=logged.inferred) if isinstance(verdict, Moved) else verdict
 
 
-def _entered(ledger: Ledger, verdict: Verdict) -> Iterator[Verdict]:
+def _entered(ledger: GameHistory, verdict: Verdict) -> Iterator[Verdict]:
     ledger.enter(verdict)
     yield verdict
     for result in ledger.owed():

@@ -16,8 +16,8 @@ BLACK, WHITE = np.full(3, 40.0), np.full(3, 225.0)
 
 
 def clear_room(cells, size=(480, 360), seed=0, printed=None, family=strokes.bar):
-    dice = np.random.default_rng(seed)
-    room = random_room(dice, size, cells, "print", printed=printed, most_tilt=20)
+    rng = np.random.default_rng(seed)
+    room = random_room(rng, size, cells, "print", printed=printed, most_tilt=20)
     design = random_design(np.random.default_rng(1), family, "print")
     design = replace(
         design,
@@ -32,6 +32,6 @@ def clear_room(cells, size=(480, 360), seed=0, printed=None, family=strokes.bar)
     lighting = replace(room.stage.lighting, lamps=(lamp,), ambient=np.full(3, 0.7), roughness=0.3)
     top = tables.wood(np.random.default_rng(4), room.stage.view.shape, room.stage.view.pitch)
     stage = replace(room.stage, design=design, lighting=lighting, top=top)
-    return dice, replace(
+    return rng, replace(
         room, stage=stage, sensor=Sensor(np.ones(3), 0.002, 0.5, 2.2, 0.6, 1.5, 1.2, 0.2)
     )

@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from calibration.grid import Grid
-from gemji import watching
-from gemji.planning import Run
-from gemji.settings import Settings
+from gemji.config.settings import Settings
+from gemji.live import run
+from gemji.live.options import WatchOptions
 from referee.following import Choices
 from referee.notation import parse_cell
 from referee.pieces import Arm, Board, Cell, Colour, Extent, Sides, Tile
@@ -77,16 +77,16 @@ def blank_film(path, seconds=SECONDS):
     return path
 
 
-def watch(film, log=None, *, resume=False, batch=True, eyes=ScriptedEyes, **settings):
+def watch(film, log=None, *, resume=False, batch=True, watcher=ScriptedEyes, **settings):
     """Returns the grid that the eyes were opened with."""
     given = []
 
-    def open_eyes(picture, grid):
+    def open_watcher(picture, grid):
         given.append(grid)
-        return eyes()
+        return watcher()
 
     settings = Settings(source=str(film), **{"speaker": "none", **settings})
-    watching.referee(Run(settings, Choices("roots"), log, resume, batch), open_eyes)
+    run.referee_table(WatchOptions(settings, Choices("roots"), log, resume, batch), open_watcher)
     return given[0]
 
 

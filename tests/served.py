@@ -6,9 +6,11 @@ import time
 from contextlib import contextmanager, nullcontext
 from unittest.mock import patch
 
-from gemji import home, log, watching
-from gemji.planning import Run
-from gemji.settings import Settings
+from gemji.config import paths
+from gemji.config.settings import Settings
+from gemji.history import log_format
+from gemji.live import run
+from gemji.live.options import WatchOptions
 from referee.events import to_event
 from referee.following import Choices
 from referee.judging import judge_record
@@ -32,9 +34,9 @@ def save_record(record, number=1, names=()):
     events = [to_event(verdict) for _, verdict in judge_record(parse_record(record))]
     opening = {"type": "game", "format": 1, "started": "2026-12-25T18:02:11+01:00"}
     events[0] = opening | events[0] | {"names": list(names)}
-    path = home.games_folder() / f"{number:05}-2026-12-25-{events[0]['game']}.jsonl"
+    path = paths.games_folder() / f"{number:05}-2026-12-25-{events[0]['game']}.jsonl"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(log.as_text(events))
+    path.write_text(log_format.as_text(events))
     return path
 
 
@@ -62,7 +64,7 @@ class Reel:
 
 
 @contextmanager
-def served(film, open_eyes, port=None, resume=False, game=None):
+def served(film, open_watcher, port=None, resume=False, game=None):
     port = port or free_port()
     reel = Reel(port)
     settings = Settings(source=str(film), speaker="none", page_port=port)
@@ -72,12 +74,12 @@ def served(film, open_eyes, port=None, resume=False, game=None):
         with source:
             yield reel.frames(source)
 
-    run = Run(settings, Choices(game), resume=resume)
-    thread = threading.Thread(target=watching.referee, args=(run, open_eyes))
+    options = WatchOptions(settings, Choices(game), resume=resume)
+    thread = threading.Thread(target=run.referee_table, args=(options, open_watcher))
     # Only the main thread may handle signals.
     with (
-        patch.object(watching, "_sights", sights),
-        patch.object(watching, "_quitting_on_sigterm", nullcontext),
+        patch.object(run, "_sights", sights),
+        patch.object(run, "_quitting_on_sigterm", nullcontext),
     ):
         thread.start()
         try:

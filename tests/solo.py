@@ -4,13 +4,13 @@ import re
 
 from benchmarks.opponent import greedy
 from benchmarks.scripts import CALM, maze_script
-from gemji.audience import Audience
-from gemji.companion import Companion
-from gemji.logbook import Logbook
-from gemji.loop import Loop
-from gemji.scribe import Scribe
-from referee.games.maze import Maze
-from referee.games.maze_moves import Pass, Walk, Wall
+from gemji.history.log_writer import LogWriter
+from gemji.history.recorder import Recorder
+from gemji.live.announcer import Announcer
+from gemji.live.loop import Loop
+from gemji.opponent.player import Opponent
+from referee.games.maze.moves import Pass, Walk, Wall
+from referee.games.maze.rules import Maze
 from referee.pieces import Cell, Colour, Sides, Standing, Tile
 
 NUMBERS = {"One": 1, "Two": 2, "Three": 3, "Four": 4}
@@ -22,12 +22,16 @@ STEPS = {
 }
 
 
-def solo_loop(eyes, folder, settings, follower):
+def solo_loop(watcher, folder, settings, follower):
     """Returns the loop, its logbook, and the list that gets each moment."""
-    logbook, moments = Logbook(folder), []
-    audience = Audience([moments.append], settings.speech)
-    companion = Companion(follower, settings, batch=True)
-    return Loop(eyes, follower, Scribe(logbook, 0), audience, 0.0, companion), logbook, moments
+    log_writer, moments = LogWriter(folder), []
+    announcer = Announcer([moments.append], settings.speech)
+    companion = Opponent(follower, settings, batch=True)
+    return (
+        Loop(watcher, follower, Recorder(log_writer, 0), announcer, 0.0, companion),
+        log_writer,
+        moments,
+    )
 
 
 class Person:

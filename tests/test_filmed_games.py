@@ -19,8 +19,8 @@ FOULS = Mishaps(fouls=0.25, draws=0.15, take_backs=0.05, disturbances=0.08)
 
 def filmed(script, size, troubles=()):
     cells, printed = framed_cells(script)
-    dice, room = clear_room(cells, size, printed=printed, family=strokes.arrow)
-    return Filming(script, room, dice, rate=5, troubles=troubles)
+    rng, room = clear_room(cells, size, printed=printed, family=strokes.arrow)
+    return Filming(script, room, rng, rate=5, troubles=troubles)
 
 
 @pytest.mark.parametrize(
@@ -56,8 +56,8 @@ def test_the_score_notices_a_verdict_that_is_wrong_late_or_mirrored():
 
 def test_laying_out_a_map_and_clearing_the_table_are_not_moves():
     maze, roots = maze_script(2, CALM), roots_script(2, free=True, mishaps=CALM)
-    dice, room = clear_room((7, 7), (560, 420), family=strokes.arrow)
-    shoot = Shoot(dice, room.stage, room.sensor, rate=5)
+    rng, room = clear_room((7, 7), (560, 420), family=strokes.arrow)
+    shoot = Shoot(rng, room.stage, room.sensor, rate=5)
     players = [shoot.seat((0, -1)), shoot.seat((0, 1))]
     flat = [(cell, pile[:1]) for cell, pile in maze.piles.items()]
     laying = [(1, dict(flat[:count])) for count in (1, 2, 3, 5, 9, 16, 24, 35, 46, 49)]

@@ -2,12 +2,12 @@
 
 from benchmarks.filming import OPENING_SECONDS, SEATS, framed_cells
 from benchmarks.refereeing import read_log
-from gemji.eyes import plain_eyes
-from gemji.settings import Settings
+from gemji.config.settings import Settings
+from gemji.live.watchers import plain_watcher
 from models.synthetic import strokes
 from models.synthetic.film import Shoot
 from referee.following import Choices, Follower
-from referee.games.maze_moves import Pass
+from referee.games.maze.moves import Pass
 from tests.referee.simulated import brief
 from tests.rooms import clear_room
 from tests.solo import Person, solo_loop
@@ -21,8 +21,8 @@ MISPLACED_AT = 8  # moves
 
 def solo_film(person, moments):
     cells, _ = framed_cells(person.script)
-    dice, room = clear_room(cells, (640, 480), family=strokes.arrow)
-    shoot = Shoot(dice, room.stage, room.sensor, RATE)
+    rng, room = clear_room(cells, (640, 480), family=strokes.arrow)
+    shoot = Shoot(rng, room.stage, room.sensor, RATE)
     seat = shoot.seat(SEATS[2][0])
 
     def reach(way, piles):
@@ -51,11 +51,11 @@ def solo_film(person, moments):
 def test_a_filmed_solo_game_is_followed_to_its_end(tmp_path):
     person, follower = Person(seed=2, player=2), Follower(Choices())
     settings = Settings(solo="hard", solo_player=1)
-    loop, logbook, moments = solo_loop(plain_eyes, tmp_path, settings, follower)
+    loop, log_writer, moments = solo_loop(plain_watcher, tmp_path, settings, follower)
     for index, picture in enumerate(solo_film(person, moments)):
         loop.step(Frame(picture, index / RATE))
-    logbook.close()
-    events = read_log(logbook.path)
+    log_writer.close()
+    events = read_log(log_writer.path)
     position = person.game[0]
     for event in (event for event in events if event["type"] == "move"):
         position = position.play(position.parse(event["move"]))

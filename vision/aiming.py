@@ -60,23 +60,23 @@ class Problem(StrEnum):
 
 
 @dataclass(frozen=True)
-class Advice:
+class ViewAdvice:
     problem: Problem
     places: tuple[str, ...] = ()
     """Parts of the picture, such as `top left`."""
 
 
-def advise(picture: Picture, still: Still) -> tuple[Advice, ...]:
+def advise(picture: Picture, still: Still) -> tuple[ViewAdvice, ...]:
     """The most pressing first; none for a good view. The picture is as the lens straightens it."""
     grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
     if np.percentile(grey[::4, ::4], 99) < DARK_LEVEL:
-        return (Advice(Problem.DARK),)  # Nothing else can be judged in the dark.
+        return (ViewAdvice(Problem.DARK),)  # Nothing else can be judged in the dark.
     cells = _cells(still.board)
     if still.grid is None or not cells:
         return tuple(_without_board(grey))
     advice = list(_with_board(grey, still.board, still.grid, cells))
     if still.board.doubts and not advice:
-        advice.append(Advice(Problem.UNSURE, _places(grey, still.grid, [*still.board.doubts])))
+        advice.append(ViewAdvice(Problem.UNSURE, _places(grey, still.grid, [*still.board.doubts])))
     return tuple(advice)
 
 
@@ -90,42 +90,42 @@ def _cells(board: Board) -> list[Cell]:
     return sorted({*board.pieces, *board.doubts, *(board.grid or ())})
 
 
-def _without_board(grey: Grey) -> Iterator[Advice]:
+def _without_board(grey: Grey) -> Iterator[ViewAdvice]:
     if _blur_cells(grey, max(grey.shape) / CELLS_ACROSS) > MOST_BLUR_CELLS:
-        yield Advice(Problem.BLURRED)
-    yield Advice(Problem.NO_BOARD)
+        yield ViewAdvice(Problem.BLURRED)
+    yield ViewAdvice(Problem.NO_BOARD)
     burnt = (grey >= BURNT_LEVEL).astype(np.uint8)
     _, _, stats, centres = cv2.connectedComponentsWithStats(burnt)
     areas = np.asarray(stats)[1:, cv2.CC_STAT_AREA]
     if burnt.mean() > BURNT_SHARE:
-        yield Advice(Problem.BRIGHT)
+        yield ViewAdvice(Problem.BRIGHT)
     elif areas.size and areas.max() > SMALLEST_GLARE * grey.size:
-        yield Advice(Problem.GLARE, (_place(grey, np.asarray(centres)[1 + areas.argmax()]),))
+        yield ViewAdvice(Problem.GLARE, (_place(grey, np.asarray(centres)[1 + areas.argmax()]),))
 
 
-def _with_board(grey: Grey, board: Board, grid: Grid, cells: list[Cell]) -> Iterator[Advice]:
+def _with_board(grey: Grey, board: Board, grid: Grid, cells: list[Cell]) -> Iterator[ViewAdvice]:
     corners = np.vstack([grid.outline(cell) for cell in cells])
     pitches = [grid.pitch(cell) for cell in cells]
     pitch = float(np.median(pitches))
     left, top = np.maximum(corners.min(axis=0), 0).astype(int)
     right, bottom = corners.max(axis=0).astype(int)
     if _blur_cells(grey[top : bottom + 1, left : right + 1], pitch) > MOST_BLUR_CELLS:
-        yield Advice(Problem.BLURRED)
+        yield ViewAdvice(Problem.BLURRED)
     height, width = grey.shape
     room = {"top": top, "bottom": height - bottom, "left": left, "right": width - right}
     if tight := tuple(side for side, spare in room.items() if spare < MARGIN_CELLS * pitch):
-        yield Advice(Problem.CUT_OFF, tight)
+        yield ViewAdvice(Problem.CUT_OFF, tight)
     if min(pitches) < NARROWEST_TILE_PIXELS:
-        yield Advice(Problem.FAR)
+        yield ViewAdvice(Problem.FAR)
     if _tilt_degrees(grid, np.mean(cells, axis=0)) > STEEPEST_DEGREES:
-        yield Advice(Problem.STEEP)
+        yield ViewAdvice(Problem.STEEP)
     faces = {cell: _face(grey, grid, cell) for cell in cells if cell not in board.covered}
     if faces and np.mean(np.array([*faces.values()]) >= BURNT_LEVEL) > BURNT_SHARE:
-        yield Advice(Problem.BRIGHT)
+        yield ViewAdvice(Problem.BRIGHT)
     elif glaring := _glaring(board, faces):
-        yield Advice(Problem.GLARE, _places(grey, grid, glaring))
+        yield ViewAdvice(Problem.GLARE, _places(grey, grid, glaring))
     if _strokes_are_faint(board, faces):
-        yield Advice(Problem.FLAT_LIGHT)
+        yield ViewAdvice(Problem.FLAT_LIGHT)
 
 
 def _blur_cells(grey: Grey, pitch: float) -> float:

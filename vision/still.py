@@ -6,12 +6,20 @@ from dataclasses import dataclass, replace
 from calibration.grid import Grid
 from calibration.lens import Lens
 from referee.pieces import Board, Cell, Extent, extent_of
-from vision.finding import find_marks
 from vision.frames import Picture
-from vision.lesson import Lesson
-from vision.reading import middle_of
-from vision.sightings import Sighting
-from vision.survey import Survey, around, on_board, printed_grid, read_groups, survey_grid, surveys
+from vision.lesson.model import Lesson
+from vision.tiles.cell_reader import middle_of
+from vision.tiles.cell_reading import Sighting
+from vision.tiles.detector import find_marks
+from vision.tiles.find_board import (
+    BoardCandidate,
+    around,
+    on_board,
+    printed_grid,
+    read_groups,
+    survey_grid,
+    surveys,
+)
 
 SURE = 0.7
 """Below this confidence a cell in a picture is unknown."""
@@ -39,14 +47,14 @@ def board_of(sightings: Mapping[Cell, Sighting], sure: float) -> Board:
     )
 
 
-def looked_again(picture: Picture, survey: Survey, lesson: Lesson | None) -> Survey:
+def looked_again(picture: Picture, survey: BoardCandidate, lesson: Lesson | None) -> BoardCandidate:
     """With more opinions on whatever is open to doubt, and yet more on what stays so."""
     sightings, board = survey.sightings, on_board(survey.sightings)
     for enough, sides in ((BEYOND_DOUBT, (5,)), (NEARLY_SURE, (2, 7))):
         unsure = {cell for cell in board if sightings[cell].confidence < enough}
         again = read_groups(picture, survey.grid, around(unsure), sides, lesson)
         sightings = sightings | {c: sightings[c].pooled(again[c]) for c in unsure & again.keys()}
-    return Survey(survey.grid, sightings)
+    return BoardCandidate(survey.grid, sightings)
 
 
 def read_picture(
@@ -59,7 +67,7 @@ def read_picture(
     if lens:
         picture = lens.straighten(picture)
     if grid:
-        survey: Survey | None = survey_grid(picture, grid, LARGEST_MAP, lesson)
+        survey: BoardCandidate | None = survey_grid(picture, grid, LARGEST_MAP, lesson)
     else:
         survey = next(surveys(picture, find_marks(picture), lesson), None)
     if survey is None or not (cells := on_board(survey.sightings)):

@@ -6,23 +6,23 @@ from functools import cache
 from calibration.grid import Grid
 from calibration.lens import Lens
 from referee.pieces import Arm, Board, Cell, extent_of
-from vision.arms import Reaches
 from vision.frames import Frame, Picture
-from vision.glance import Glance
-from vision.lesson import Lesson
-from vision.locating import Look
-from vision.reading import in_view, middle_of
-from vision.sightings import SURE
-from vision.still import board_of
-from vision.stirring import (
+from vision.lesson.model import Lesson
+from vision.motion.arms import Reaches
+from vision.motion.gate import (
     GRIP_SECONDS,
     IDLE_SECONDS,
     QUIET_SECONDS,
     STILL_HAND_SECONDS,
-    Stirring,
+    MotionGate,
     Zone,
 )
-from vision.tracker import Tracker
+from vision.motion.thumbnail import Thumbnail
+from vision.still import board_of
+from vision.tiles.cell_reader import in_view, middle_of
+from vision.tiles.cell_reading import SURE
+from vision.tiles.relocate import Look
+from vision.tiles.tracker import Tracker
 
 MOST_SECOND_LOOKS = 2
 REACH_CELLS = 0.4
@@ -47,7 +47,7 @@ class Watcher:
         self.blind = False
         """Whether it is dark, the lens is covered or the board is out of sight."""
         self._lens, self._tracker, self._reaches = lens, Tracker(grid, lesson, pinned), Reaches()
-        self._stirring: Stirring | None = None
+        self._gate: MotionGate | None = None
         self._second_looks = MOST_SECOND_LOOKS
         self._long_covered: set[Cell] = set()
 
@@ -56,70 +56,74 @@ class Watcher:
         return self._tracker.grid
 
     def see(self, frame: Frame) -> Board | None:
-        stirring, now = self._stirring, frame.seconds
-        if stirring and stirring.passes_over(now):
+        gate, now = self._gate, frame.seconds
+        if gate and gate.passes_over(now):
             return None
-        glance = Glance(frame.picture, self._lens)
-        if stirring is None or glance.shape != stirring.latest.shape or now < stirring.glanced_at:
-            stirring = self._stirring = Stirring(glance, now)
-        moving = stirring.advance(glance, now)
-        if moving is not None and stirring.moved_at == now:
-            self._reaches.follow(glance.intruding_on(stirring.settled), moving, now)
-        if now - stirring.moved_at < QUIET_SECONDS:
+        thumbnail = Thumbnail(frame.picture, self._lens)
+        if gate is None or thumbnail.shape != gate.latest.shape or now < gate.glanced_at:
+            gate = self._gate = MotionGate(thumbnail, now)
+        moving = gate.advance(thumbnail, now)
+        if moving is not None and gate.moved_at == now:
+            self._reaches.follow(thumbnail.intruding_on(gate.settled), moving, now)
+        if now - gate.moved_at < QUIET_SECONDS:
             self.busy, self._second_looks = True, MOST_SECOND_LOOKS
-        if stirring.due is None or now < stirring.due:
+        if gate.due is None or now < gate.due:
             return None
-        if stirring.mid_move(now):
+        if gate.mid_move(now):
             self._reaches.wait(now)
             return None
         picture = self._lens.straighten(frame.picture) if self._lens else frame.picture
-        return self._look(picture, stirring, now)
+        return self._look(picture, gate, now)
 
-    def _look(self, picture: Picture, stirring: Stirring, now: float) -> Board | None:
-        glance, tracker = stirring.latest, self._tracker
-        settled = stirring.settled
-        changes, new_view = glance.changed_from(settled), stirring.new_view(settled)
-        stirred = ~glance.blank() if new_view else stirring.stirred
-        arrivals = cache(stirring.arrivals)  # Asked for at each scale of a search, or not at all.
+    def _look(self, picture: Picture, gate: MotionGate, now: float) -> Board | None:
+        thumbnail, tracker = gate.latest, self._tracker
+        settled = gate.settled
+        changes, new_view = thumbnail.changed_from(settled), gate.new_view(settled)
+        stirred = ~thumbnail.blank() if new_view else gate.stirred
+        arrivals = cache(gate.arrivals)  # Asked for at each scale of a search, or not at all.
         look = Look(
             picture,
-            touched=lambda grid, cells: glance.cells_under(stirred, grid, cells, TOUCHED),
-            changed=lambda grid, cells: glance.cells_under(changes, grid, cells, CHANGED),
-            fresh=lambda pixels, pitch: glance.shares(arrivals(), pixels, pitch) > FRESH,
-            new_surroundings=stirring.new_surroundings(settled),
+            touched=lambda grid, cells: thumbnail.cells_under(stirred, grid, cells, TOUCHED),
+            changed=lambda grid, cells: thumbnail.cells_under(changes, grid, cells, CHANGED),
+            fresh=lambda pixels, pitch: thumbnail.shares(arrivals(), pixels, pitch) > FRESH,
+            new_surroundings=gate.new_surroundings(settled),
             new_view=new_view,
         )
-        lens_covered = look.new_surroundings and bool(tracker.memory.board) and glance.featureless
-        if glance.dark or lens_covered or not tracker.look(look):
-            self.blind, self.busy, stirring.due = True, False, now + IDLE_SECONDS
-            stirring.searched = glance
+        lens_covered = (
+            look.new_surroundings and bool(tracker.memory.board) and thumbnail.featureless
+        )
+        if thumbnail.dark or lens_covered or not tracker.look(look):
+            self.blind, self.busy, gate.due = True, False, now + IDLE_SECONDS
+            gate.searched = thumbnail
             return None
         memory = tracker.memory
         covered = memory.covered & memory.board
-        if covered - self._long_covered and now - stirring.moved_at < STILL_HAND_SECONDS:
+        if covered - self._long_covered and now - gate.moved_at < STILL_HAND_SECONDS:
             # It may also be the smear that a hand leaves in compressed video, which soon clears.
             self._reaches.wait(now)
-            stirring.due = now + GRIP_SECONDS
+            gate.due = now + GRIP_SECONDS
             return None
         self._long_covered = covered
         self.busy = False
         self.blind = len(covered) > BLINDING_COVER * len(memory.board)
         self._second_looks -= 1
         look_again = self._second_looks >= 0 and bool(memory.unsettled)
-        stirring.settle(now, self._zone(glance), not covered, look_again)
-        return self._board(picture, glance)
+        gate.settle(now, self._zone(thumbnail), not covered, look_again)
+        return self._board(picture, thumbnail)
 
-    def _zone(self, glance: Glance) -> Zone | None:
+    def _zone(self, thumbnail: Thumbnail) -> Zone | None:
         memory, grid = self._tracker.memory, self.grid
         if not (grid and memory.board):
             return None
         area = extent_of(memory.playing_area)
-        cell_pixels = (grid.pitch(middle_of(area)) * glance.scale) ** 2
+        cell_pixels = (grid.pitch(middle_of(area)) * thumbnail.scale) ** 2
         return Zone(
-            glance.area_of(grid, area, 0), glance.area_of(grid, area, REACH_CELLS), cell_pixels
+            thumbnail.area_of(grid, area, 0),
+            thumbnail.area_of(grid, area, REACH_CELLS),
+            cell_pixels,
         )
 
-    def _board(self, picture: Picture, glance: Glance) -> Board:
+    def _board(self, picture: Picture, thumbnail: Thumbnail) -> Board:
         tracker, memory, grid = self._tracker, self._tracker.memory, self.grid
         reaches, changed, tracker.changed = self._reaches.take(), tracker.changed, set()
         if grid is None or not memory.beliefs:
@@ -133,7 +137,7 @@ class Watcher:
             if c not in hidden and (c in area or seen.piece)
         }
         swept = (
-            (reach.bearing, glance.cells_under(reach.swept, grid, visible, SWEPT))
+            (reach.bearing, thumbnail.cells_under(reach.swept, grid, visible, SWEPT))
             for reach in reaches
         )
         return replace(

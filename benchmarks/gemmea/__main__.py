@@ -27,12 +27,12 @@ QUALITIES = range(23, 31)
 
 def trial(seed: int) -> tuple[Score, list[Due], float]:
     """With the CPU seconds that decoding and refereeing took."""
-    dice, pace = np.random.default_rng(seed), Pace()
-    scene = Scene(dice, paper=("a4", "letter")[seed % 2])
-    filming = Filming(script_of(seed), scene, dice, pace)
+    rng, pace = np.random.default_rng(seed), Pace()
+    scene = Scene(rng, paper=("a4", "letter")[seed % 2])
+    filming = Filming(script_of(seed), scene, rng, pace)
     with TemporaryDirectory() as folder:
         film = Path(folder) / "game.mp4"
-        write_film(film, filming.frames(), pace.rate, int(dice.choice(QUALITIES)), "ultrafast")
+        write_film(film, filming.frames(), pace.rate, int(rng.choice(QUALITIES)), "ultrafast")
         began = time.process_time()
         with open_source(str(film), thinned=True) as source:
             events = refereed(sight for sight in source if isinstance(sight, Frame))

@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.gemmea.scene import Scene
 from benchmarks.gemmea.script import Script, Touch
 from models.synthetic.hands import random_hand
-from models.synthetic.paint import Array, Dice, clouds, turning
+from models.synthetic.paint import Array, Rng, clouds, turning
 from referee.verdicts import Fouled, Verdict
-from vision.gemmea import marks
+from vision.gemmea import marker_ids
 
 PALM_CELLS = 3.8
 GRIP_CELLS = 0.4
@@ -45,9 +45,9 @@ class Due(NamedTuple):
 class Arm:
     """Painted once, and then only slid about."""
 
-    def __init__(self, dice: Dice, scene: Scene, heading: float, seed: int) -> None:
+    def __init__(self, rng: Rng, scene: Scene, heading: float, seed: int) -> None:
         hand = replace(random_hand(np.random.default_rng(seed)), palm_cells=PALM_CELLS)
-        heading, pitch = heading + dice.normal(0, 0.15), scene.view.pitch / DRAFT_SCALE
+        heading, pitch = heading + rng.normal(0, 0.15), scene.view.pitch / DRAFT_SCALE
         self.outward = turning(heading)[:, 0]
         length = np.abs(self.outward) @ [scene.view.width, scene.view.height] / DRAFT_SCALE
         ends = np.array([(0, 0), self.outward * length])
@@ -76,21 +76,21 @@ class Arm:
 
 class Filming:
     def __init__(
-        self, script: Script, scene: Scene, dice: Dice, pace: Pace, rough: bool = True
+        self, script: Script, scene: Scene, rng: Rng, pace: Pace, rough: bool = True
     ) -> None:
         """`rough` adds sensor noise, and each of the mishaps once."""
         self.due: list[Due] = []
-        self._script, self._scene, self._dice, self._pace = script, scene, dice, pace
+        self._script, self._scene, self._dice, self._pace = script, scene, rng, pace
         self._frames, self._resting = 0, 0
-        seat, seeds = dice.integers(4) * np.pi / 2, dice.integers(1 << 30, size=2).tolist()
+        seat, seeds = rng.integers(4) * np.pi / 2, rng.integers(1 << 30, size=2).tolist()
         self._arms = {
-            player: [Arm(dice, scene, seat + player * np.pi, seed) for _ in range(HEADINGS)]
+            player: [Arm(rng, scene, seat + player * np.pi, seed) for _ in range(HEADINGS)]
             for player, seed in enumerate(seeds, 1)
         }
-        touches = dice.choice(len(script.touches), len(MISHAPS)).tolist()
+        touches = rng.choice(len(script.touches), len(MISHAPS)).tolist()
         self._mishaps = dict(zip(touches, MISHAPS, strict=True)) if rough else {}
-        level, shape = dice.uniform(1, 3), scene.view.shape
-        speckles = (clouds(dice, shape, 1.5) * level for _ in range(NOISE_PATTERNS * rough))
+        level, shape = rng.uniform(1, 3), scene.view.shape
+        speckles = (clouds(rng, shape, 1.5) * level for _ in range(NOISE_PATTERNS * rough))
         self._noise = [
             cv2.merge([(each + 8).clip(0, 16).astype(np.uint8)] * 3) for each in speckles
         ]
@@ -132,7 +132,7 @@ class Filming:
         scene, arm = self._scene, self._arms[1][0]
         if not self._resting:
             return scene.picture
-        corners = scene.pixels(np.array(list(marks.BOARD.values())[::3]))
+        corners = scene.pixels(np.array(list(marker_ids.BOARD.values())[::3]))
         corner = corners[np.argmax(corners @ arm.outward)]
         return arm.over(scene.picture, corner - 3.5 * scene.view.pitch * arm.outward)
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
-from referee.games.gemmea.mine import ARMS, CENTRE, Edge, Mine
-from referee.games.gemmea.position import Gemmea
+from referee.games.gemmea.board import ARMS, CENTRE, Edge, Mine
+from referee.games.gemmea.moves import Trip, Turn
+from referee.games.gemmea.rules import Gemmea
 from referee.games.gemmea.tracks import every_track
-from referee.games.gemmea.turns import Trip, Turn
 from referee.pieces import Cell
 
 TILES = "1234567"

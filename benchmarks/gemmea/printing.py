@@ -11,9 +11,9 @@ from gemji.kits import gemmea
 from gemji.kits.gemmea import board, pieces
 from gemji.kits.gemmea.art import CELL_MM, TEAMS
 from gemji.kits.sheets import HEIGHT_MM, WIDTH_MM, Sheets
-from models.synthetic.paint import Array, Dice
-from referee.games.gemmea.mine import mine_of
-from vision.gemmea import marks
+from models.synthetic.paint import Array, Rng
+from referee.games.gemmea.board import mine_of
+from vision.gemmea import marker_ids
 
 PIXELS_A_MM = 3
 TABLE_MM = 40
@@ -45,14 +45,14 @@ def faces(paper: str = "a4") -> dict[int, Array]:
     page, cut = pages(paper)[gemmea.PIECES_PAGE], {}
     for each in (cutting for pair in pieces.cuttings() for cutting in pair):
         face = cut[each.marker] = _cut(page, *each[1:])
-        player = marks.CARTS.get(each.marker) or marks.TOKENS.get(each.marker, (0,))[0]
+        player = marker_ids.CARTS.get(each.marker) or marker_ids.TOKENS.get(each.marker, (0,))[0]
         if player and TEAMS[player].clipped:
             from_middle = np.abs(np.arange(len(face)) - len(face) / 2 + 0.5) / PIXELS_A_MM
             face[from_middle[:, None] + from_middle > pieces.PIECE_MM - pieces.CLIP_MM] = 0
     return cut
 
 
-def taped(dice: Dice, astray_mm: float, paper: str = "a4") -> tuple[Array, Array, list[Array]]:
+def taped(rng: Rng, astray_mm: float, paper: str = "a4") -> tuple[Array, Array, list[Array]]:
     """The board, the matrix from cells to its pixels, and how each sheet has slid, in cells.
 
     Each sheet lies up to `astray_mm` off each way, and is turned by as much again at its ends.
@@ -67,9 +67,9 @@ def taped(dice: Dice, astray_mm: float, paper: str = "a4") -> tuple[Array, Array
         (x, y), size = part.on_page, np.array([part.width, part.height])
         sheet = _cut(page, x + size[0] / 2, y + size[1] / 2, *size)
         middle = ((part.left, part.bottom) + size / 2) / pitch
-        degrees = np.degrees(dice.uniform(-1, 1) * astray_mm / (size[1] / 2))
+        degrees = np.degrees(rng.uniform(-1, 1) * astray_mm / (size[1] / 2))
         slide = np.vstack([cv2.getRotationMatrix2D(tuple(middle), degrees, 1), [0, 0, 1]])
-        slide[:2, 2] += dice.uniform(-1, 1, 2) * astray_mm / pitch
+        slide[:2, 2] += rng.uniform(-1, 1, 2) * astray_mm / pitch
         placing = to_pixels @ slide @ to_cells(sheet, middle)
         laid = cv2.warpAffine(sheet, placing[:2], (side, side))
         cv2.copyTo(laid, cv2.inRange(laid, (0, 0, 0, 200), (255,) * 4), whole)

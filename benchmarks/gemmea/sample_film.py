@@ -21,10 +21,10 @@ def script() -> Script:
 
 
 def main() -> None:
-    dice = np.random.default_rng(ROOM_SEED)
-    scene = Scene(dice)
+    rng = np.random.default_rng(ROOM_SEED)
+    scene = Scene(rng)
     scene.switch_lamp(pleasant=True)
-    filming = Filming(script(), scene, dice, PACE, rough=False)
+    filming = Filming(script(), scene, rng, PACE, rough=False)
     write_film(FILM, filming.frames(), PACE.rate, QUALITY)
     print(f"{FILM.name}: {filming.due[-1].clear:.0f} s, {FILM.stat().st_size // 1000} kB")
 

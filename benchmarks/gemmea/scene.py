@@ -9,10 +9,10 @@ import numpy as np
 from benchmarks.gemmea import printing
 from benchmarks.gemmea.script import Table
 from models.synthetic import tables
-from models.synthetic.paint import Array, Dice, clouds, pick, turning
-from models.synthetic.view import View
-from referee.games.gemmea.mine import FACES
-from vision.gemmea import marks
+from models.synthetic.paint import Array, Rng, clouds, pick, turning
+from models.synthetic.view import CameraView
+from referee.games.gemmea.board import FACES
+from vision.gemmea import marker_ids
 
 SIZE = (1920, 1080)
 MOST_TILT_DEGREES = 25
@@ -23,7 +23,7 @@ THICKNESS_CELLS = 0.06
 INK, PAPER = 0.1, 0.95
 """Of white: no print is quite black."""
 MAP_STEP = 8
-_OUTLINE = marks.MIDDLE + 9.75 * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)])
+_OUTLINE = marker_ids.MIDDLE + 9.75 * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)])
 
 
 class Placed(NamedTuple):
@@ -44,12 +44,12 @@ class Sprite(NamedTuple):
 
 
 class Scene:
-    def __init__(self, dice: Dice, size: tuple[int, int] = SIZE, paper: str = "a4") -> None:
-        self._dice, self._faces = dice, printing.faces(paper)
-        self._board, self._to_board, self._slides = printing.taped(dice, ASTRAY_MM, paper)
-        self._bend, self._softness = dice.uniform(0, 0.1), dice.uniform(0.5, 1.0)
+    def __init__(self, rng: Rng, size: tuple[int, int] = SIZE, paper: str = "a4") -> None:
+        self._dice, self._faces = rng, printing.faces(paper)
+        self._board, self._to_board, self._slides = printing.taped(rng, ASTRAY_MM, paper)
+        self._bend, self._softness = rng.uniform(0, 0.1), rng.uniform(0.5, 1.0)
         self.view = self._framed(size)
-        top = pick(dice, tables.TRAINED)(dice, (size[1] // 2, size[0] // 2), self.view.pitch / 2)
+        top = pick(rng, tables.TRAINED)(rng, (size[1] // 2, size[0] // 2), self.view.pitch / 2)
         self._table_top = cv2.resize(top, size)
         self._poses: dict[Placed, Array] = {}
         self._sprites: dict[Placed, Sprite] = {}
@@ -69,9 +69,9 @@ class Scene:
             self.picture[top:bottom, left:right] = self._painted(left, top, right, bottom)
 
     def knock_camera(self) -> None:
-        view, dice = self.view, self._dice
-        x, y = view.target + dice.uniform(-0.6, 0.6, 2)
-        self.view = replace(view, target=(x, y), roll=view.roll + dice.uniform(-0.03, 0.03))
+        view, rng = self.view, self._dice
+        x, y = view.target + rng.uniform(-0.6, 0.6, 2)
+        self.view = replace(view, target=(x, y), roll=view.roll + rng.uniform(-0.03, 0.03))
         self._bare = self._bare_board()
         self._sprites = {placed: self._sprite(placed) for placed in self._sprites}
         self.picture = self._painted(0, 0, view.width, view.height)
@@ -82,7 +82,7 @@ class Scene:
             self._light = cv2.convertScaleAbs(self._light, alpha=0.3, beta=185)
         self.picture = self._painted(0, 0, self.view.width, self.view.height)
 
-    def pixels(self, places: Array, height: float = 0.0, view: View | None = None) -> Array:
+    def pixels(self, places: Array, height: float = 0.0, view: CameraView | None = None) -> Array:
         """With barrel distortion."""
         view = view or self.view
         middle = np.array([view.width, view.height]) / 2
@@ -92,18 +92,20 @@ class Scene:
             bent = ideal / self._stretch(bent, view)
         return np.asarray(bent + middle)
 
-    def _stretch(self, from_middle: Array, view: View) -> Array:
+    def _stretch(self, from_middle: Array, view: CameraView) -> Array:
         radii = np.square(from_middle / (view.width / 2)).sum(axis=-1, keepdims=True)
         return np.asarray(1 + self._bend * radii)
 
-    def _framed(self, size: tuple[int, int]) -> View:
+    def _framed(self, size: tuple[int, int]) -> CameraView:
         """The board fills 90 to 98% of the picture's height."""
-        dice, (width, height) = self._dice, size
-        roll = dice.integers(4) * np.pi / 2 + dice.uniform(-0.07, 0.07)
-        tilt, azimuth = np.radians(dice.uniform(0, MOST_TILT_DEGREES)), dice.uniform(0, 2 * np.pi)
-        middle = (marks.MIDDLE, marks.MIDDLE)
-        view = View(width, height, height / 20, middle, dice.uniform(28, 45), tilt, azimuth, roll)
-        fill = dice.uniform(0.9, 0.98)
+        rng, (width, height) = self._dice, size
+        roll = rng.integers(4) * np.pi / 2 + rng.uniform(-0.07, 0.07)
+        tilt, azimuth = np.radians(rng.uniform(0, MOST_TILT_DEGREES)), rng.uniform(0, 2 * np.pi)
+        middle = (marker_ids.MIDDLE, marker_ids.MIDDLE)
+        view = CameraView(
+            width, height, height / 20, middle, rng.uniform(28, 45), tilt, azimuth, roll
+        )
+        fill = rng.uniform(0.9, 0.98)
         for _ in range(3):
             rows = self.pixels(_OUTLINE, view=view)[:, 1]
             aim = np.linalg.solve(view.plane(), [width / 2, (rows.min() + rows.max()) / 2, 1])
@@ -124,21 +126,21 @@ class Scene:
 
     def _lamp(self) -> Array:
         """Tinted, and up to three times as bright in one place as in another."""
-        dice, view = self._dice, self.view
-        pools = clouds(dice, (view.height // 20, view.width // 20), dice.uniform(25, 70))
-        light = np.exp(np.log(dice.uniform(1.4, 3)) * (pools - pools.max()) / np.ptp(pools))
-        tint = np.exp(dice.normal(0, 0.07, 3))
-        light = light[..., None] * tint / tint.max() * dice.uniform(0.7, 1) * 255
+        rng, view = self._dice, self.view
+        pools = clouds(rng, (view.height // 20, view.width // 20), rng.uniform(25, 70))
+        light = np.exp(np.log(rng.uniform(1.4, 3)) * (pools - pools.max()) / np.ptp(pools))
+        tint = np.exp(rng.normal(0, 0.07, 3))
+        light = light[..., None] * tint / tint.max() * rng.uniform(0.7, 1) * 255
         return np.asarray(cv2.resize(light.astype(np.uint8), (view.width, view.height)))
 
     def _pose(self, placed: Placed) -> Array:
         """From the face's pixels to the table."""
-        dice, place = self._dice, np.array([placed.x, placed.y])
+        rng, place = self._dice, np.array([placed.x, placed.y])
         degrees = placed.degrees
-        degrees = 90 * dice.integers(4) + dice.normal(0, 9) if degrees is None else degrees
+        degrees = 90 * rng.integers(4) + rng.normal(0, 9) if degrees is None else degrees
         pose = np.eye(3)
-        pose[:2, :2] = turning(np.radians(degrees + dice.normal(0, 2)))
-        pose[:2, 2] = place + dice.normal(0, CARELESS_CELLS, 2).clip(-0.15, 0.15)
+        pose[:2, :2] = turning(np.radians(degrees + rng.normal(0, 2)))
+        pose[:2, 2] = place + rng.normal(0, CARELESS_CELLS, 2).clip(-0.15, 0.15)
         upright = printing.to_cells(self._faces[placed.marker], np.zeros(2))
         return np.asarray(self._slides[printing.sheet_under(place)] @ pose @ upright)
 
@@ -177,8 +179,8 @@ def _pasted(under: Array, over: Array) -> Array:
 
 def _placed(table: Table) -> list[Placed]:
     """From the bottom up, with the tokens that are still in hand lying on the rails."""
-    tokens = {face: marker for marker, face in marks.TOKENS.items()}
-    carts = {player: marker for marker, player in marks.CARTS.items()}
+    tokens = {face: marker for marker, face in marker_ids.TOKENS.items()}
+    carts = {player: marker for marker, player in marker_ids.CARTS.items()}
     placed = [Placed(tokens[t.player, t.blocks], *t.cell, int(t.blocks)) for t in table.tokens]
     for player, place in ((1, 4.5), (2, 13.5)):
         for spare in range(4 - sum(token.player == player for token in table.tokens)):
@@ -186,5 +188,5 @@ def _placed(table: Table) -> list[Placed]:
     for face, top, bottom in table.tracks:
         degrees = np.degrees(np.arctan2(bottom.column - top.column, top.row - bottom.row))
         x, y = np.add(top, bottom) / 2
-        placed.append(Placed(list(marks.TILES)[FACES.index(face)], x, y, 0, degrees))
+        placed.append(Placed(list(marker_ids.TILES)[FACES.index(face)], x, y, 0, degrees))
     return placed + [Placed(carts[player], *cell, 1) for cell, player in table.carts.items()]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from benchmarks.gemmea.filming import Due
 from benchmarks.scoring import JUDGED, Score, matched
 from referee.events import Event, from_event
-from referee.games.gemmea.position import Gemmea
+from referee.games.gemmea.rules import Gemmea
 from referee.rules import Setup
 from referee.verdicts import Fouled, Moved, Verdict
 

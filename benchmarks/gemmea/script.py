@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from benchmarks.gemmea.players import FOULS, TILES, a_foul, a_token, best_trip
-from referee.games.gemmea.mine import CENTRE, HOME
-from referee.games.gemmea.position import Gemmea
-from referee.games.gemmea.running import Run
-from referee.games.gemmea.turns import Trip, Turn
-from referee.ledger import judged
+from referee.games.gemmea.board import CENTRE, HOME
+from referee.games.gemmea.cart_runs import CartRun
+from referee.games.gemmea.moves import Trip, Turn
+from referee.games.gemmea.rules import Gemmea
+from referee.history import judged
 from referee.pieces import Cell, Token, Track
 from referee.rules import Setup
 from referee.verdicts import Finished, Restored, Verdict
@@ -119,7 +119,7 @@ class Script:
         if tracks and not result:
             self._touch(tracks[0].top, tracks=())
 
-    def _halfway(self, trip: Trip, run: Run) -> None:
+    def _halfway(self, trip: Trip, run: CartRun) -> None:
         """The cart rests on a Boost or in the hand, or the one that it pushes is in the hand."""
         carts = dict(self._table.carts)
         player = carts.pop(trip.start)

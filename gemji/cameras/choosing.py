@@ -48,7 +48,7 @@ def _stored(path: Path, start: float, gap: float) -> Source:
         return Film(path, start, gap)
     # Imported late, to spare a film the time and memory that Pillow takes.
     from gemji.cameras.folder import Pictures, pictures_in
-    from gemji.pictures import SUFFIXES
+    from gemji.cameras.picture_files import SUFFIXES
 
     if path.is_dir():
         return Pictures(str(path), pictures_in(path), start)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from gemji.cameras.picture_files import SUFFIXES, check_picture, load_picture
 from gemji.cameras.source import SameSize, Source
 from gemji.errors import BadInput
-from gemji.pictures import SUFFIXES, check_picture, load_picture
 from vision.frames import Frame
 
 SECONDS_A_PICTURE = 2.0

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from gemji import storage
+from gemji.config import files
 from gemji.errors import BadInput, one_line, warn
 
 if TYPE_CHECKING:
@@ -46,18 +46,18 @@ def aim(
     ] = None,
 ) -> None:
     """Say what would improve the view, until it is good. Plain `gemji calibrate` does this."""
-    from gemji import calibrated
-    from gemji.aiming import glances, in_words, summary
     from gemji.cameras import Stall, open_source
-    from gemji.settings import load_settings
-    from gemji.taught import load_lesson
+    from gemji.config import calibration
+    from gemji.config.lesson import load_lesson
+    from gemji.config.settings import load_settings
+    from gemji.setup.aiming import glances, in_words, summary
     from vision.aiming import advise
     from vision.still import read_picture
 
     if save and os.path.lexists(save):
         raise BadInput(f"{save} is already there. Give --save another name.")
     settings, lesson = load_settings(), load_lesson()
-    saved_lens, by_hand = calibrated.load_lens(), calibrated.load_corners()
+    saved_lens, by_hand = calibration.load_lens(), calibration.load_corners()
     said, good_glances = None, 0
     source = source or settings.source
     with open_source(source, mains_hertz=settings.mains_hertz, aiming=True) as frames:
@@ -93,7 +93,7 @@ def lens(
     from dataclasses import asdict
 
     from calibration.chessboard import NoFit, fit_lens
-    from gemji import calibrated
+    from gemji.config import calibration
 
     columns, rows = _by("--corners", corners, "9x6")
     if not FEWEST_CORNERS <= min(columns, rows) <= max(columns, rows) <= MOST_CORNERS:
@@ -103,7 +103,7 @@ def lens(
         fit = fit_lens(views, columns, rows, size)
     except NoFit as error:
         raise BadInput(str(error)) from None
-    path = calibrated.save_lens(fit.lens)
+    path = calibration.save_lens(fit.lens)
     for picture in left_out:
         warn(f"Left out {picture}: no whole {columns}x{rows} pattern, or another size of picture.")
     if fit.reach < LEAST_REACH:
@@ -127,8 +127,8 @@ def corners(
 ) -> None:
     """Save the board's four outer corners, for a table on which the grid is not found."""
     from calibration.corners import Corners
-    from gemji import calibrated
-    from gemji.pictures import check_picture, load_picture
+    from gemji.cameras.picture_files import check_picture, load_picture
+    from gemji.config import calibration
 
     typed = re.sub(r"[(),;]", " ", " ".join(points)).split()
     if len(typed) != 8 or not all(re.fullmatch(r"\d{1,6}(\.\d*)?", word) for word in typed):
@@ -142,7 +142,7 @@ def corners(
     except ValueError as error:
         raise BadInput(f"Those corners will not do: {error}. Check each number.") from None
     _say(
-        f"Saved {calibrated.save_corners(given)}.",
+        f"Saved {calibration.save_corners(given)}.",
         "If the camera or the board moves, run `gemji calibrate reset corners`.",
     )
 
@@ -152,12 +152,12 @@ def reset(
     what: Annotated[str | None, typer.Argument(help="lens or corners. By default, both.")] = None,
 ) -> None:
     """Forget the lens model, the corners, or both."""
-    from gemji import calibrated
+    from gemji.config import calibration
 
     if what and what.lower() not in SAVED:
         raise BadInput(f"There is no {what} to reset. Name lens or corners.")
     for name in [what.lower()] if what else SAVED:
-        _say(f"Forgot the {name}." if calibrated.forget(name) else f"No {name} to forget.")
+        _say(f"Forgot the {name}." if calibration.forget(name) else f"No {name} to forget.")
 
 
 def _say(*lines: str) -> None:
@@ -175,7 +175,7 @@ def _save_picture(path: Path, picture: "Picture") -> None:
     import cv2
 
     kind = ".png" if path.suffix.lower() == ".png" else ".jpg"
-    storage.save(path, cv2.imencode(kind, picture)[1].tobytes())
+    files.save(path, cv2.imencode(kind, picture)[1].tobytes())
     _say(f"Saved {path}.")
 
 
@@ -185,7 +185,7 @@ def _chessboard_views(
     """The commonest size of picture, the corners found at that size, and the pictures left out."""
     from calibration.chessboard import find_corners
     from gemji.cameras.folder import pictures_in
-    from gemji.pictures import check_picture, load_picture
+    from gemji.cameras.picture_files import check_picture, load_picture
 
     paths = [path for name in named for path in (pictures_in(name) if name.is_dir() else [name])]
     for path in paths:

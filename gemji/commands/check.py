@@ -39,22 +39,23 @@ def check(
 
 
 def _judge(path: Path) -> Iterator[Judged]:
-    from gemji import log, storage
-    from gemji.gemmea_facts import corrected
+    from gemji.config import files
+    from gemji.config.game_options import corrected
+    from gemji.history import log_format
     from referee.events import EventError
     from referee.judging import judge_events, judge_record
     from referee.records import parse_record
     from referee.rules import RefereeError
 
-    content = storage.read_bytes(path, log.LIMIT_BYTES)
-    if not log.is_log(storage.decode(content[:PEEK_BYTES])):
-        storage.check_size(path, len(content))
+    content = files.read_bytes(path, log_format.LIMIT_BYTES)
+    if not log_format.is_log(files.decode(content[:PEEK_BYTES])):
+        files.check_size(path, len(content))
         try:
-            yield from judge_record(corrected(parse_record(storage.as_text(content, path))))
+            yield from judge_record(corrected(parse_record(files.as_text(content, path))))
         except RefereeError as error:
             raise BadInput(f"{path}, {error}.") from error
         return
-    games = log.parse(storage.decode(content), path)
+    games = log_format.parse(files.decode(content), path)
     if not games:
         raise BadInput(f"{path} ends before its first game begins. Name another file.")
     for game in games:
@@ -65,19 +66,21 @@ def _judge(path: Path) -> Iterator[Judged]:
 
 
 def _as_json(path: Path, judged: list[Judged]) -> Iterator[str]:
-    from gemji import log
+    from gemji.history import log_format
     from referee.events import to_event
 
     for number, verdict in judged:
         event = to_event(verdict)
         if event["type"] == "game":
-            yield json.dumps({"type": "game", "format": log.FORMAT, **event, "file": str(path)})
+            yield json.dumps(
+                {"type": "game", "format": log_format.FORMAT, **event, "file": str(path)}
+            )
         else:
             yield json.dumps(event | {"line": number})
 
 
 def _for_people(path: Path, judged: list[Judged]) -> Iterator[str]:
-    from gemji.transcript import written_with_reason
+    from gemji.wording.written import written_with_reason
     from referee.verdicts import Fouled, Moved, Started
 
     game = ""

@@ -20,13 +20,13 @@ def demo(
     display: Annotated[str | None, Option(metavar="NAME", help="As for `gemji watch`.")] = None,
 ) -> None:
     """Referee a sample film, just as a camera's view would be."""
-    from gemji.eyes import plain_eyes
-    from gemji.planning import plan
-    from gemji.watching import referee
+    from gemji.live.options import plan
+    from gemji.live.run import referee_table
+    from gemji.live.watchers import plain_watcher
 
     films = {film.stem: film for film in sorted(SAMPLES.glob("*.mp4"))}
     name = game.strip().lower()
     if name not in films:
         raise BadInput(f"There is no sample film of {game!r}. Choose from: {', '.join(films)}.")
     run = plan(str(films[name]), game=name, log=log, batch=batch, speaker=speaker, display=display)
-    referee(run, plain_eyes)
+    referee_table(run, plain_watcher)

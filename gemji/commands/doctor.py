@@ -20,16 +20,17 @@ def doctor(
     ] = 0,
 ) -> None:
     """Try the camera, sound, display, buttons, model, disk and permissions."""
-    from gemji import checkup, home
-    from gemji.checkup import Finding, Health
-    from gemji.settings import Settings, load_settings
+    from gemji.config import paths
+    from gemji.config.settings import Settings, load_settings
+    from gemji.setup import doctor
+    from gemji.setup.doctor import Finding, Health
 
     settings = Settings()
 
     def check_settings() -> Finding:
         nonlocal settings
         settings = load_settings()
-        path = home.settings_file()
+        path = paths.settings_file()
         return Finding(Health.GOOD, f"{path}" if path.exists() else f"The defaults: no {path}")
 
     def chosen() -> Settings:
@@ -42,17 +43,17 @@ def doctor(
 
     checks: dict[str, Callable[[], Finding]] = {
         "settings": check_settings,
-        "camera": lambda: checkup.check_camera(chosen()),
-        "sound": lambda: checkup.check_sound(chosen()),
-        "display": lambda: checkup.check_display(chosen()),
-        "model": checkup.check_model,
-        "disk": lambda: checkup.check_disk(home.games_folder()),
-        "permissions": checkup.check_permissions,
-        "buttons": lambda: checkup.check_buttons(settings, listen, _show_press),
+        "camera": lambda: doctor.check_camera(chosen()),
+        "sound": lambda: doctor.check_sound(chosen()),
+        "display": lambda: doctor.check_display(chosen()),
+        "model": doctor.check_model,
+        "disk": lambda: doctor.check_disk(paths.games_folder()),
+        "permissions": doctor.check_permissions,
+        "buttons": lambda: doctor.check_buttons(settings, listen, _show_press),
     }
     failures = {}
     for part, check in checks.items():
-        finding = checkup.attempt(check)
+        finding = doctor.attempt(check)
         print(f"{finding.health:<5}{part:<13}{one_line(finding.words)}", flush=True)
         if finding.health is Health.BAD:
             failures[part] = finding.words

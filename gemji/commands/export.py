@@ -24,8 +24,9 @@ def export(
     number: NumberInLog = None,
 ) -> None:
     """Write a saved game as a typed record, an animated GIF, or one HTML file."""
-    from gemji import exports, library, storage
-    from gemji.story import Story
+    from gemji.config import files
+    from gemji.history import exports, saved_games
+    from gemji.history.timeline import Timeline
 
     kind = output.suffix.lower().lstrip(".") if output else "txt"
     kind = "html" if kind == "htm" else kind
@@ -33,12 +34,12 @@ def export(
         raise BadInput(f"Cannot tell what to write from {output}. End it in .txt, .gif or .html.")
     if output and os.path.lexists(output):
         raise BadInput(f"{output} is already there. Give --output another name.")
-    story = Story.of(library.find_game(game, number))
+    story = Timeline.of(saved_games.find_game(game, number))
     content = exports.KINDS[kind](story)
     if kind == "txt" and exports.was_overruled(story):
         warn("A record cannot hold corrections or accepted fouls; they are there as comments.")
     if output:
-        storage.save(output, content)
+        files.save(output, content)
         print(one_line(f"Saved {output}."))
     else:
         print(content.decode(), end="")

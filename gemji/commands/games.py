@@ -13,13 +13,14 @@ def games(
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
 ) -> None:
     """List the saved games, oldest first."""
-    from gemji import home, library, log
+    from gemji.config import paths
+    from gemji.history import log_format, saved_games
 
     if as_csv and as_json:
         raise BadInput("--csv and --json are two kinds of list. Give one of them.")
-    summaries = [library.summary(path) for path in log.saved_games(home.games_folder())]
+    summaries = [saved_games.summary(path) for path in log_format.saved_games(paths.games_folder())]
     if as_csv:
-        print(library.as_csv(summaries), end="")
+        print(saved_games.as_csv(summaries), end="")
     elif as_json:
         print("".join(json.dumps(each.fields) + "\n" for each in summaries), end="")
     elif not summaries:
@@ -28,5 +29,5 @@ def games(
         for each in summaries:
             when = one_line(each.started[:16].replace("T", " "))
             who = one_line(f"{each.result} ({', '.join(each.players)})".removesuffix(" ()"))
-            number, game = log.counter_of(each.path), one_line(each.game)
+            number, game = log_format.counter_of(each.path), one_line(each.game)
             print(f"{number:5}  {when:16}  {game:7} {each.moves:3} moves  {who}")

@@ -12,8 +12,8 @@ import typer
 from gemji.errors import BadInput, warn
 
 if TYPE_CHECKING:
-    from referee.advice import Advice
-    from referee.ledger import Ledger
+    from referee.history import GameHistory
+    from referee.opponent import Advice
 
 MOST_SECONDS = 600
 
@@ -24,13 +24,13 @@ def hint(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Suggest a Maze move for the player whose turn it is, or list the Roots tiles that fit."""
-    from referee.advice import counsel_for
+    from referee.opponent import adviser_for
 
     if math.isnan(seconds) or not 0 <= seconds <= MOST_SECONDS:
         raise BadInput(f"Cannot think for {seconds:g} s. Give --seconds from 0 to {MOST_SECONDS}.")
     ledger = _last_game(file)
     position, title = ledger.position, ledger.position.view().title
-    counsel = counsel_for(position.setup.game)
+    counsel = adviser_for(position.setup.game)
     if position.result:
         raise BadInput(f"The game in {file} is over. For a hint, cut it short before its end.")
     if counsel.choose:
@@ -49,9 +49,9 @@ def hint(
     print(json.dumps(fields | {"player": player}) if as_json else f"Player {player}: {text}")
 
 
-def _best(ledger: Ledger, seconds: float, file: Path) -> Advice:
-    from gemji.thinking import Limit, Question
-    from referee.advice import Level, Unsure
+def _best(ledger: GameHistory, seconds: float, file: Path) -> Advice:
+    from gemji.opponent.worker import Limit, Question
+    from referee.opponent import Level, Unsure
 
     earlier = [step.before for step in ledger.steps]
     answer = Question(ledger.position, Level.HARD, Limit(seconds), earlier).answer()
@@ -61,23 +61,24 @@ def _best(ledger: Ledger, seconds: float, file: Path) -> Advice:
     return answer
 
 
-def _last_game(path: Path) -> Ledger:
-    from gemji import log, storage
-    from gemji.story import Story
+def _last_game(path: Path) -> GameHistory:
+    from gemji.config import files
+    from gemji.history import log_format
+    from gemji.history.timeline import Timeline
 
-    content = storage.read_bytes(path, log.LIMIT_BYTES)
-    if not log.is_log(text := storage.decode(content)):
-        storage.check_size(path, len(content))
-        return _recorded(storage.as_text(content, path), path)
-    if not (games := log.parse(text, path)):
+    content = files.read_bytes(path, log_format.LIMIT_BYTES)
+    if not log_format.is_log(text := files.decode(content)):
+        files.check_size(path, len(content))
+        return _recorded(files.as_text(content, path), path)
+    if not (games := log_format.parse(text, path)):
         raise BadInput(f"{path} ends before its first game begins. Name another file.")
-    return Story.of(games[-1]).ledger
+    return Timeline.of(games[-1]).ledger
 
 
-def _recorded(text: str, path: Path) -> Ledger:
-    from gemji.thinking import REMEMBERED
+def _recorded(text: str, path: Path) -> GameHistory:
+    from gemji.opponent.worker import REMEMBERED
+    from referee.history import GameHistory
     from referee.judging import judge_record
-    from referee.ledger import Ledger
     from referee.records import parse_record
     from referee.rules import RefereeError
     from referee.verdicts import Fouled, Started
@@ -86,7 +87,7 @@ def _recorded(text: str, path: Path) -> Ledger:
     try:
         for number, verdict in judge_record(parse_record(text)):
             if isinstance(verdict, Started):
-                ledger = Ledger(verdict)
+                ledger = GameHistory(verdict)
             elif isinstance(verdict, Fouled):
                 skipped.append(number)
             else:

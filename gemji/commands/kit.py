@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gemji import storage
+from gemji.config import files
 from gemji.errors import BadInput, one_line
 
 
@@ -33,20 +33,20 @@ def kit(
         _offer_facts(name)
         return
     output = output or Path(f"gemji-{name}.pdf")
-    if output.is_file() and (held := storage.read_bytes(output)) and not is_kit(held):
+    if output.is_file() and (held := files.read_bytes(output)) and not is_kit(held):
         raise BadInput(f"{output} holds something else. Give --output another name.")
-    storage.save(output, make_pdf(name, paper))
+    files.save(output, make_pdf(name, paper))
     if output.is_file():  # Not into a pipe, where these words could follow the PDF.
         print(one_line(f"Saved {output}. Print it at 100%, and measure the line at the foot."))
 
 
 def _offer_facts(name: str) -> None:
-    from gemji.gemmea_facts import facts_file, load_corrections, template
+    from gemji.config.game_options import facts_file, load_corrections, template
 
     if name != "gemmea":
         raise BadInput(f"The {name} kit has no facts to correct. Leave out --facts.")
     if (path := facts_file()).exists():
         print(one_line(f"{path} corrects: {', '.join(load_corrections()) or 'nothing yet'}."))
     else:
-        storage.save(path, template().encode())
+        files.save(path, template().encode())
         print(one_line(f"Saved {path}. Edit it, and then make the kit again."))

@@ -23,12 +23,12 @@ def read(
     """Print the board that a picture shows."""
     import cv2
 
-    from gemji import storage
-    from gemji.board_text import board_text
-    from gemji.calibrated import load_corners, load_lens
-    from gemji.overlay import overlaid
-    from gemji.pictures import load_picture
-    from gemji.taught import load_lesson
+    from gemji.cameras.picture_files import load_picture
+    from gemji.config import files
+    from gemji.config.calibration import load_corners, load_lens
+    from gemji.config.lesson import load_lesson
+    from gemji.displays.overlay import overlaid
+    from gemji.displays.text_board import board_text
     from vision.still import read_picture
 
     cv2.setNumThreads(1)
@@ -52,7 +52,7 @@ def read(
             )
         if draw:
             drawn = overlaid(picture, still.grid, still.board) if still.grid else picture
-            storage.save(draw / f"{path.name}.read.png", cv2.imencode(".png", drawn)[1].tobytes())
+            files.save(draw / f"{path.name}.read.png", cv2.imencode(".png", drawn)[1].tobytes())
     if troubles:
         more = f" ({len(troubles) - 1} more could not be opened.)" if troubles[1:] else ""
         raise BadInput(troubles[0] + more)

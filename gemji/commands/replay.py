@@ -24,20 +24,20 @@ def replay(
     ] = False,
 ) -> None:
     """Show a saved game move by move."""
-    from gemji import library
-    from gemji.board_text import view_text
-    from gemji.story import Story
-    from gemji.thinking import turning_points
-    from gemji.transcript import written_with_reason
+    from gemji.displays.text_board import view_text
+    from gemji.history import saved_games
+    from gemji.history.timeline import Timeline
+    from gemji.opponent.worker import turning_points
+    from gemji.wording.written import written_with_reason
 
-    logged = library.find_game(game, number)
+    logged = saved_games.find_game(game, number)
     if aloud:
-        from gemji.planning import plan
-        from gemji.replaying import play_back
+        from gemji.history.playback import play_back
+        from gemji.live.options import plan
 
         play_back(logged, plan())
         return
-    story, waiting = Story.of(logged), sys.stdin.isatty() and sys.stdout.isatty()
+    story, waiting = Timeline.of(logged), sys.stdin.isatty() and sys.stdout.isatty()
     steps = story.ledger.steps
     better = {id(steps[point.step].cause): point.better for point in turning_points(steps)}
     for entry in story.entries:

@@ -20,18 +20,19 @@ def report(
     ] = None,
 ) -> None:
     """Pack a game's log, pictures and versions into one file. Nothing is sent."""
-    from gemji import home, reports
-    from gemji.log import read_games, saved_games
-    from gemji.settings import load_settings
+    from gemji.config import paths
+    from gemji.config.settings import load_settings
+    from gemji.history import bug_report
+    from gemji.history.log_format import read_games, saved_games
 
-    log = log or next(reversed(saved_games(home.games_folder())), None)
+    log = log or next(reversed(saved_games(paths.games_folder())), None)
     if log is None:
-        raise BadInput(f"No game is saved in {home.games_folder()}. Name a log file.")
+        raise BadInput(f"No game is saved in {paths.games_folder()}. Name a log file.")
     games = read_games(log)
     if len(games) < (number or 1):
         raise BadInput(f"{log} has no game number {number or 1}: it holds {len(games)}.")
     output = output or Path(f"{log.stem}-report.zip")
-    if output.is_file() and output.stat().st_size and not reports.is_report(str(output)):
+    if output.is_file() and output.stat().st_size and not bug_report.is_report(str(output)):
         raise BadInput(f"{output} holds something else. Give --output another name.")
-    pictures = reports.pack(games[(number or 0) - 1], load_settings(), output)
+    pictures = bug_report.pack(games[(number or 0) - 1], load_settings(), output)
     print(one_line(f"Saved {output}. Pictures of your table in it: {pictures}. Nothing was sent."))

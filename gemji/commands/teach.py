@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from queue import SimpleQueue
 
     from gemji.cameras import Stall
-    from gemji.orders import Order
-    from gemji.settings import Settings
-    from gemji.teaching import GuidedLesson
+    from gemji.config.settings import Settings
+    from gemji.controls.requests import PlayerRequest
+    from gemji.setup.lesson import GuidedLesson
     from vision.frames import Frame
 
 PICTURES = 3
@@ -39,14 +39,14 @@ def teach(
     """Learn your tiles from three layouts of nine, if the referee reads them badly."""
     from queue import SimpleQueue
 
-    from gemji.audience import Audience
-    from gemji.calibrated import load_lens
-    from gemji.devices import open_devices
-    from gemji.orders import Request
-    from gemji.planning import plan
-    from gemji.taught import forget_lesson, load_lesson
-    from gemji.teaching import GuidedLesson
-    from gemji.terminal import Terminal
+    from gemji.config.calibration import load_lens
+    from gemji.config.lesson import forget_lesson, load_lesson
+    from gemji.controls.requests import Action
+    from gemji.displays.terminal import Terminal
+    from gemji.live.announcer import Announcer
+    from gemji.live.devices import open_devices
+    from gemji.live.options import plan
+    from gemji.setup.lesson import GuidedLesson
 
     if reset:
         if sources:
@@ -57,13 +57,13 @@ def teach(
     source = sources[0] if sources else None
     settings = plan(source, batch=bool(pictures), speaker=speaker, display=display).settings
     lens, current = load_lens(), load_lesson()
-    orders: SimpleQueue[Order] = SimpleQueue()
+    orders: SimpleQueue[PlayerRequest] = SimpleQueue()
     terminal = Terminal(PROMPT, story=False)
-    with open_devices(settings, bool(pictures), orders.put, terminal, Request.TAKE) as devices:
+    with open_devices(settings, bool(pictures), orders.put, terminal, Action.TAKE) as devices:
         # Saved pictures need no asking for in writing.
         listeners = devices.listeners[:-1] if pictures else devices.listeners
-        audience = Audience(listeners, settings.speech)
-        lesson = GuidedLesson(lambda told, view: audience.say(0, told, view), lens, current)
+        announcer = Announcer(listeners, settings.speech)
+        lesson = GuidedLesson(lambda told, view: announcer.say(0, told, view), lens, current)
         if pictures:
             _from_pictures(lesson, pictures)
         elif not _live(lesson, settings, orders):
@@ -92,7 +92,7 @@ def _pictures(names: list[str]) -> list[Path]:
 
 
 def _from_pictures(lesson: GuidedLesson, paths: list[Path]) -> None:
-    from gemji.pictures import load_picture
+    from gemji.cameras.picture_files import load_picture
 
     for path in paths:
         if not lesson.take(load_picture(path)):
@@ -102,10 +102,10 @@ def _from_pictures(lesson: GuidedLesson, paths: list[Path]) -> None:
             )
 
 
-def _live(lesson: GuidedLesson, settings: Settings, orders: SimpleQueue[Order]) -> bool:
+def _live(lesson: GuidedLesson, settings: Settings, orders: SimpleQueue[PlayerRequest]) -> bool:
     """False if the owner gave up."""
     from gemji.cameras import Stall
-    from gemji.orders import Request
+    from gemji.controls.requests import Action
     from referee.commands import Repeat
 
     with _sights(settings) as sights:
@@ -120,11 +120,11 @@ def _live(lesson: GuidedLesson, settings: Settings, orders: SimpleQueue[Order]) 
                 lesson.see(sight)
             while not orders.empty():
                 match orders.get():
-                    case Request.QUIT:
+                    case Action.QUIT:
                         return False
-                    case Request.TAKE | Request.DRAW_OR_ACCEPT:
+                    case Action.TAKE | Action.DRAW_OR_ACCEPT:
                         lesson.take()
-                    case Repeat() | Request.EXPLAIN:
+                    case Repeat() | Action.EXPLAIN:
                         lesson.ask()
             if lesson.complete:
                 return True

@@ -53,11 +53,11 @@ def watch(
     ] = None,
 ) -> None:
     """Watch a table, rule on every move aloud and on a display, and log the game."""
-    from gemji import reports
-    from gemji.gemmea_facts import with_corrections
-    from gemji.planning import plan
-    from gemji.replaying import replay
-    from gemji.watching import referee
+    from gemji.config.game_options import with_corrections
+    from gemji.history import bug_report
+    from gemji.history.playback import replay
+    from gemji.live.options import plan
+    from gemji.live.run import referee_table
 
     run = plan(
         source,
@@ -73,7 +73,7 @@ def watch(
         solo=solo,
         solo_player=solo_player,
     )
-    if reports.is_report(run.settings.source):
+    if bug_report.is_report(run.settings.source):
         replay(Path(run.settings.source), run)
     else:
-        referee(with_corrections(run))
+        referee_table(with_corrections(run))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from gemji.announcements import Screen, Tone
 from gemji.displays import colour_board
 from gemji.displays.colour_board import GOLD, IVORY, MIST, NIGHT, RED, SLATE, colour_of
 from gemji.displays.content import (
@@ -21,6 +20,7 @@ from gemji.displays.content import (
     state_of,
 )
 from gemji.displays.drawing import SMOOTH_FONT, Box, Type, write
+from gemji.wording.announcements import Screen, Tone
 from referee.pieces import Colour, Sides, Tile
 from referee.view import Fact, View
 

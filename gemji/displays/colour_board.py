@@ -132,11 +132,11 @@ def _between(one: Cell, other: Cell) -> Point:
 def _wall(pen: ImageDraw, box: Box) -> None:
     pen.rounded_rectangle(box.corners, box.width * ROUNDING, IVORY)
     mortar = max(round(box.width * 0.06), 1)
-    for course, joints in zip(box.rows(3), ((0.5,), (0.25, 0.75), (0.5,)), strict=True):
-        if course.top > box.top:
-            pen.line([course.at(0, 0), course.at(1, 0)], STEEL, mortar)
+    for recipe, joints in zip(box.rows(3), ((0.5,), (0.25, 0.75), (0.5,)), strict=True):
+        if recipe.top > box.top:
+            pen.line([recipe.at(0, 0), recipe.at(1, 0)], STEEL, mortar)
         for joint in joints:
-            pen.line([course.at(joint, 0), course.at(joint, 1)], STEEL, mortar)
+            pen.line([recipe.at(joint, 0), recipe.at(joint, 1)], STEEL, mortar)
 
 
 def _pawns(pen: ImageDraw, box: Box, square: Square) -> None:

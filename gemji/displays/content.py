@@ -3,8 +3,8 @@
 import math
 from enum import Enum, auto
 
-from gemji.announcements import Screen, Tone
 from gemji.displays.drawing import Box
+from gemji.wording.announcements import Screen, Tone
 from referee.pieces import Cell
 from referee.view import Fact, Point, View
 

@@ -2,9 +2,9 @@
 
 from PIL import Image, ImageDraw
 
-from gemji.announcements import Invitation
 from gemji.displays.colour_board import GOLD, IVORY, MIST, NIGHT
 from gemji.displays.drawing import CRISP_FONT, SMOOTH_FONT, Box, Type, write
+from gemji.wording.announcements import Invitation
 
 QUIET_MODULES = 3
 """The standard asks for four; three lets the usual code have two pixels a module on an OLED."""

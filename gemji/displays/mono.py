@@ -2,10 +2,10 @@
 
 from PIL import Image, ImageDraw
 
-from gemji.announcements import Screen
 from gemji.displays.content import Places, State, is_count, leading_player, role_of, state_of
 from gemji.displays.drawing import CRISP_FONT, Box, Type, write
 from gemji.displays.mono_board import DARK, LIT, PAWN_SIDE, draw_board, draw_pawn
+from gemji.wording.announcements import Screen
 from referee.view import View
 
 # In pixels.

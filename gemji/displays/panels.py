@@ -6,9 +6,9 @@ from typing import Protocol
 
 from PIL import Image
 
-from gemji.announcements import Screen
 from gemji.displays import colour, invitation, mono
 from gemji.errors import cause_of
+from gemji.wording.announcements import Screen
 
 Size = tuple[int, int]
 

@@ -11,28 +11,28 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from gemji.announcements import Invitation
 from gemji.errors import BadInput, cause_of, one_line
-from gemji.page import past
+from gemji.page import routes_history
 from gemji.page.guard import Guard, refusal
-from gemji.page.live import Live
+from gemji.page.routes_game import GameRoutes
+from gemji.page.routes_setup import SettingUp
 from gemji.page.secret import Secret
-from gemji.page.setting_up import SettingUp
-from gemji.page.table import Controls, Table
+from gemji.page.shared_state import Controls, SharedState
+from gemji.wording.announcements import Invitation
 from referee.rules import RefereeError
 
 MEDIA = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def page_app(
-    table: Table,
+    table: SharedState,
     controls: Controls,
     secret: Secret | None = None,
     invite: Callable[[], Invitation | None] = lambda: None,
 ) -> ASGIApp:
-    live = Live(table, controls)
+    live = GameRoutes(table, controls)
     setting_up = SettingUp(table, controls, lambda: live.lens, invite)
-    routes = [*_files(), *live.routes(), *setting_up.routes(), *past.routes()]
+    routes = [*_files(), *live.routes(), *setting_up.routes(), *routes_history.routes()]
     troubles = dict.fromkeys((HTTPException, BadInput, RefereeError, OSError), _explain)
     return Guard(Starlette(routes=routes, exception_handlers=troubles), secret)
 

@@ -8,11 +8,11 @@ from collections.abc import Callable
 import cv2
 
 from calibration.lens import Lens
-from gemji import calibrated
-from gemji.aiming import in_words, summary
-from gemji.outlook import Outlook
-from gemji.page.shapes import Shape
-from gemji.taught import load_lesson
+from gemji.config import calibration
+from gemji.config.lesson import load_lesson
+from gemji.live.snapshot import Snapshot
+from gemji.page.to_json import Json
+from gemji.setup.aiming import in_words, summary
 from referee.pieces import Cell
 from vision.aiming import advise
 from vision.frames import Picture
@@ -30,10 +30,10 @@ class Shared:
     def __init__(self, fresh_seconds: float) -> None:
         self._fresh_seconds = fresh_seconds
         self._lock = threading.Lock()
-        self._answer: Shape = {}
+        self._answer: Json = {}
         self._until = 0.0
 
-    def get(self, make: Callable[[], Shape]) -> Shape:
+    def get(self, make: Callable[[], Json]) -> Json:
         with self._lock:
             if time.monotonic() >= self._until:
                 self._answer = make()
@@ -41,12 +41,12 @@ class Shared:
             return self._answer
 
 
-def picture_shape(outlook: Outlook, cells: list[Cell], lens: Lens | None) -> Shape:
+def picture_shape(snapshot: Snapshot, cells: list[Cell], lens: Lens | None) -> Json:
     """With the outline of each of the game's `cells`, in pixels of the whole picture."""
-    if outlook.picture is None:
+    if snapshot.picture is None:
         return {}
-    picture = lens.straighten(outlook.picture) if lens else outlook.picture
-    grid, placement, outlines = outlook.grid, outlook.placement, []
+    picture = lens.straighten(snapshot.picture) if lens else snapshot.picture
+    grid, placement, outlines = snapshot.grid, snapshot.placement, []
     if grid and placement:
         outlines = [
             {"at": list(cell), "corners": grid.outline(placement.to_camera(cell)).round(1).tolist()}
@@ -55,10 +55,10 @@ def picture_shape(outlook: Outlook, cells: list[Cell], lens: Lens | None) -> Sha
     return {"picture": _data_url(picture), "size": picture.shape[1::-1], "cells": outlines}
 
 
-def advice_shape(picture: Picture | None, lens: Lens | None) -> Shape:
+def advice_shape(picture: Picture | None, lens: Lens | None) -> Json:
     if picture is None:
         return {"summary": "No picture.", "advice": ["Check the camera's cable."]}
-    corners = calibrated.load_corners()
+    corners = calibration.load_corners()
     straight = lens.straighten(picture) if lens else picture
     grid = corners.grid(picture, lens) if corners else None
     still = read_picture(straight, lesson=load_lesson(), grid=grid)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 
-from gemji import home, storage
+from gemji.config import files, paths
 from gemji.errors import BadInput, warn
 
 FORMAT = 1
@@ -38,9 +38,9 @@ def new_secret() -> Secret:
 
 def load_secret() -> Secret:
     """Made on first use. One that cannot be read or saved is replaced for this run alone."""
-    path, secret = home.data_folder() / "page.json", new_secret()
+    path, secret = paths.data_folder() / "page.json", new_secret()
     try:
-        if (fields := storage.load_json(path, FORMAT)) is not None:
+        if (fields := files.load_json(path, FORMAT)) is not None:
             saved = Secret(str(fields.get("code")), str(fields.get("token")))
             if re.fullmatch(r"[0-9A-Z]{8,16} [0-9a-f]{64}", f"{saved.code} {saved.token}"):
                 return saved
@@ -48,7 +48,7 @@ def load_secret() -> Secret:
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)
-        storage.save_json(path, FORMAT, asdict(secret))
+        files.save_json(path, FORMAT, asdict(secret))
     except BadInput as error:
         warn(f"{error} Until then, the page has a new code at each start.")
     return secret

@@ -10,23 +10,23 @@ import ifaddr
 import uvicorn
 from starlette.types import ASGIApp
 
-from gemji.announcements import Invitation
+from gemji.config.settings import PageAccess
 from gemji.errors import cause_of, warn
 from gemji.page.app import page_app
 from gemji.page.guard import machine_name
 from gemji.page.secret import load_secret
-from gemji.page.table import Controls, Table
-from gemji.settings import Reach
+from gemji.page.shared_state import Controls, SharedState
 from gemji.threads import JOIN_SECONDS, in_background
+from gemji.wording.announcements import Invitation
 
 MOST_CONNECTIONS = 100
 LARGEST_HEAD_BYTES = 16_384
-ADDRESSES = {Reach.LOCAL: "127.0.0.1", Reach.NETWORK: "0.0.0.0"}
+ADDRESSES = {PageAccess.LOCAL: "127.0.0.1", PageAccess.NETWORK: "0.0.0.0"}
 _MADE_UP_ADAPTERS = ("docker", "br-", "veth", "virbr", "tun", "wg")
 
 
 @contextmanager
-def serving(table: Table, controls: Controls) -> Iterator[Callable[[], Invitation | None]]:
+def serving(table: SharedState, controls: Controls) -> Iterator[Callable[[], Invitation | None]]:
     """Gives a way to get the invitation, if there is one. A game goes on without its page."""
     settings = controls.settings()
     try:
@@ -37,7 +37,7 @@ def serving(table: Table, controls: Controls) -> Iterator[Callable[[], Invitatio
         yield lambda: None
         return
     port = listener.getsockname()[1]
-    secret = load_secret() if settings.page is Reach.NETWORK else None
+    secret = load_secret() if settings.page is PageAccess.NETWORK else None
 
     def invite() -> Invitation | None:
         # Looked up each time, since a Pi may join its network long after it starts.

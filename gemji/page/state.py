@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from gemji.page.shapes import Shape, entry_shape, names_shape, plain, view_shape
-from gemji.page.table import Now
-from referee.advice import COUNSELS
+from gemji.page.shared_state import Now
+from gemji.page.to_json import Json, entry_json, names_json, plain, view_json
 from referee.games import GAMES
 from referee.notation import cell_name
+from referee.opponent import ADVISERS
 from referee.pieces import Cell, Sides
 from referee.rules import Position, RefereeError
 
@@ -19,7 +19,7 @@ from referee.rules import Position, RefereeError
 class Button:
     label: str
     typed: str
-    """As `gemji.orders.parse_order` takes it."""
+    """As `gemji.controls.requests.parse_order` takes it."""
     main: bool = False
     """Under the board, rather than behind "More"."""
     deed: str = ""
@@ -62,63 +62,63 @@ CELL_VALUES = (
 MOST_MOVES = 5000
 
 
-def state_shape(now: Now) -> Shape:
-    moment, outlook, game = now.moment, now.outlook, now.game
-    told, view, choices = moment.announcement, moment.view, outlook.choices
+def state_shape(now: Now) -> Json:
+    moment, snapshot, game = now.moment, now.snapshot, now.game
+    told, view, choices = moment.announcement, moment.view, snapshot.choices
     entries = game.entries if game else ()
     return {
         "serial": now.serial,
-        "view": view and view_shape(view),
-        "names": names_shape(view, game.names if game else ()) if view else [],
-        "entries": [entry_shape(e, game.name, game.names, game.standing) for e in entries if game],
+        "view": view and view_json(view),
+        "names": names_json(view, game.names if game else ()) if view else [],
+        "entries": [entry_json(e, game.name, game.names, game.standing) for e in entries if game],
         "told": {"caption": told.caption, "sentence": told.sentence, "tone": told.tone},
         "cells": plain(moment.screen.cells),
         "foul": now.foul[0] if now.foul and view and view.marked else None,
-        "refusal": outlook.refusal,
+        "refusal": snapshot.refusal,
         "speeches": [
             {"serial": n, "vital": each.vital, "patient": each.patient}
             for n, each in now.speeches.items()
         ],
         "buttons": plain(list(_buttons(now))),
-        "lesson": plain(outlook.lesson),
+        "lesson": plain(snapshot.lesson),
         "next": {
             "game": game.name if game else choices.game,
             "players": choices.players,
             "rules": sorted(choices.rules),
-            "names": outlook.names,
+            "names": snapshot.names,
         },
     }
 
 
-def games_shape() -> list[Shape]:
+def games_shape() -> list[Json]:
     return [
         {"name": g.name, "title": g.title, "players": list(g.players), "rules": dict(g.house_rules)}
         for g in GAMES.values()
     ]
 
 
-def cell_shape(position: Position[Any], cell: Cell) -> Shape:
+def cell_shape(position: Position[Any], cell: Cell) -> Json:
     """What the cell can be corrected to, and where a piece on it may go."""
     return {"choices": list(_corrections(position, cell)), "ways": _ways(position, cell)}
 
 
 def _buttons(now: Now) -> Iterator[Button]:
-    chosen = now.game.name if now.game else now.outlook.choices.game
+    chosen = now.game.name if now.game else now.snapshot.choices.game
     game = GAMES[chosen] if chosen else next(iter(GAMES.values()))
-    paused = now.outlook.paused
+    paused = now.snapshot.paused
     offered = (button for button in BUTTONS if not button.deed or button.deed in game.deeds)
-    yield from (button for button in offered if button is not HINT or game.name in COUNSELS)
+    yield from (button for button in offered if button is not HINT or game.name in ADVISERS)
     yield Button("Play on" if paused else "Pause", "pause", main=paused)
 
 
-def _corrections(position: Position[Any], cell: Cell) -> Iterator[Shape]:
+def _corrections(position: Position[Any], cell: Cell) -> Iterator[Json]:
     for value in CELL_VALUES:
         with suppress(RefereeError):
             square = position.amended(cell_name(cell), value.lower()).view().squares.get(cell)
             yield {"value": value, "square": plain(square) or {}}
 
 
-def _ways(position: Position[Any], cell: Cell) -> list[Shape] | None:
+def _ways(position: Position[Any], cell: Cell) -> list[Json] | None:
     """None where no piece stands. Another player's piece is shown as if it were their turn."""
     square = position.view().squares.get(cell)
     if not (square and square.owner and square.pawns):

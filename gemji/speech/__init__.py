@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from gemji.announcements import Speaker
 from gemji.errors import BadInput
 from gemji.speech.speakers import Loudspeaker, Silence, WavFile
+from gemji.wording.announcements import Speaker
 
 __all__ = ["open_speaker"]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gemji import storage
+from gemji.config import files
 from gemji.speech.sound import RATE_HZ, Sound
 from gemji.speech.voice import CLIPS, as_spoken, clip_name
 
@@ -35,7 +35,7 @@ def update_clips(
     present = set(folder.glob("*.ogg"))
     missing, unused = sorted(wanted.keys() - present), present - wanted.keys()
     for path in missing:
-        storage.save(path, record(as_spoken(wanted[path])))
+        files.save(path, record(as_spoken(wanted[path])))
     for path in unused:
         path.unlink()
     return len(missing), len(unused)
@@ -73,7 +73,7 @@ def piper_recorder() -> Callable[[str], bytes]:
 
 
 def main() -> int:
-    from gemji.wording import all_phrases
+    from gemji.wording.announce import all_phrases
 
     try:
         record = piper_recorder()

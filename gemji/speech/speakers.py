@@ -5,12 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from gemji.announcements import Announcement
 from gemji.errors import BadInput
 from gemji.speech.outputs import Output, all_outputs, outputs_named, waking_time_s
 from gemji.speech.playing import PlaybackError
 from gemji.speech.sound import BYTES_PER_SAMPLE, RATE_HZ, silence, to_pcm
 from gemji.speech.voice import Voice
+from gemji.wording.announcements import Announcement
 
 PAUSE_IN_FILE_S = 0.4
 LARGEST_WAV_BYTES = 2**32 - 64

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gemji.announcements import Tone
 from gemji.speech.sound import RATE_HZ, Sound, silence
+from gemji.wording.announcements import Tone
 
 ATTACK_S = 0.005
 CHIME = (1.0, 0.2, 0.05)

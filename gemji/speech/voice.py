@@ -8,9 +8,9 @@ from pathlib import Path
 import miniaudio
 import numpy as np
 
-from gemji.announcements import Announcement
 from gemji.speech.sound import RATE_HZ, Sound, silence
 from gemji.speech.tones import tone_sound
+from gemji.wording.announcements import Announcement
 
 CLIPS = Path(__file__).with_name("clips")
 

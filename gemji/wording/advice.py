@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
-from gemji.announcements import Announcement, Tone
+from gemji.wording.announcements import Announcement, Tone
 from gemji.wording.common import AT_CELL
 from gemji.wording.lines import Line, cell_blanks, count_blanks, line, strokes_words
 from gemji.wording.viewpoint import Viewpoint
-from referee.advice.counsel import Advice
+from referee.opponent.interface import Advice
 from referee.pieces import Cell, Sides
 from referee.verdicts import Chose, Level, Seated
 from referee.view import View

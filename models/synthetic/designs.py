@@ -8,7 +8,7 @@ import numpy as np
 from models.synthetic import strokes
 from models.synthetic.paint import (
     Array,
-    Dice,
+    Rng,
     any_colour,
     blend,
     blur,
@@ -122,71 +122,69 @@ def _depth_inside(pixels: int, corner_radius: float) -> Array:
     return np.asarray(corner_radius - outside, np.float32)
 
 
-def _logo(dice: Dice) -> Array:
+def _logo(rng: Rng) -> Array:
     mask = np.zeros((MASK_PIXELS, MASK_PIXELS), np.uint8)
-    style = dice.integers(4)
+    style = rng.integers(4)
     if style == 0:
-        write(mask, pick(dice, ["GEMJI", "gemji"]), (MIDDLE, MIDDLE), dice.uniform(14, 26), 255)
+        write(mask, pick(rng, ["GEMJI", "gemji"]), (MIDDLE, MIDDLE), rng.uniform(14, 26), 255)
     elif style == 1:
-        write(mask, pick(dice, "Gg"), (MIDDLE, MIDDLE), dice.uniform(30, 64), 255)
+        write(mask, pick(rng, "Gg"), (MIDDLE, MIDDLE), rng.uniform(30, 64), 255)
     else:
-        angles = np.linspace(0, 2 * np.pi, pick(dice, [5, 6, 7, 25, 25])) + pick(dice, [0, 0.785])
-        ring = np.stack([np.cos(angles), np.sin(angles)], axis=1) * dice.uniform(16, 40)
-        line(mask, MIDDLE + ring, 255, dice.uniform(3, 10))
+        angles = np.linspace(0, 2 * np.pi, pick(rng, [5, 6, 7, 25, 25])) + pick(rng, [0, 0.785])
+        ring = np.stack([np.cos(angles), np.sin(angles)], axis=1) * rng.uniform(16, 40)
+        line(mask, MIDDLE + ring, 255, rng.uniform(3, 10))
         if style == 3:
-            disc(mask, (MIDDLE, MIDDLE), dice.uniform(4, 12), 255)
-    return np.ascontiguousarray(np.rot90(mask, int(dice.integers(4))))
+            disc(mask, (MIDDLE, MIDDLE), rng.uniform(4, 12), 255)
+    return np.ascontiguousarray(np.rot90(mask, int(rng.integers(4))))
 
 
-def _ornament(dice: Dice) -> Array:
+def _ornament(rng: Rng) -> Array:
     mask = np.zeros((MASK_PIXELS, MASK_PIXELS), np.uint8)
-    style = dice.random()
+    style = rng.random()
     if style < 0.07:
         square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
-        line(
-            mask, MIDDLE + square * dice.uniform(53, 61), dice.uniform(100, 255), spread(dice, 2, 6)
-        )
+        line(mask, MIDDLE + square * rng.uniform(53, 61), rng.uniform(100, 255), spread(rng, 2, 6))
     elif style < 0.11:
-        disc(mask, (MIDDLE, MIDDLE), dice.uniform(4, 11), 255)
+        disc(mask, (MIDDLE, MIDDLE), rng.uniform(4, 11), 255)
     return mask
 
 
-def _inks(dice: Dice, finish: str, bodies: dict[Colour, Array]) -> dict[Colour, Array]:
+def _inks(rng: Rng, finish: str, bodies: dict[Colour, Array]) -> dict[Colour, Array]:
     if finish in RELIEF_FINISHES:
         return bodies
     if finish == "foil":
-        metal = pick(dice, [(60, 165, 205), (170, 170, 170), (80, 120, 195), any_colour(dice, 110)])
-        return dict.fromkeys(Colour, np.asarray(metal, np.float32) * dice.uniform(0.7, 1.1))
-    if dice.random() < 0.2:
-        return {Colour.BLACK: any_colour(dice, 100), Colour.WHITE: any_colour(dice, 25, 170)}
+        metal = pick(rng, [(60, 165, 205), (170, 170, 170), (80, 120, 195), any_colour(rng, 110)])
+        return dict.fromkeys(Colour, np.asarray(metal, np.float32) * rng.uniform(0.7, 1.1))
+    if rng.random() < 0.2:
+        return {Colour.BLACK: any_colour(rng, 100), Colour.WHITE: any_colour(rng, 25, 170)}
     return {Colour.BLACK: bodies[Colour.WHITE], Colour.WHITE: bodies[Colour.BLACK]}
 
 
-def random_design(dice: Dice, family: Family, finish: str) -> Design:
-    bodies = {Colour.BLACK: grey(dice, 22, 72), Colour.WHITE: grey(dice, 200, 242)}
-    if dice.random() < 0.2:
-        bodies[Colour.WHITE] *= np.array([dice.uniform(0.82, 0.97), 0.98, 1], np.float32)
-    slope_width, gloss = spread(dice, 0.008, 0.028), dice.uniform(0.45, 1)
-    height = slope_width * spread(dice, 1.2, 5.5)
+def random_design(rng: Rng, family: Family, finish: str) -> Design:
+    bodies = {Colour.BLACK: grey(rng, 22, 72), Colour.WHITE: grey(rng, 200, 242)}
+    if rng.random() < 0.2:
+        bodies[Colour.WHITE] *= np.array([rng.uniform(0.82, 0.97), 0.98, 1], np.float32)
+    slope_width, gloss = spread(rng, 0.008, 0.028), rng.uniform(0.45, 1)
+    height = slope_width * spread(rng, 1.2, 5.5)
     relief = {"print": 0, "foil": 0, "inlay": -height / 2, "groove": -height, "raised": height}
     hub = np.zeros((MASK_PIXELS, MASK_PIXELS), np.uint8)
-    if dice.random() < 0.1:
-        disc(hub, (MIDDLE, MIDDLE), dice.uniform(6, 20), 255)
+    if rng.random() < 0.1:
+        disc(hub, (MIDDLE, MIDDLE), rng.uniform(6, 20), 255)
     return Design(
-        stroke=family(dice),
+        stroke=family(rng),
         bodies=bodies,
-        inks=_inks(dice, finish, bodies),
-        logo=_logo(dice),
-        ornament=_ornament(dice),
+        inks=_inks(rng, finish, bodies),
+        logo=_logo(rng),
+        ornament=_ornament(rng),
         hub=hub,
         relief=relief[finish],
         slope_width=slope_width,
-        dirt=0.0 if finish in ("print", "foil") else 0.25 * dice.random() ** 2,
-        thickness=dice.uniform(0.1, 0.32),
-        corner_radius=spread(dice, 0.02, 0.22),
-        bevel=spread(dice, 0.015, 0.08),
+        dirt=0.0 if finish in ("print", "foil") else 0.25 * rng.random() ** 2,
+        thickness=rng.uniform(0.1, 0.32),
+        corner_radius=spread(rng, 0.02, 0.22),
+        bevel=spread(rng, 0.015, 0.08),
         gloss=gloss,
-        ink_gloss=gloss if dice.random() < 0.6 and finish != "foil" else dice.uniform(0.3, 1),
-        edge=None if dice.random() < 0.85 else grey(dice, 30, 235),
-        bends_round=family is strokes.bar and dice.random() < 0.2,
+        ink_gloss=gloss if rng.random() < 0.6 and finish != "foil" else rng.uniform(0.3, 1),
+        edge=None if rng.random() < 0.85 else grey(rng, 30, 235),
+        bends_round=family is strokes.bar and rng.random() < 0.2,
     )

@@ -11,7 +11,7 @@ import numpy as np
 
 from models.synthetic.hands import Hand, random_hand
 from models.synthetic.light import random_lighting
-from models.synthetic.paint import Array, Dice, blur, clouds, turning
+from models.synthetic.paint import Array, Rng, blur, clouds, turning
 from models.synthetic.sensor import Sensor
 from models.synthetic.stage import Stage
 from models.synthetic.surfaces import Slab
@@ -26,7 +26,7 @@ GRIP_CELLS = 0.8
 
 
 @dataclass(frozen=True)
-class Player:
+class Actor:
     hand: Hand
     toward: tuple[float, float]
     """Which way from the board the player sat down."""
@@ -37,29 +37,29 @@ class Player:
 class Shoot:
     """Each method yields the frames of one happening, and must be run to its end."""
 
-    def __init__(self, dice: Dice, stage: Stage, sensor: Sensor, rate: int) -> None:
+    def __init__(self, rng: Rng, stage: Stage, sensor: Sensor, rate: int) -> None:
         self.rate, self.frames, self.flicker = rate, 0, 0.0
         self.placed_at = 0.0
         """When the last reach changed the table."""
-        self._dice, self._stage, self._sensor = dice, stage, sensor
+        self._dice, self._stage, self._sensor = rng, stage, sensor
         self._slabs: dict[tuple[Cell, int, Piece], list[Slab]] = {}
         self._loose: list[Slab] = []
         self._knock = np.eye(3)
-        self._resting: list[tuple[Player, Array]] = []
+        self._resting: list[tuple[Actor, Array]] = []
         self._still: Array | None = None
-        speckles = (clouds(dice, stage.view.shape, sensor.grain) for _ in range(NOISE_PATTERNS))
+        speckles = (clouds(rng, stage.view.shape, sensor.grain) for _ in range(NOISE_PATTERNS))
         self._noise = [cv2.merge([(each * sensor.noise).astype(np.int8)] * 3) for each in speckles]
 
     @property
     def seconds(self) -> float:
         return self.frames / self.rate
 
-    def seat(self, toward: tuple[float, float]) -> Player:
+    def seat(self, toward: tuple[float, float]) -> Actor:
         """A player who sits in that direction on the table."""
         near, far = (
             self._pixel(np.array(self._stage.view.target) + step) for step in (0, np.array(toward))
         )
-        return Player(random_hand(self._dice), toward, float(np.arctan2(*(far - near)[::-1])))
+        return Actor(random_hand(self._dice), toward, float(np.arctan2(*(far - near)[::-1])))
 
     def lay(self, stacks: Mapping[Cell, Sequence[Piece]]) -> None:
         """Changes the table at once. Pieces that stay are not disturbed."""
@@ -127,7 +127,7 @@ class Shoot:
 
     def reach(
         self,
-        player: Player,
+        player: Actor,
         cells: Sequence[Cell],
         after: Mapping[Cell, Sequence[Piece]] | None = None,
         linger: float = GRIP_SECONDS,
@@ -147,7 +147,7 @@ class Shoot:
             yield self._exposed(held)
         yield from self._travel(player, tips[-1], self._outside(tips[-1], outward), TRAVEL_SECONDS)
 
-    def rest(self, player: Player, at: tuple[float, float]) -> Frames:
+    def rest(self, player: Actor, at: tuple[float, float]) -> Frames:
         """A hand comes to lie on the table, and stays."""
         tip = self._pixel(at)
         yield from self._travel(
@@ -168,14 +168,14 @@ class Shoot:
             tip + outward * (np.min((edges - tip) / outward) + self._stage.view.pitch)
         )
 
-    def _travel(self, player: Player, start: Array, end: Array, seconds: float) -> Frames:
+    def _travel(self, player: Actor, start: Array, end: Array, seconds: float) -> Frames:
         for step in self._steps(seconds):
             eased = (1 - np.cos(np.pi * step)) / 2
             yield self._exposed(
                 self._with_hand(self._table(), player, start + eased * (end - start))
             )
 
-    def _with_hand(self, picture: Array, player: Player, tip: Array) -> Array:
+    def _with_hand(self, picture: Array, player: Actor, tip: Array) -> Array:
         return player.hand.over(picture, tip, player.heading, self._stage.view.pitch)[0]
 
     def _table(self) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.synthetic.paint import (
     Array,
-    Dice,
+    Rng,
     any_colour,
     blend,
     blur,
@@ -79,26 +79,26 @@ class Hand:
         return mask, cv2.convertScaleAbs(colours)
 
 
-def random_hand(dice: Dice) -> Hand:
-    redness = dice.uniform(0.62, 0.88)
-    skin = np.array([redness ** dice.uniform(1.3, 2), redness, 1]) * dice.uniform(45, 240)
-    splay, thumb = dice.uniform(-0.1, 0.9), pick(dice, [-1, 1])
+def random_hand(rng: Rng) -> Hand:
+    redness = rng.uniform(0.62, 0.88)
+    skin = np.array([redness ** rng.uniform(1.3, 2), redness, 1]) * rng.uniform(45, 240)
+    splay, thumb = rng.uniform(-0.1, 0.9), pick(rng, [-1, 1])
     fingers = []
     for across, length in ((-0.34, 0.72), (-0.12, 0.95), (0.11, 1.0), (0.33, 0.9)):
-        reach = length * (dice.uniform(0.3, 0.7) if dice.random() < 0.2 else 1)
-        fanned = across * (1 + splay * reach) + dice.normal(0, 0.03)
+        reach = length * (rng.uniform(0.3, 0.7) if rng.random() < 0.2 else 1)
+        fanned = across * (1 + splay * reach) + rng.normal(0, 0.03)
         fingers.append(np.array([(1.1, across * thumb), (1 - reach, fanned * thumb)]))
-    thumb_tip = (dice.uniform(0.6, 1.1), thumb * dice.uniform(0.5, 1.05))
+    thumb_tip = (rng.uniform(0.6, 1.1), thumb * rng.uniform(0.5, 1.05))
     fingers.append(np.array([(1.8, thumb * 0.28), (1.35, thumb * 0.6), thumb_tip]))
     return Hand(
-        skin=(skin if dice.random() < 0.93 else any_colour(dice)).astype(np.float32),
-        sleeve=pick(dice, [any_colour(dice), grey(dice, 15, 60), grey(dice, 120, 240)]),
-        cuff=dice.uniform(1.9, 3.2) if dice.random() < 0.7 else ARM_LENGTH,
+        skin=(skin if rng.random() < 0.93 else any_colour(rng)).astype(np.float32),
+        sleeve=pick(rng, [any_colour(rng), grey(rng, 15, 60), grey(rng, 120, 240)]),
+        cuff=rng.uniform(1.9, 3.2) if rng.random() < 0.7 else ARM_LENGTH,
         fingers=tuple(fingers),
-        finger_width=dice.uniform(0.17, 0.24),
-        palm_cells=dice.uniform(1.9, 3.8),
-        lit_from=dice.normal(0, 0.3, 2).astype(np.float32),
-        shadow_offset=dice.normal(0, 0.4, 2),
-        shadow_depth=dice.uniform(0.1, 0.55),
-        mottle=1 + clouds(dice, (48, 48), spread(dice, 1, 8)) * spread(dice, 0.01, 0.08),
+        finger_width=rng.uniform(0.17, 0.24),
+        palm_cells=rng.uniform(1.9, 3.8),
+        lit_from=rng.normal(0, 0.3, 2).astype(np.float32),
+        shadow_offset=rng.normal(0, 0.4, 2),
+        shadow_depth=rng.uniform(0.1, 0.55),
+        mottle=1 + clouds(rng, (48, 48), spread(rng, 1, 8)) * spread(rng, 0.01, 0.08),
     )

@@ -8,9 +8,9 @@ from typing import Any
 import cv2
 import numpy as np
 
-from models.synthetic.paint import GAMMA, Array, Dice, blur, clouds, fill, pick, spread
+from models.synthetic.paint import GAMMA, Array, Rng, blur, clouds, fill, pick, spread
 from models.synthetic.surfaces import LEVEL_STEP, UNSHADOWED, Solid, Surfaces
-from models.synthetic.view import View, direction
+from models.synthetic.view import CameraView, direction
 
 COARSE = 9
 """What varies slowly across the picture is worked out on a lattice this many points wide."""
@@ -41,32 +41,32 @@ class Lighting:
     unevenness: Array
 
 
-def random_lighting(dice: Dice) -> Lighting:
+def random_lighting(rng: Rng) -> Lighting:
     def tint() -> Array:
-        warmth = dice.normal(0, 0.1)
+        warmth = rng.normal(0, 0.1)
         return np.exp([-warmth, 0, warmth])
 
     lamps = tuple(
         Lamp(
-            direction(np.radians(dice.uniform(5, 72)), dice.uniform(0, 2 * np.pi)),
-            spread(dice, 14, 80),
-            tint() * (1 if index == 0 else spread(dice, 0.15, 0.9)),
-            spread(dice, 0.04, 0.5),
+            direction(np.radians(rng.uniform(5, 72)), rng.uniform(0, 2 * np.pi)),
+            spread(rng, 14, 80),
+            tint() * (1 if index == 0 else spread(rng, 0.15, 0.9)),
+            spread(rng, 0.04, 0.5),
         )
-        for index in range(pick(dice, [1, 1, 1, 2, 2]))
+        for index in range(pick(rng, [1, 1, 1, 2, 2]))
     )
     return Lighting(
         lamps,
-        ambient=tint() * spread(dice, 0.12, 1.6),
-        brighter_side=direction(dice.uniform(0, 1.1), dice.uniform(0, 2 * np.pi)),
-        roughness=spread(dice, 0.07, 0.45),
-        sheen=spread(dice, 0.02, 0.06),
-        occlusion=dice.uniform(0.25, 0.8),
-        unevenness=np.exp(clouds(dice, (COARSE, COARSE), 5) * spread(dice, 0.02, 0.3)),
+        ambient=tint() * spread(rng, 0.12, 1.6),
+        brighter_side=direction(rng.uniform(0, 1.1), rng.uniform(0, 2 * np.pi)),
+        roughness=spread(rng, 0.07, 0.45),
+        sheen=spread(rng, 0.02, 0.06),
+        occlusion=rng.uniform(0.25, 0.8),
+        unevenness=np.exp(clouds(rng, (COARSE, COARSE), 5) * spread(rng, 0.02, 0.3)),
     )
 
 
-def _table_points(view: View) -> Array:
+def _table_points(view: CameraView) -> Array:
     steps = (np.arange(COARSE) + 0.5) / COARSE
     pixels = np.stack(np.meshgrid(steps * view.width, steps * view.height), axis=-1)
     points = cv2.perspectiveTransform(pixels, np.linalg.inv(view.plane()))
@@ -78,7 +78,7 @@ def _unit(vectors: Array) -> Array:
 
 
 def _shadow(
-    view: View, solids: list[Solid], levels: Array, toward: Array, softness: float
+    view: CameraView, solids: list[Solid], levels: Array, toward: Array, softness: float
 ) -> Array:
     """How much of a light each pixel loses, from 0 to 1."""
     small = (round(view.height * SHADOW_SCALE), round(view.width * SHADOW_SCALE))

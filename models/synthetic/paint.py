@@ -8,38 +8,38 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
-Dice = np.random.Generator
+Rng = np.random.Generator
 SUBPIXEL_BITS = 4
 GAMMA = 2.2
 Choice = TypeVar("Choice")
 
 
-def pick(dice: Dice, choices: Sequence[Choice]) -> Choice:
-    return choices[int(dice.integers(len(choices)))]
+def pick(rng: Rng, choices: Sequence[Choice]) -> Choice:
+    return choices[int(rng.integers(len(choices)))]
 
 
-def spread(dice: Dice, low: float, high: float) -> float:
+def spread(rng: Rng, low: float, high: float) -> float:
     """A random size whose every doubling is equally likely."""
-    return float(np.exp(dice.uniform(np.log(low), np.log(high))))
+    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
-def clouds(dice: Dice, shape: tuple[int, ...], across: float, down: float | None = None) -> Array:
+def clouds(rng: Rng, shape: tuple[int, ...], across: float, down: float | None = None) -> Array:
     """Smooth noise of about unit strength, with features so many pixels across and down."""
     height, width = shape[:2]
     coarse = (int(height / (down or across)) + 2, int(width / across) + 2)
-    noise = dice.standard_normal(coarse, dtype=np.float32)
+    noise = rng.standard_normal(coarse, dtype=np.float32)
     return cv2.resize(noise, (width, height), interpolation=cv2.INTER_CUBIC)
 
 
-def any_colour(dice: Dice, darkest: float = 25, lightest: float = 235) -> Array:
+def any_colour(rng: Rng, darkest: float = 25, lightest: float = 235) -> Array:
     """Blue, green and red from 0 to 255; muted more often than vivid."""
-    shade = [dice.uniform(0, 180), 255 * dice.random() ** 1.6, dice.uniform(darkest, lightest)]
+    shade = [rng.uniform(0, 180), 255 * rng.random() ** 1.6, rng.uniform(darkest, lightest)]
     return cv2.cvtColor(np.array([[shade]], np.uint8), cv2.COLOR_HSV2BGR).ravel().astype(np.float32)
 
 
-def grey(dice: Dice, darkest: float, lightest: float) -> Array:
+def grey(rng: Rng, darkest: float, lightest: float) -> Array:
     """Never quite neutral."""
-    return (dice.uniform(darkest, lightest) * dice.normal(1, 0.02, 3)).astype(np.float32)
+    return (rng.uniform(darkest, lightest) * rng.normal(1, 0.02, 3)).astype(np.float32)
 
 
 def ink(colour: ArrayLike) -> list[float]:

@@ -10,10 +10,10 @@ import numpy as np
 from models.synthetic import mats, strokes, tables
 from models.synthetic.designs import random_design
 from models.synthetic.light import random_lighting
-from models.synthetic.paint import Array, Dice, pick
+from models.synthetic.paint import Array, Rng, pick
 from models.synthetic.sensor import Sensor, compress, random_sensor
 from models.synthetic.stage import Stage, random_tile
-from models.synthetic.view import View
+from models.synthetic.view import CameraView
 from referee.pieces import Cell, Extent, Piece
 
 BOARD_SHARE = (0.72, 0.9)
@@ -35,15 +35,15 @@ class Room:
         return x + reach * out + 2 * up, y + reach * up - 2 * out
 
     def photograph(
-        self, dice: Dice, stacks: Mapping[Cell, Sequence[Piece]], loose: Sequence[Array] = ()
+        self, rng: Rng, stacks: Mapping[Cell, Sequence[Piece]], loose: Sequence[Array] = ()
     ) -> Array:
-        slabs = self.stage.lay(dice, stacks) + [self.stage.loose(dice, at) for at in loose]
-        picture = self.sensor.read_out(dice, self.sensor.expose(self.stage.light(slabs)))
-        return np.asarray(cv2.imdecode(compress(dice, picture), cv2.IMREAD_COLOR))
+        slabs = self.stage.lay(rng, stacks) + [self.stage.loose(rng, at) for at in loose]
+        picture = self.sensor.read_out(rng, self.sensor.expose(self.stage.light(slabs)))
+        return np.asarray(cv2.imdecode(compress(rng, picture), cv2.IMREAD_COLOR))
 
 
 def random_room(
-    dice: Dice,
+    rng: Rng,
     size: tuple[int, int],
     cells: Iterable[Cell] | tuple[int, int],
     finish: str,
@@ -62,24 +62,24 @@ def random_room(
         (framed.min(0), framed.max(0)) if framed.ndim == 2 else (np.zeros(2, int), framed - 1)
     )
     printed = tuple((high + 1).tolist()) if printed is True else printed
-    tilt, (azimuth, roll) = np.radians(dice.uniform(0, most_tilt)), dice.uniform(0, 2 * np.pi, 2)
-    view = View(*size, 1, tuple((low + high) / 2), dice.uniform(15, 26), tilt, azimuth, roll)
+    tilt, (azimuth, roll) = np.radians(rng.uniform(0, most_tilt)), rng.uniform(0, 2 * np.pi, 2)
+    view = CameraView(*size, 1, tuple((low + high) / 2), rng.uniform(15, 26), tilt, azimuth, roll)
     corners = view.project(
         [(x, y, 0) for x, y in product(*zip(low - 0.5, high + 0.5, strict=True))]
     )
-    pitch = dice.uniform(*BOARD_SHARE) / np.abs(2 * corners / size - 1).max()
+    pitch = rng.uniform(*BOARD_SHARE) / np.abs(2 * corners / size - 1).max()
     view = replace(view, pitch=pitch)
     stage = Stage(
         view,
-        random_design(dice, pick(dice, strokes.HELD_OUT if held_out else strokes.TRAINED), finish),
-        pick(dice, tables.HELD_OUT if held_out else tables.TRAINED)(dice, view.shape, pitch),
-        random_lighting(dice),
-        mats.grid(dice, printed[0], printed[1], pitch) if printed else None,
-        tile_width=dice.uniform(0.86, 0.96) if printed else dice.uniform(0.95, 0.99),
+        random_design(rng, pick(rng, strokes.HELD_OUT if held_out else strokes.TRAINED), finish),
+        pick(rng, tables.HELD_OUT if held_out else tables.TRAINED)(rng, view.shape, pitch),
+        random_lighting(rng),
+        mats.grid(rng, printed[0], printed[1], pitch) if printed else None,
+        tile_width=rng.uniform(0.86, 0.96) if printed else rng.uniform(0.95, 0.99),
     )
-    sample = {cell: [random_tile(dice)] for cell in Extent(Cell(*low.tolist()), 3, 3)}
-    light = stage.light(stage.lay(dice, sample))
-    while (sensor := random_sensor(dice, light, pitch)).gain.mean() < DIMMEST_GAIN:
+    sample = {cell: [random_tile(rng)] for cell in Extent(Cell(*low.tolist()), 3, 3)}
+    light = stage.light(stage.lay(rng, sample))
+    while (sensor := random_sensor(rng, light, pitch)).gain.mean() < DIMMEST_GAIN:
         continue
     softness = min(sensor.softness, max(0.5, MOST_BLUR_CELLS * pitch))
     return Room(stage, replace(sensor, softness=softness), float((high - low + 1).max() / 2))

@@ -8,9 +8,9 @@ import numpy as np
 from models.synthetic.designs import Design
 from models.synthetic.light import Lighting, illuminate
 from models.synthetic.mats import Mat
-from models.synthetic.paint import Array, Dice, any_colour, pick, spread, turning
+from models.synthetic.paint import Array, Rng, any_colour, pick, spread, turning
 from models.synthetic.surfaces import Slab, Solid, Surfaces
-from models.synthetic.view import View
+from models.synthetic.view import CameraView
 from referee.pieces import Cell, Colour, Piece, Sides, Standing, Tile
 
 
@@ -23,19 +23,19 @@ class Cup:
     solid: bool
 
 
-def random_cup(dice: Dice, at: Array) -> Cup:
-    size = spread(dice, 0.35, 1.3)
-    return Cup(at, size, size * spread(dice, 0.1, 2.2), any_colour(dice), dice.random() < 0.4)
+def random_cup(rng: Rng, at: Array) -> Cup:
+    size = spread(rng, 0.35, 1.3)
+    return Cup(at, size, size * spread(rng, 0.1, 2.2), any_colour(rng), rng.random() < 0.4)
 
 
-def random_tile(dice: Dice, colour: Colour | None = None, blanks: float = 0.14) -> Tile:
-    strokes = 0 if dice.random() < blanks else int(dice.integers(1, 16))
-    return Tile(colour or pick(dice, list(Colour)), Sides(strokes))
+def random_tile(rng: Rng, colour: Colour | None = None, blanks: float = 0.14) -> Tile:
+    strokes = 0 if rng.random() < blanks else int(rng.integers(1, 16))
+    return Tile(colour or pick(rng, list(Colour)), Sides(strokes))
 
 
 @dataclass(frozen=True)
 class Stage:
-    view: View
+    view: CameraView
     design: Design
     top: Array
     lighting: Lighting
@@ -58,44 +58,42 @@ class Stage:
             surfaces.lay_cup(cup.at, cup.radius, cup.height, cup.colour, cup.solid)
         return illuminate(surfaces, solids, self.lighting)
 
-    def loose(self, dice: Dice, at: Array, tile: Tile | None = None) -> Slab:
-        tile = tile or random_tile(dice)
-        angle = dice.uniform(0, 2 * np.pi)
-        return Slab(tile, _reverse(dice, tile), (at[0], at[1]), self.tile_width, angle)
+    def loose(self, rng: Rng, at: Array, tile: Tile | None = None) -> Slab:
+        tile = tile or random_tile(rng)
+        angle = rng.uniform(0, 2 * np.pi)
+        return Slab(tile, _reverse(rng, tile), (at[0], at[1]), self.tile_width, angle)
 
-    def place(self, dice: Dice, cell: Cell, piece: Piece, layer: int = 0) -> list[Slab]:
+    def place(self, rng: Rng, cell: Cell, piece: Piece, layer: int = 0) -> list[Slab]:
         """The slabs of one piece, put down as carelessly as a hand would."""
         if isinstance(piece, Standing):
-            return self._stand(dice, cell, piece.count, layer)
+            return self._stand(rng, cell, piece.count, layer)
         slack = self.untidiness + 0.02 * layer
-        x, y = np.array(cell) + dice.normal(0, slack, 2)
-        angle, logo = dice.normal(0, slack * 1.3), not piece.strokes and dice.random() < 0.3
-        return [
-            Slab(piece, _reverse(dice, piece), (x, y), self.tile_width, angle, layer, logo=logo)
-        ]
+        x, y = np.array(cell) + rng.normal(0, slack, 2)
+        angle, logo = rng.normal(0, slack * 1.3), not piece.strokes and rng.random() < 0.3
+        return [Slab(piece, _reverse(rng, piece), (x, y), self.tile_width, angle, layer, logo=logo)]
 
-    def lay(self, dice: Dice, stacks: Mapping[Cell, Iterable[Piece]]) -> list[Slab]:
+    def lay(self, rng: Rng, stacks: Mapping[Cell, Iterable[Piece]]) -> list[Slab]:
         """`stacks` lists what is in each cell from the bottom up."""
         return [
             slab
             for cell, stack in stacks.items()
             for layer, piece in enumerate(stack)
-            for slab in self.place(dice, cell, piece, layer)
+            for slab in self.place(rng, cell, piece, layer)
         ]
 
-    def _stand(self, dice: Dice, cell: Cell, count: int, layer: int) -> list[Slab]:
-        angle = dice.integers(4) * np.pi / 2 + dice.normal(0, pick(dice, [0.06, 0.2, 0.6]))
-        centre = np.array(cell) + dice.normal(0, 0.045, 2)
+    def _stand(self, rng: Rng, cell: Cell, count: int, layer: int) -> list[Slab]:
+        angle = rng.integers(4) * np.pi / 2 + rng.normal(0, pick(rng, [0.06, 0.2, 0.6]))
+        centre = np.array(cell) + rng.normal(0, 0.045, 2)
         step = turning(angle)[:, 1] * self.design.thickness * self.tile_width
         # What is left of a stack may stay where it stood.
-        first = -1.0 if dice.random() < 0.25 else (1 - count) / 2
-        face = Tile(Colour.WHITE, pick(dice, [*Sides, *[Sides(15)] * 4]))
+        first = -1.0 if rng.random() < 0.25 else (1 - count) / 2
+        face = Tile(Colour.WHITE, pick(rng, [*Sides, *[Sides(15)] * 4]))
         places = [tuple(centre + (first + index) * step) for index in range(count)]
         return [
-            Slab(face, _reverse(dice, face), at, self.tile_width, angle, layer, True)
+            Slab(face, _reverse(rng, face), at, self.tile_width, angle, layer, True)
             for at in places
         ]
 
 
-def _reverse(dice: Dice, tile: Tile) -> Tile:
-    return random_tile(dice, Colour.WHITE if tile.colour is Colour.BLACK else Colour.BLACK, 0)
+def _reverse(rng: Rng, tile: Tile) -> Tile:
+    return random_tile(rng, Colour.WHITE if tile.colour is Colour.BLACK else Colour.BLACK, 0)

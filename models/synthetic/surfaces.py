@@ -9,7 +9,7 @@ import numpy as np
 from models.synthetic.designs import Design
 from models.synthetic.mats import Mat
 from models.synthetic.paint import SUBPIXEL_BITS, Array, blend, fixed_point, flat, ink, turning
-from models.synthetic.view import View
+from models.synthetic.view import CameraView
 from referee.pieces import Colour, Tile
 
 LEVEL_STEP = 80
@@ -79,7 +79,7 @@ _EDGE_NORMALS /= np.linalg.norm(_EDGE_NORMALS, axis=1, keepdims=True)
 
 
 class Surfaces:
-    def __init__(self, view: View, top: Array, gloss: float) -> None:
+    def __init__(self, view: CameraView, top: Array, gloss: float) -> None:
         self.view = view
         self.paint = cv2.merge([top, flat(view.shape, [255 * gloss])])
         self.form = flat(view.shape, [128, 128, 255, 0])

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.synthetic.paint import (
     Array,
-    Dice,
+    Rng,
     any_colour,
     blend,
     clouds,
@@ -25,113 +25,111 @@ from models.synthetic.paint import (
 Shape = tuple[int, int]
 
 
-def _base(dice: Dice) -> Array:
-    return pick(dice, [any_colour(dice), any_colour(dice), grey(dice, 20, 75), grey(dice, 90, 240)])
+def _base(rng: Rng) -> Array:
+    return pick(rng, [any_colour(rng), any_colour(rng), grey(rng, 20, 75), grey(rng, 90, 240)])
 
 
-def _tinted(dice: Dice, colour: Array, pattern: Array, strength: float) -> Array:
-    tint = colour * strength * dice.normal(1, 0.2, 3)
+def _tinted(rng: Rng, colour: Array, pattern: Array, strength: float) -> Array:
+    tint = colour * strength * rng.normal(1, 0.2, 3)
     channels = [
         cv2.convertScaleAbs(pattern, alpha=a, beta=b) for a, b in zip(tint, colour, strict=True)
     ]
     return cv2.merge(channels)
 
 
-def _turned(dice: Dice, image: Array) -> Array:
+def _turned(rng: Rng, image: Array) -> Array:
     height, width = image.shape[:2]
-    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), dice.uniform(0, 180), 1)
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(0, 180), 1)
     return cv2.warpAffine(image, matrix, (width, height), borderMode=cv2.BORDER_REFLECT)
 
 
-def plain(dice: Dice, shape: Shape, pitch: float) -> Array:
+def plain(rng: Rng, shape: Shape, pitch: float) -> Array:
     return _tinted(
-        dice, _base(dice), clouds(dice, shape, spread(dice, 1.5, 90)), spread(dice, 0.004, 0.05)
+        rng, _base(rng), clouds(rng, shape, spread(rng, 1.5, 90)), spread(rng, 0.004, 0.05)
     )
 
 
-def wood(dice: Dice, shape: Shape, pitch: float) -> Array:
-    warmth = dice.uniform(0.5, 0.88)
-    colour = np.array([warmth**2.2, warmth, 1]) * dice.uniform(40, 230)
+def wood(rng: Rng, shape: Shape, pitch: float) -> Array:
+    warmth = rng.uniform(0.5, 0.88)
+    colour = np.array([warmth**2.2, warmth, 1]) * rng.uniform(40, 230)
     grain = np.zeros(shape, np.float32)
     for size in (2, 6, 20):
-        grain += clouds(dice, shape, size * spread(dice, 4, 40), size) * dice.uniform(0.3, 1)
-    top = _tinted(
-        dice, colour if dice.random() < 0.75 else _base(dice), grain, spread(dice, 0.02, 0.2)
-    )
-    if dice.random() < 0.4:
-        for y in np.arange(dice.uniform(0, pitch), shape[0], pitch * spread(dice, 0.9, 5)):
-            line(top, [(0, y), (shape[1], y)], colour * 0.3, pitch * spread(dice, 0.02, 0.08))
-    return _turned(dice, top)
+        grain += clouds(rng, shape, size * spread(rng, 4, 40), size) * rng.uniform(0.3, 1)
+    top = _tinted(rng, colour if rng.random() < 0.75 else _base(rng), grain, spread(rng, 0.02, 0.2))
+    if rng.random() < 0.4:
+        for y in np.arange(rng.uniform(0, pitch), shape[0], pitch * spread(rng, 0.9, 5)):
+            line(top, [(0, y), (shape[1], y)], colour * 0.3, pitch * spread(rng, 0.02, 0.08))
+    return _turned(rng, top)
 
 
-def stone(dice: Dice, shape: Shape, pitch: float) -> Array:
+def stone(rng: Rng, shape: Shape, pitch: float) -> Array:
     """Cork, granite, concrete and marble."""
-    rough, pattern = dice.uniform(-0.5, 0.5), np.zeros(shape, np.float32)
+    rough, pattern = rng.uniform(-0.5, 0.5), np.zeros(shape, np.float32)
     for size in (2, 5, 13, 40):
-        pattern += clouds(dice, shape, size * dice.uniform(0.7, 1.4), size) * (size / 8) ** rough
+        pattern += clouds(rng, shape, size * rng.uniform(0.7, 1.4), size) * (size / 8) ** rough
     pattern /= pattern.std()
-    style = dice.random()
+    style = rng.random()
     if style < 0.3:
-        pattern = -4 * np.maximum(pattern - dice.uniform(1, 2), 0) + 0.2 * pattern
+        pattern = -4 * np.maximum(pattern - rng.uniform(1, 2), 0) + 0.2 * pattern
     elif style < 0.5:
-        veins = np.abs(0.25 * pattern + clouds(dice, shape, spread(dice, 15, 150)))
-        pattern = np.exp(-veins * 8) * pick(dice, [-3, 3]) + 0.3 * pattern
-    return _turned(dice, _tinted(dice, _base(dice), pattern, spread(dice, 0.04, 0.3)))
+        veins = np.abs(0.25 * pattern + clouds(rng, shape, spread(rng, 15, 150)))
+        pattern = np.exp(-veins * 8) * pick(rng, [-3, 3]) + 0.3 * pattern
+    return _turned(rng, _tinted(rng, _base(rng), pattern, spread(rng, 0.04, 0.3)))
 
 
-def cloth(dice: Dice, shape: Shape, pitch: float) -> Array:
+def cloth(rng: Rng, shape: Shape, pitch: float) -> Array:
     """Weaves, stripes and checks."""
-    period, sharpness = pitch * spread(dice, 0.08, 3), spread(dice, 1, 12)
-    duty = dice.uniform(-0.9, 0.9)
+    period, sharpness = pitch * spread(rng, 0.08, 3), spread(rng, 1, 12)
+    duty = rng.uniform(-0.9, 0.9)
     down, across = (
         np.tanh(sharpness * (np.sin(np.arange(length) * 2 * np.pi / period) + duty))
         for length in shape
     )
-    pattern = (down[:, None] + across * pick(dice, [0, 1, 1])).astype(np.float32)
-    pattern += clouds(dice, shape, 2) * 0.3
-    return _turned(dice, _tinted(dice, _base(dice), pattern, spread(dice, 0.03, 0.3)))
+    pattern = (down[:, None] + across * pick(rng, [0, 1, 1])).astype(np.float32)
+    pattern += clouds(rng, shape, 2) * 0.3
+    return _turned(rng, _tinted(rng, _base(rng), pattern, spread(rng, 0.03, 0.3)))
 
 
-def clutter(dice: Dice, shape: Shape, pitch: float) -> Array:
+def clutter(rng: Rng, shape: Shape, pitch: float) -> Array:
     """Papers, print and odd shapes, as on a desk."""
-    top = pick(dice, [plain, wood, stone])(dice, shape, pitch)
-    for _ in range(int(spread(dice, 5, 90))):
-        at, size, colour = dice.random(2) * shape[::-1], pitch * spread(dice, 0.1, 2), _base(dice)
-        style = dice.integers(5)
+    top = pick(rng, [plain, wood, stone])(rng, shape, pitch)
+    for _ in range(int(spread(rng, 5, 90))):
+        at, size, colour = rng.random(2) * shape[::-1], pitch * spread(rng, 0.1, 2), _base(rng)
+        style = rng.integers(5)
         if style == 0:
             disc(top, at, size / 2, colour)
         elif style == 1:
-            line(top, at + dice.normal(0, size, (3, 2)), colour, spread(dice, 1, 9))
+            line(top, at + rng.normal(0, size, (3, 2)), colour, spread(rng, 1, 9))
         elif style == 2:
-            text = "".join(map(chr, dice.integers(48, 123, int(dice.integers(1, 25)))))
+            text = "".join(map(chr, rng.integers(48, 123, int(rng.integers(1, 25)))))
             write(top, text, at, min(size, pitch) * 0.6, colour)
         elif style == 3:
-            fill(top, at + dice.normal(0, size, (3, 2)), colour)
+            fill(top, at + rng.normal(0, size, (3, 2)), colour)
         else:
             oblong = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (
                 size,
-                size * dice.uniform(1.5, 5),
+                size * rng.uniform(1.5, 5),
             )
-            fill(top, at + oblong @ turning(dice.uniform(0, 6.3)), colour)
+            fill(top, at + oblong @ turning(rng.uniform(0, 6.3)), colour)
     return top
 
 
-def terrazzo(dice: Dice, shape: Shape, pitch: float) -> Array:
-    top, chips = flat(shape, _base(dice)), [_base(dice) for _ in range(4)]
-    for at in dice.random((int(5 * shape[0] * shape[1] / pitch**2), 2)) * shape[::-1]:
-        fill(top, at + dice.normal(0, pitch * spread(dice, 0.03, 0.14), (4, 2)), pick(dice, chips))
+def terrazzo(rng: Rng, shape: Shape, pitch: float) -> Array:
+    top, chips = flat(shape, _base(rng)), [_base(rng) for _ in range(4)]
+    for at in rng.random((int(5 * shape[0] * shape[1] / pitch**2), 2)) * shape[::-1]:
+        fill(top, at + rng.normal(0, pitch * spread(rng, 0.03, 0.14), (4, 2)), pick(rng, chips))
     return top
 
 
-def camouflage(dice: Dice, shape: Shape, pitch: float) -> Array:
-    top = flat(shape, _base(dice))
+def camouflage(rng: Rng, shape: Shape, pitch: float) -> Array:
+    top = flat(shape, _base(rng))
     for _ in range(3):
-        patches = np.clip(12 * (clouds(dice, shape, pitch * spread(dice, 0.4, 1.5)) - 0.4), 0, 1)
-        top = blend(top, flat(shape, _base(dice)), patches)
+        patches = np.clip(12 * (clouds(rng, shape, pitch * spread(rng, 0.4, 1.5)) - 0.4), 0, 1)
+        top = blend(top, flat(shape, _base(rng)), patches)
     return top
 
 
-Top = Callable[[Dice, Shape, float], Array]
+Top = Callable[[Rng, Shape, float], Array]
 TRAINED: tuple[Top, ...] = (plain, plain, wood, wood, wood, stone, stone, stone, cloth, clutter)
 HELD_OUT: tuple[Top, ...] = (terrazzo, camouflage)
 """Never trained on."""

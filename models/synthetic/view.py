@@ -16,7 +16,7 @@ def direction(from_overhead: float, azimuth: float) -> Array:
 
 
 @dataclass(frozen=True)
-class View:
+class CameraView:
     width: int
     height: int
     pitch: float

@@ -7,13 +7,13 @@ from pathlib import Path
 import cv2
 import torch
 
-from models.running import WEIGHTS
-from models.training.courses import FINDER, READER, SHELVES
+from models.inference import WEIGHTS
+from models.training.recipes import FINDER, READER, SHELVES
 from models.training.train import export, train
 
 
 def main() -> None:
-    courses = {course.name: course for course in (FINDER, READER)}
+    courses = {recipe.name: recipe for recipe in (FINDER, READER)}
     parser = argparse.ArgumentParser(prog="python -m models.training", description=__doc__)
     parser.add_argument("--only", choices=courses, help="train one network, not both")
     parser.add_argument("--seed", type=int, default=2)
@@ -34,10 +34,10 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     options.output.mkdir(parents=True, exist_ok=True)
-    for course in [courses[options.only]] if options.only else courses.values():
-        course = replace(course, steps=options.steps or course.steps)
-        network = train(course, options.work, options.seed, range(options.shelves), options.start)
-        export(network, options.output / f"{course.name}.onnx")
+    for recipe in [courses[options.only]] if options.only else courses.values():
+        recipe = replace(recipe, steps=options.steps or recipe.steps)
+        network = train(recipe, options.work, options.seed, range(options.shelves), options.start)
+        export(network, options.output / f"{recipe.name}.onnx")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.outputs import HEADING, HEAT, KINDS, LOG_PITCH, NUDGE, OFFSET, RULED, STROKES, Kind
+from models.channels import HEADING, HEAT, KINDS, LOG_PITCH, NUDGE, OFFSET, RULED, STROKES, Kind
 from models.training.scenes import UNLABELLED
 
 

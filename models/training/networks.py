@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.outputs import FINDER_CHANNELS, HEAT, READER_CHANNELS
+from models.channels import FINDER_CHANNELS, HEAT, READER_CHANNELS
 
 
 def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1, pad: int = 1) -> nn.Module:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from models.outputs import (
+from models.channels import (
     CELL_PIXELS,
     FINDER_CHANNELS,
     FINDER_PITCH,
@@ -17,7 +17,7 @@ from models.outputs import (
     prepare,
     window_to_cells,
 )
-from models.synthetic.paint import Array, Dice, any_colour, blur, disc, line, pick, spread, turning
+from models.synthetic.paint import Array, Rng, any_colour, blur, disc, line, pick, spread, turning
 from models.training.scenes import FIELD, FIELD_MARGIN, SCENE_PIXELS, UNLABELLED, Scene
 
 WINDOW_CELLS = 4
@@ -35,18 +35,18 @@ def _affine(linear: Array, shift: Array) -> Array:
     return np.vstack([np.column_stack([linear, shift]), [0, 0, 1]])
 
 
-def _relit(dice: Dice, picture: Array) -> Array:
-    if dice.random() < 0.04:
+def _relit(rng: Rng, picture: Array) -> Array:
+    if rng.random() < 0.04:
         picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
-    level = (np.arange(256)[:, None] / 255) ** spread(dice, 0.8, 1.25)
-    curve = 255 * level * spread(dice, 0.75, 1.25) * dice.normal(1, 0.03, 3)
+    level = (np.arange(256)[:, None] / 255) ** spread(rng, 0.8, 1.25)
+    curve = 255 * level * spread(rng, 0.75, 1.25) * rng.normal(1, 0.03, 3)
     return cv2.LUT(picture, np.clip(curve + 0.5, 0, 255).astype(np.uint8)[None])
 
 
-def _recoloured(dice: Dice, picture: Array) -> Array:
+def _recoloured(rng: Rng, picture: Array) -> Array:
     """Black and white become any two colours, so that an unusual set is found and can be taught."""
     levels = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
-    dark, light = any_colour(dice, 40, 190), any_colour(dice, 170, 250)
+    dark, light = any_colour(rng, 40, 190), any_colour(rng, 170, 250)
     ramp = [
         np.interp(np.arange(256), [0, 50, 190, 255], [0, *ends, 255])
         for ends in zip(dark, light, strict=True)
@@ -54,16 +54,16 @@ def _recoloured(dice: Dice, picture: Array) -> Array:
     return cv2.LUT(levels, np.dstack(ramp).astype(np.uint8))
 
 
-def _scribbled(dice: Dice, picture: Array, scene: Scene) -> Array:
+def _scribbled(rng: Rng, picture: Array, scene: Scene) -> Array:
     """Marks that are not strokes on the flat tiles: an unusual set must still be seen as tiles."""
-    spots = dice.uniform(-0.4, 0.4, (int(dice.integers(1, 4)), 2))
+    spots = rng.uniform(-0.4, 0.4, (int(rng.integers(1, 4)), 2))
     spots = np.vstack([spots, spots * (-1, 1)])
-    size, dotted = scene.pitch * dice.uniform(0.035, 0.09), dice.random() < 0.7
+    size, dotted = scene.pitch * rng.uniform(0.035, 0.09), rng.random() < 0.7
     dark, light = np.percentile(picture[::8, ::8], [3, 97], axis=(0, 1))
     for index in np.argwhere((scene.kinds == Kind.BLACK) | (scene.kinds == Kind.WHITE)):
         centre = index - FIELD_MARGIN + scene.offsets[tuple(index)]
         colour = light if scene.kinds[tuple(index)] == Kind.BLACK else dark
-        for turns in np.flatnonzero(dice.random(4) < 0.55):
+        for turns in np.flatnonzero(rng.random(4) < 0.55):
             pixels = _through(scene.planes[1], centre + spots @ turning(turns * np.pi / 2))
             for first, second in zip(*np.split(pixels, 2), strict=True):
                 if dotted:
@@ -78,31 +78,29 @@ def _decoded(scene: Scene) -> Array:
     return np.asarray(cv2.imdecode(scene.file, cv2.IMREAD_COLOR))
 
 
-def reader_sample(dice: Dice, scene: Scene) -> Sample:
+def reader_sample(rng: Rng, scene: Scene) -> Sample:
     """A window at any quarter turn, mirrored or not, on a grid that is a little off."""
     last = WINDOW_CELLS - 1
     middle = _through(np.linalg.inv(scene.planes[1]), np.full(2, SCENE_PIXELS / 2))
     reach = max(0.5, SCENE_PIXELS / scene.pitch / 2 - 2.2)
     centre = np.clip(
-        pick(dice, list(scene.focus)) + dice.normal(0, 1.1, 2), middle - reach, middle + reach
+        pick(rng, list(scene.focus)) + rng.normal(0, 1.1, 2), middle - reach, middle + reach
     )
     centre = np.rint(centre - last / 2) + last / 2
-    symmetry = np.rint(turning(dice.integers(4) * np.pi / 2)) * (pick(dice, [-1, 1]), 1)
-    error = pick(dice, [0.4, 0.4, 1, 1, 2.2])
-    bend = (
-        turning(dice.normal(0, 0.015 * error)) + dice.normal(0, 0.012 * error, (2, 2))
-    ) @ symmetry
+    symmetry = np.rint(turning(rng.integers(4) * np.pi / 2)) * (pick(rng, [-1, 1]), 1)
+    error = pick(rng, [0.4, 0.4, 1, 1, 2.2])
+    bend = (turning(rng.normal(0, 0.015 * error)) + rng.normal(0, 0.012 * error, (2, 2))) @ symmetry
     # A grid of half the pitch cuts a tile with a cross into what could pass for four tiles.
-    halved = scene.pitch > 50 and dice.random() < 0.05
-    bend *= dice.uniform(0.42, 0.58) if halved else 1
-    slip = np.clip(dice.normal(0, 0.055 * error, 2), -0.24, 0.24)
+    halved = scene.pitch > 50 and rng.random() < 0.05
+    bend *= rng.uniform(0.42, 0.58) if halved else 1
+    slip = np.clip(rng.normal(0, 0.055 * error, 2), -0.24, 0.24)
     to_table = _affine(bend, centre + slip) @ _affine(np.eye(2), np.full(2, -last / 2))
-    height = dice.uniform(0.3, 1)
+    height = rng.uniform(0.3, 1)
     to_picture = (scene.planes[0] * (1 - height) + scene.planes[1] * height) @ to_table
     size = WINDOW_CELLS * CELL_PIXELS + 2 * MARGIN_PIXELS
-    scribbled = dice.random() < 0.05 and scene.kinds.max() < Kind.ONE_PAWN
+    scribbled = rng.random() < 0.05 and scene.kinds.max() < Kind.ONE_PAWN
     window = cv2.warpPerspective(
-        _scribbled(dice, _decoded(scene), scene) if scribbled else _decoded(scene),
+        _scribbled(rng, _decoded(scene), scene) if scribbled else _decoded(scene),
         to_picture @ window_to_cells(0, last),
         (size, size),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
@@ -120,7 +118,7 @@ def reader_sample(dice: Dice, scene: Scene) -> Sample:
         kinds = np.full_like(kinds, UNLABELLED if Kind.COVERED in scene.kinds else Kind.EMPTY)
         ruled = np.full_like(ruled, UNLABELLED)
     return (
-        prepare(_relit(dice, window)),
+        prepare(_relit(rng, window)),
         kinds.astype(np.int64),
         np.where(scribbled, UNLABELLED, scene.strokes[index] >> bits[:, None, None] & 1).astype(
             np.float32
@@ -130,24 +128,24 @@ def reader_sample(dice: Dice, scene: Scene) -> Sample:
     )
 
 
-def finder_sample(dice: Dice, scene: Scene) -> Sample:
+def finder_sample(rng: Rng, scene: Scene) -> Sample:
     """A shrunk crop; the answers at each point; how much the heat, and the rest, count there."""
-    pitch = spread(dice, 12.5, 44) if dice.random() < 0.85 else scene.pitch
+    pitch = spread(rng, 12.5, 44) if rng.random() < 0.85 else scene.pitch
     size = min(max(round(SCENE_PIXELS * pitch / scene.pitch), FINDER_PIXELS * 3 // 4), SCENE_PIXELS)
     scale = size / SCENE_PIXELS
-    picture = _scribbled(dice, _decoded(scene), scene) if dice.random() < 0.08 else _decoded(scene)
+    picture = _scribbled(rng, _decoded(scene), scene) if rng.random() < 0.08 else _decoded(scene)
     picture = cv2.resize(picture, (size, size), interpolation=cv2.INTER_AREA)
-    symmetry = np.rint(turning(dice.integers(4) * np.pi / 2)) * (pick(dice, [-1, 1]), 1)
-    slip = np.rint(dice.uniform(-0.5, 0.5, 2) * abs(size - FINDER_PIXELS))
+    symmetry = np.rint(turning(rng.integers(4) * np.pi / 2)) * (pick(rng, [-1, 1]), 1)
+    slip = np.rint(rng.uniform(-0.5, 0.5, 2) * abs(size - FINDER_PIXELS))
     shift = np.rint((FINDER_PIXELS - 1) / 2 - symmetry @ np.full(2, (size - 1) / 2) + slip)
     crop = _affine(symmetry, shift)
     picture = cv2.warpAffine(
         picture, crop[:2], (FINDER_PIXELS,) * 2, borderMode=cv2.BORDER_REPLICATE
     )
     shrink = _affine(np.eye(2) * scale, np.full(2, (scale - 1) / 2))
-    if dice.random() < 0.1:
-        picture = _recoloured(dice, picture)
-    return prepare(_relit(dice, picture)), *_finder_answers(scene, crop @ shrink)
+    if rng.random() < 0.1:
+        picture = _recoloured(rng, picture)
+    return prepare(_relit(rng, picture)), *_finder_answers(scene, crop @ shrink)
 
 
 def _marks(scene: Scene) -> tuple[Array, Array, Array]:

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from models.outputs import Kind
+from models.channels import Kind
 from models.synthetic import mats, strokes, tables
 from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES, Design, random_design
 from models.synthetic.hands import random_hand
 from models.synthetic.layouts import Stacks, clump, maze
 from models.synthetic.light import random_lighting
-from models.synthetic.paint import Array, Dice, pick, spread, turning
+from models.synthetic.paint import Array, Rng, pick, spread, turning
 from models.synthetic.sensor import compress, random_sensor
 from models.synthetic.stage import Stage, random_cup
 from models.synthetic.surfaces import Slab
-from models.synthetic.view import View
+from models.synthetic.view import CameraView
 from referee.pieces import Cell, Colour, Standing
 
 SCENE_PIXELS = 384
@@ -42,34 +42,34 @@ class Scene:
     """Cells worth centring a crop on."""
 
 
-def _contents(dice: Dice, pitch: float, design: Design) -> tuple[Stacks, mats.Mat | None, bool]:
+def _contents(rng: Rng, pitch: float, design: Design) -> tuple[Stacks, mats.Mat | None, bool]:
     """What lies on the table, and whether its mat is a GEMJI grid.
 
     Look-alikes come far more often than in play: pawns among strokes, blanks among holes, and
     paper in a tile's own colour.
     """
-    style = dice.random()
+    style = rng.random()
     if style < 0.07:
-        return {}, pick(dice, mats.OTHER_GAMES)(dice, pitch), False
+        return {}, pick(rng, mats.OTHER_GAMES)(rng, pitch), False
     if style < 0.5:
-        mat = mats.grid(dice, 10, 7, pitch) if dice.random() < 0.12 else None
-        return maze(dice, pawns=int(dice.integers(2, 15))), mat, True
-    columns, rows = pick(dice, [(5, 5), (5, 5), (10, 7)])
-    few, many = spread(dice, 1, 12) - 0.3, dice.uniform(0.3, 0.9) * columns * rows
+        mat = mats.grid(rng, 10, 7, pitch) if rng.random() < 0.12 else None
+        return maze(rng, pawns=int(rng.integers(2, 15))), mat, True
+    columns, rows = pick(rng, [(5, 5), (5, 5), (10, 7)])
+    few, many = spread(rng, 1, 12) - 0.3, rng.uniform(0.3, 0.9) * columns * rows
     stacks = clump(
-        dice, columns, rows, int(few if dice.random() < 0.25 else many), dice.uniform(0.1, 0.45)
+        rng, columns, rows, int(few if rng.random() < 0.25 else many), rng.uniform(0.1, 0.45)
     )
-    like = pick(dice, [None, None, None, design.bodies[Colour.WHITE], *design.bodies.values()])
+    like = pick(rng, [None, None, None, design.bodies[Colour.WHITE], *design.bodies.values()])
     return (
         stacks,
-        mats.grid(dice, columns, rows, pitch, like) if dice.random() < 0.75 else None,
+        mats.grid(rng, columns, rows, pitch, like) if rng.random() < 0.75 else None,
         True,
     )
 
 
-def _beside(dice: Dice, view: View, taken: list[Array], clearance: float) -> Array | None:
+def _beside(rng: Rng, view: CameraView, taken: list[Array], clearance: float) -> Array | None:
     for _ in range(6):
-        at: Array = np.array(view.target) + dice.uniform(-0.55, 0.55, 2) * SCENE_PIXELS / view.pitch
+        at: Array = np.array(view.target) + rng.uniform(-0.55, 0.55, 2) * SCENE_PIXELS / view.pitch
         if all(np.abs(at - other).max() > clearance for other in taken):
             taken.append(at)
             return at
@@ -77,43 +77,43 @@ def _beside(dice: Dice, view: View, taken: list[Array], clearance: float) -> Arr
 
 
 def make_scene(seed: int, number: int) -> Scene:
-    dice = np.random.default_rng([seed, number])
-    pitch = spread(dice, 33, 72)
-    finish = pick(dice, RELIEF_FINISHES if dice.random() < 0.45 else CONTRAST_FINISHES)
-    design = random_design(dice, pick(dice, strokes.TRAINED), finish)
-    stacks, mat, ours = _contents(dice, pitch, design)
-    focus = np.array(list(stacks), float) if stacks else dice.uniform(1, 5, (4, 2))
-    x, y = (focus.mean(axis=0) + pick(dice, list(focus))) / 2 + dice.normal(0, 0.5, 2)
-    tilt = np.radians(40 * dice.random() ** 1.15)
-    azimuth, roll = dice.uniform(0, 2 * np.pi, 2)
-    view = View(
-        SCENE_PIXELS, SCENE_PIXELS, pitch, (x, y), spread(dice, 10, 30), tilt, azimuth, roll
+    rng = np.random.default_rng([seed, number])
+    pitch = spread(rng, 33, 72)
+    finish = pick(rng, RELIEF_FINISHES if rng.random() < 0.45 else CONTRAST_FINISHES)
+    design = random_design(rng, pick(rng, strokes.TRAINED), finish)
+    stacks, mat, ours = _contents(rng, pitch, design)
+    focus = np.array(list(stacks), float) if stacks else rng.uniform(1, 5, (4, 2))
+    x, y = (focus.mean(axis=0) + pick(rng, list(focus))) / 2 + rng.normal(0, 0.5, 2)
+    tilt = np.radians(40 * rng.random() ** 1.15)
+    azimuth, roll = rng.uniform(0, 2 * np.pi, 2)
+    view = CameraView(
+        SCENE_PIXELS, SCENE_PIXELS, pitch, (x, y), spread(rng, 10, 30), tilt, azimuth, roll
     )
-    width = dice.uniform(0.82, 0.99) if mat else 1 - spread(dice, 0.004, 0.09)
+    width = rng.uniform(0.82, 0.99) if mat else 1 - spread(rng, 0.004, 0.09)
     stage = Stage(
         view,
         design,
-        pick(dice, tables.TRAINED)(dice, view.shape, pitch),
-        random_lighting(dice),
+        pick(rng, tables.TRAINED)(rng, view.shape, pitch),
+        random_lighting(rng),
         mat,
-        table_gloss=dice.random() ** 2,
+        table_gloss=rng.random() ** 2,
         tile_width=width,
-        untidiness=dice.uniform(0.004, 0.012 + (1 - width) * 0.3),
+        untidiness=rng.uniform(0.004, 0.012 + (1 - width) * 0.3),
     )
-    slabs = stage.lay(dice, stacks)
+    slabs = stage.lay(rng, stacks)
     taken = [np.array(cell) for cell in stacks]
-    spots = [_beside(dice, view, taken, 1.35) for _ in range(pick(dice, [0, 0, 1, 2, 4]))]
-    loose = [stage.loose(dice, at) for at in spots if at is not None]
-    if dice.random() < 0.3 and (at := _beside(dice, view, taken, 2.2)) is not None:
-        stage = replace(stage, cups=(random_cup(dice, at),))
+    spots = [_beside(rng, view, taken, 1.35) for _ in range(pick(rng, [0, 0, 1, 2, 4]))]
+    loose = [stage.loose(rng, at) for at in spots if at is not None]
+    if rng.random() < 0.3 and (at := _beside(rng, view, taken, 2.2)) is not None:
+        stage = replace(stage, cups=(random_cup(rng, at),))
     light = stage.light(slabs + loose)
-    sensor = random_sensor(dice, light, pitch)
+    sensor = random_sensor(rng, light, pitch)
     picture, hidden = sensor.expose(light), np.zeros(view.shape, np.float32)
-    if dice.random() < 0.24:
-        hand, heading = random_hand(dice), dice.uniform(0, 2 * np.pi)
+    if rng.random() < 0.24:
+        hand, heading = random_hand(rng), rng.uniform(0, 2 * np.pi)
         # Half the time the hand has gone by, and what lies over the board is a wrist or a sleeve.
-        beyond = max(0, dice.uniform(-4, 4)) * hand.palm_cells * pitch
-        tip = dice.uniform(0.1, 0.9, 2) * SCENE_PIXELS - turning(heading)[:, 0] * beyond
+        beyond = max(0, rng.uniform(-4, 4)) * hand.palm_cells * pitch
+        tip = rng.uniform(0.1, 0.9, 2) * SCENE_PIXELS - turning(heading)[:, 0] * beyond
         picture, hidden = hand.over(picture, tip, heading, pitch)
     planes = np.stack([view.plane(), view.plane(stage.design.thickness * width)])
     kinds, faces, offsets = _labels(stacks, slabs, loose)
@@ -123,7 +123,7 @@ def make_scene(seed: int, number: int) -> Scene:
         ruled[FIELD_MARGIN:, FIELD_MARGIN:][: mat.columns, : mat.rows] = 1 if ours else UNLABELLED
     pawns = [cell for cell, stack in stacks.items() if isinstance(stack[-1], Standing)]
     return Scene(
-        compress(dice, sensor.read_out(dice, picture)),
+        compress(rng, sensor.read_out(rng, picture)),
         *(planes, pitch, kinds, faces, offsets, ruled),
         loose=np.array([(*slab.at, slab.angle) for slab in loose]).reshape(-1, 3),
         focus=np.array([*focus, *pawns * 3]),

@@ -12,10 +12,10 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel
 
-from models.synthetic.paint import Dice, pick
-from models.training.library import load_shelf
-from models.training.optimiser import Muon
+from models.synthetic.paint import Rng, pick
+from models.training.muon import Muon
 from models.training.samples import Sample
+from models.training.scene_cache import load_shelf
 from models.training.scenes import Scene
 from models.training.unfolding import unfold
 
@@ -26,10 +26,10 @@ AVERAGE_EVERY = 4
 
 
 @dataclass(frozen=True)
-class Course:
+class Recipe:
     name: str
     network: Callable[[], nn.Module]
-    sample: Callable[[Dice, Scene], Sample]
+    sample: Callable[[Rng, Scene], Sample]
     losses: Callable[..., dict[str, Tensor]]
     batch: int
     steps: int
@@ -40,20 +40,20 @@ def _fading_mean(mean: Tensor, newest: Tensor, _: Tensor | int) -> Tensor:
     return mean + 0.02 * (newest - mean)
 
 
-def _batch(course: Course, dice: Dice, scenes: list[Scene], size: int) -> list[Tensor]:
-    samples = [course.sample(dice, pick(dice, scenes)) for _ in range(size)]
+def _batch(recipe: Recipe, rng: Rng, scenes: list[Scene], size: int) -> list[Tensor]:
+    samples = [recipe.sample(rng, pick(rng, scenes)) for _ in range(size)]
     return [torch.from_numpy(np.stack(part)) for part in zip(*samples, strict=True)]
 
 
 def train(
-    course: Course, work: Path, seed: int, shelves: range, start: Path | None = None
+    recipe: Recipe, work: Path, seed: int, shelves: range, start: Path | None = None
 ) -> nn.Module:
     """Shelves join as training goes on, so that another process can be drawing them meanwhile."""
     torch.manual_seed(seed)
-    dice, network = np.random.default_rng(seed), course.network()
+    rng, network = np.random.default_rng(seed), recipe.network()
     if start and start.suffix == ".onnx":
         typical = load_shelf(work, seed, shelves[0])
-        unfold(network, start, _batch(course, dice, typical, len(typical))[0])
+        unfold(network, start, _batch(recipe, rng, typical, len(typical))[0])
     elif start:
         network.load_state_dict(torch.load(start))
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -65,13 +65,13 @@ def train(
     scenes: list[Scene] = []
     waiting, began = list(shelves), time.monotonic()
     totals: Counter[str] = Counter()
-    for step in range(1, course.steps + 1):
-        done = step / course.steps
+    for step in range(1, recipe.steps + 1):
+        done = step / recipe.steps
         while waiting and len(waiting) > len(shelves) * (0.85 - 1.6 * done):
             scenes += load_shelf(work, seed, waiting.pop(0))
-        pictures, *truth = _batch(course, dice, scenes, course.batch)
+        pictures, *truth = _batch(recipe, rng, scenes, recipe.batch)
         answers = network(pictures.contiguous(memory_format=torch.channels_last))
-        losses = course.losses(answers, *truth)
+        losses = recipe.losses(answers, *truth)
         network.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
         rate = PEAK_RATE * min(step / WARM_UP_STEPS, 1, 1.25 * (1 - done) + 0.01)
@@ -81,11 +81,11 @@ def train(
         if step % AVERAGE_EVERY == 0:
             averaged.update_parameters(network)
         totals.update({name: loss.item() / REPORT_EVERY for name, loss in losses.items()})
-        if step % REPORT_EVERY == 0 or step == course.steps:
+        if step % REPORT_EVERY == 0 or step == recipe.steps:
             parts = " ".join(f"{name} {total:.4f}" for name, total in totals.items())
-            print(f"{course.name} {step} {time.monotonic() - began:.0f}s {parts}", flush=True)
+            print(f"{recipe.name} {step} {time.monotonic() - began:.0f}s {parts}", flush=True)
             totals.clear()
-            torch.save(averaged.module.state_dict(), work / f"{course.name}.pt")
+            torch.save(averaged.module.state_dict(), work / f"{recipe.name}.pt")
     return averaged.module
 
 

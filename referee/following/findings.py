@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from referee.following.sight import Sight
-from referee.ledger import Ledger
+from referee.following.observation import Observation
+from referee.history import GameHistory
 from referee.pieces import Cell
 from referee.placement import Placement
 from referee.rules import Foul, Move, News, Position, Setup
@@ -69,7 +69,7 @@ class Lifted:
 
 
 @dataclass(frozen=True)
-class Breach:
+class FoulSeen:
     move: str
     foul: Foul
     bearing: float | None = None
@@ -85,7 +85,7 @@ class Unclear:
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class Unexplained:
     """The table differs from the game in a way that no few moves explain."""
 
     cells: frozenset[Cell]
@@ -99,14 +99,14 @@ class Gone:
     """It never was."""
 
 
-Finding = Agrees | Plays | Revised | Lifted | Breach | Unclear | Puzzle | Gone
+Finding = Agrees | Plays | Revised | Lifted | FoulSeen | Unclear | Unexplained | Gone
 
 
 def cannot_see(cells: Iterable[Cell]) -> Unclear:
     return Unclear(News("cannot-see", cells=tuple(sorted(cells))))
 
 
-class Table(Protocol):
+class TableReader(Protocol):
     """How one game looks on the table. Sights are in the game's cells, unless said otherwise."""
 
     unseen_move: str
@@ -114,23 +114,25 @@ class Table(Protocol):
     dealing: tuple[News, ...]
     """To be said before play."""
 
-    def begin(self, setup: Setup, sight: Sight, insist: bool) -> list[Verdict] | Unclear | None:
+    def begin(
+        self, setup: Setup, sight: Observation, insist: bool
+    ) -> list[Verdict] | Unclear | None:
         """`Started` and what follows it, if the game is on the table. In the camera's cells."""
 
-    def locate(self, ledger: Ledger, sight: Sight) -> list[Placement]:
+    def locate(self, ledger: GameHistory, sight: Observation) -> list[Placement]:
         """The placements that fit best, if any fits. In the camera's cells."""
 
-    def study(self, ledger: Ledger, sight: Sight) -> Learnt | None:
+    def study(self, ledger: GameHistory, sight: Observation) -> Learnt | None:
         """What the table teaches apart from moves. In the camera's cells."""
 
-    def explain(self, ledger: Ledger, sight: Sight, guessed: bool) -> Finding:
+    def explain(self, ledger: GameHistory, sight: Observation, guessed: bool) -> Finding:
         """`guessed`: nobody named the game."""
 
-    def adopt(self, position: Position[Any], sight: Sight) -> Mapping[str, str]:
+    def adopt(self, position: Position[Any], sight: Observation) -> Mapping[str, str]:
         """The corrections that make the position what the table shows."""
 
     def automatic(self, position: Position[Any]) -> Move | None:
         """The move that the referee makes for the player, if there is one."""
 
-    def offer(self, ledger: Ledger) -> Learnt | Move | None:
+    def offer(self, ledger: GameHistory) -> Learnt | Move | None:
         """What Accept agrees to, where that is not the table."""

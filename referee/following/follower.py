@@ -10,12 +10,12 @@ from typing import Any
 
 from referee.commands import Accept, Command, Declare, NewGame, Pause, Repeat
 from referee.events import EventError, from_event
-from referee.following import orders
+from referee.following import commands
+from referee.following.decisions import Decider
 from referee.following.findings import Choices, Plays
+from referee.following.registry import setups
 from referee.following.seats import side_of
-from referee.following.tables import setups
-from referee.following.umpire import Umpire
-from referee.ledger import Ledger
+from referee.history import GameHistory
 from referee.pieces import Board, Sides
 from referee.placement import Placement
 from referee.rules import RefereeError, Setup, SetupError
@@ -29,7 +29,7 @@ class Follower:
     def __init__(self, choices: Choices) -> None:
         """Raises SetupError."""
         setups(choices)
-        self._umpire = Umpire(choices)
+        self._decider = Decider(choices)
         self.paused = False
 
     def resume(self, events: Iterable[Mapping[str, Any]]) -> None:
@@ -42,109 +42,109 @@ class Follower:
                 raise EventError(str(error), index) from error
 
     def _replay(self, verdict: Verdict) -> None:
-        umpire = self._umpire
-        umpire.enter(verdict)
+        decider = self._decider
+        decider.enter(verdict)
         match verdict:
             case Commanded(NewGame() as new):
-                umpire.forget_game()
+                decider.forget_game()
                 self.paused = False
                 # It may not go with what has been chosen for this run.
                 with contextlib.suppress(SetupError):
-                    umpire.choices = orders.chosen(umpire.choices, new)
+                    decider.choices = commands.chosen(decider.choices, new)
             case Notice(news) if news.kind in ("paused", "unpaused"):
                 self.paused = news.kind == "paused"
 
     def see(self, board: Board, time: float) -> list[Verdict]:
-        self._umpire.look(board)
+        self._decider.look(board)
         return self._judged(time)
 
     def tick(self, time: float, busy: bool = False) -> list[Verdict]:
         """For each frame that gives no board. `busy`: the latest board may be out of date."""
-        due = self._umpire.due
+        due = self._decider.due
         return [] if busy or due is None or time < due else self._judged(time)
 
     def command(self, command: Command, time: float) -> list[Verdict]:
         """Raises RefereeError, with nothing changed, for one that makes no sense."""
-        umpire = self._umpire
-        orders.check(umpire, command)
-        umpire.say(Commanded(command))
+        decider = self._decider
+        commands.check(decider, command)
+        decider.say(Commanded(command))
         if isinstance(command, Pause):
             self.paused = not self.paused
-            umpire.notice("paused" if self.paused else "unpaused")
+            decider.notice("paused" if self.paused else "unpaused")
         elif not isinstance(command, Repeat):
             self.paused = self.paused and not isinstance(command, NewGame)
             ends_turn = command == Declare() and self._turn_begun()
-            orders.obey(umpire, Accept() if ends_turn else command, time)
+            commands.obey(decider, Accept() if ends_turn else command, time)
         return self._judged(time)
 
     def _turn_begun(self) -> bool:
         """Whether the table shows a turn that only the players can say is over."""
-        finding = None if self._umpire.lost else self._umpire.explain()
+        finding = None if self._decider.lost else self._decider.explain()
         return isinstance(finding, Plays) and finding.wait == math.inf
 
     def enter(self, verdict: Seated | Chose, time: float) -> list[Verdict]:
         """The referee's own part in a solo game."""
-        self._umpire.say(verdict)
+        self._decider.say(verdict)
         return self._judged(time)
 
     def _judged(self, time: float) -> list[Verdict]:
-        umpire = self._umpire
+        decider = self._decider
         if not self.paused:
-            umpire.judge(time)
-        elif umpire.ledger:
-            umpire.say(*umpire.ledger.owed())
-        return umpire.said()
+            decider.judge(time)
+        elif decider.ledger:
+            decider.say(*decider.ledger.owed())
+        return decider.said()
 
     def view(self) -> View | None:
-        ledger = self._umpire.ledger
+        ledger = self._decider.ledger
         return replace(ledger.view(), paused=self.paused) if ledger else None
 
     def seat(self, player: int) -> Sides:
         """The side of the game's board at which the player sits; south until that is known."""
-        ledger, sight = self._umpire.ledger, self._umpire.sight
+        ledger, sight = self._decider.ledger, self._decider.sight
         if not (ledger and sight) or ledger.opening.view().labelled:
             return Sides.S
         return side_of(ledger, player, sight.board.north)
 
     @property
-    def ledger(self) -> Ledger | None:
+    def ledger(self) -> GameHistory | None:
         """To be read, never changed."""
-        return self._umpire.ledger
+        return self._decider.ledger
 
     @property
     def in_step(self) -> bool:
         """Whether a game is in view and waits for a move, with nothing to put right first."""
-        umpire, ledger = self._umpire, self._umpire.ledger
-        if ledger is None or umpire.sight is None or umpire.lost or self.paused:
+        decider, ledger = self._decider, self._decider.ledger
+        if ledger is None or decider.sight is None or decider.lost or self.paused:
             return False
         return not (ledger.foul or ledger.asked or ledger.awaiting or ledger.position.result)
 
     @property
     def choices(self) -> Choices:
-        return self._umpire.choices
+        return self._decider.choices
 
     @property
     def expected(self) -> tuple[str, ...]:
         """The games that can be on the table: the one under way, or else all that may begin."""
-        ledger = self._umpire.ledger
+        ledger = self._decider.ledger
         if ledger and not (ledger.finished or ledger.cleared):
             return (ledger.opening.setup.game,)
         return tuple(setup.game for setup in setups(self.choices))
 
     @property
     def setup(self) -> Setup | None:
-        return self._umpire.ledger.position.setup if self._umpire.ledger else None
+        return self._decider.ledger.position.setup if self._decider.ledger else None
 
     @property
     def placement(self) -> Placement | None:
-        return self._umpire.ledger.placement if self._umpire.ledger else None
+        return self._decider.ledger.placement if self._decider.ledger else None
 
     @property
     def offering(self) -> bool:
         """Whether a button that means both should mean Accept, and not Declare."""
-        if (ledger := self._umpire.ledger) is None:
+        if (ledger := self._decider.ledger) is None:
             return False
-        table, position = self._umpire.table, ledger.position
+        table, position = self._decider.table, ledger.position
         if ledger.asked or table.offer(ledger):
             return True
         if ledger.foul is None:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from referee.ledger import Ledger
+from referee.history import GameHistory
 from referee.pieces import Sides
 from referee.placement import QUARTER_TURN
 from referee.verdicts import Moved
@@ -40,7 +40,7 @@ class Seats:
     players: int
 
     @classmethod
-    def of(cls, ledger: Ledger) -> Seats:
+    def of(cls, ledger: GameHistory) -> Seats:
         arms: dict[int, list[float]] = {}
         for step in ledger.steps[ledger.seated_from :]:
             if isinstance(step.cause, Moved) and step.cause.bearing is not None:
@@ -77,7 +77,7 @@ class Seats:
         return None
 
 
-def side_of(ledger: Ledger, player: int, north: float) -> Sides:
+def side_of(ledger: GameHistory, player: int, north: float) -> Sides:
     """Where a player sits: with their home on the near right, unless their arm says otherwise."""
     view, arms = ledger.opening.view(), Seats.of(ledger).bearings.get(player)
     extent = view.extent

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from referee.games.gemmea import GEMMEA
-from referee.games.maze import MAZE
-from referee.games.roots import ROOTS
+from referee.games.maze.rules import MAZE
+from referee.games.roots.rules import ROOTS
 from referee.notation import quoted
 from referee.rules import Game, Position, Setup, SetupError
 

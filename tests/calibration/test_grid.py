@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from calibration.fitting import Marks, find_lattices, fit_grid
-from calibration.following import best_naming, nearest_naming
 from calibration.grid import Grid
+from calibration.realign import best_naming, nearest_naming
 from referee.pieces import Cell
 
 TILTED = Grid.from_corners([(140, 90), (520, 120), (600, 470), (60, 430)], 5, 5)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from gemji.settings import Reach, Settings, load_settings
+from gemji.config.settings import PageAccess, Settings, load_settings
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer is for Linux")
 
@@ -69,7 +69,7 @@ def test_a_fresh_pi_gets_a_running_service(fresh):
     assert (result.returncode, result.stderr) == (0, "")
     assert (fresh.root / "usr/local/bin/gemji").exists()
     assert (fresh.program / "current").stat().st_mode & 0o777 == 0o755
-    assert load_settings(fresh.home / "settings.toml") == Settings(page=Reach.NETWORK)
+    assert load_settings(fresh.home / "settings.toml") == Settings(page=PageAccess.NETWORK)
     units = {path.name for path in (fresh.root / "etc/systemd/system").iterdir()}
     assert units == {path.name for path in DEPLOY.glob("gemji*.*")}
     assert "python3-picamera2" in fresh.calls("apt-get install")[0]

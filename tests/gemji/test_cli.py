@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 import typer
 
-from gemji import log
 from gemji.cli import main
 from gemji.commands.check import check
 from gemji.commands.watch import watch
 from gemji.errors import BadInput
+from gemji.history import log_format
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 LOG = SAMPLES / "log-1.jsonl"
@@ -111,7 +111,7 @@ def test_a_log_with_any_one_field_spoilt_is_used_or_refused_by_name(junk):
     events = [*events[:4], events[-1]]
     for at, event in enumerate(events):
         for field in event:
-            text = log.as_text([*events[:at], event | {field: junk}, *events[at + 1 :]])
+            text = log_format.as_text([*events[:at], event | {field: junk}, *events[at + 1 :]])
             Path("spoilt").write_text(text)
             with zipfile.ZipFile("spoilt.zip", "w") as report:
                 report.writestr("report.json", '{"format": 1}')

@@ -7,11 +7,11 @@ import pytest
 
 from benchmarks.gemmea import sample_film
 from gemji.cli import main
-from gemji.gemmea_facts import facts_file, load_corrections, with_corrections
+from gemji.config.game_options import facts_file, load_corrections, with_corrections
 from gemji.kits import make_pdf
-from gemji.planning import plan
+from gemji.live.options import plan
 from referee.events import to_event
-from referee.following.tables import setups
+from referee.following.registry import setups
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "gemmea-1.toml"
 

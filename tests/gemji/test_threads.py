@@ -3,10 +3,10 @@ import time
 
 import pytest
 
-from gemji.announcements import Announcement, Screen
 from gemji.cameras import Source
 from gemji.errors import BadInput
 from gemji.threads import BackgroundDisplay, Capture, SpeechQueue
+from gemji.wording.announcements import Announcement, Screen
 from vision.frames import Frame
 
 WAIT_SECONDS = 20

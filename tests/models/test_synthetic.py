@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from models.outputs import CELL_PIXELS, MARGIN_PIXELS, Kind
+from models.channels import CELL_PIXELS, MARGIN_PIXELS, Kind
 from models.synthetic import strokes, tables
 from models.training.samples import reader_sample
 from models.training.scenes import make_scene
@@ -29,8 +29,8 @@ def test_every_family_draws_toward_the_north(family):
 
 @pytest.mark.parametrize("side", list(Sides))
 def test_a_stroke_is_drawn_on_the_side_that_it_names(side):
-    dice, room = clear_room((1, 1))
-    picture = room.photograph(dice, {Cell(0, 0): [Tile(Colour.BLACK, side)]})
+    rng, room = clear_room((1, 1))
+    picture = room.photograph(rng, {Cell(0, 0): [Tile(Colour.BLACK, side)]})
     top = room.stage.design.thickness * room.stage.tile_width
     spots = room.stage.view.project(
         [(0.3 * x, 0.3 * y, top) for _, (x, y) in Cell(0, 0).neighbours()]
@@ -40,12 +40,12 @@ def test_a_stroke_is_drawn_on_the_side_that_it_names(side):
 
 
 def test_labels_turn_and_mirror_with_the_crop(monkeypatch):
-    dice, room = clear_room((1, 1))
+    rng, room = clear_room((1, 1))
     monkeypatch.setattr("models.training.scenes.random_design", lambda *_: room.stage.design)
     monkeypatch.setattr("models.training.scenes.random_lighting", lambda _: room.stage.lighting)
     scene, agreeing = make_scene(1, 1), []
     for _ in range(12):
-        window, kinds, faces, offsets, _ = reader_sample(dice, scene)
+        window, kinds, faces, offsets, _ = reader_sample(rng, scene)
         light = cv2.blur(window[0], (3, 3))
         for row, column in np.argwhere((kinds == Kind.BLACK) & (faces[0] >= 0)):
             x, y = np.array([column, row]) + 0.5 + offsets[:, row, column] * (1, -1)

@@ -3,8 +3,8 @@ import sys
 import numpy as np
 import pytest
 
-from models import running
-from models.outputs import FINDER_CHANNELS, READER_CHANNELS, prepare
+from models import inference
+from models.channels import FINDER_CHANNELS, READER_CHANNELS, prepare
 
 pytest.importorskip("torch", reason="training needs the train extra")
 
@@ -12,9 +12,9 @@ pytest.importorskip("torch", reason="training needs the train extra")
 def test_the_training_command_makes_the_same_runnable_networks_from_the_same_seed(
     tmp_path, monkeypatch
 ):
-    from models.training import __main__, library
+    from models.training import __main__, scene_cache
 
-    monkeypatch.setattr(library, "SHELF_SCENES", 4)
+    monkeypatch.setattr(scene_cache, "SHELF_SCENES", 4)
     for output in ("first", "second"):
         options = [
             "--shelves=1",
@@ -26,24 +26,25 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
         __main__.main()
     for name in ("finder.onnx", "reader.onnx"):
         assert (tmp_path / "first" / name).read_bytes() == (tmp_path / "second" / name).read_bytes()
-    monkeypatch.setattr(running, "WEIGHTS", tmp_path / "first")
-    monkeypatch.setattr(running, "_session", running._session.__wrapped__)
-    assert running.run_finder(np.zeros((64, 96, 3), np.uint8)).shape == (FINDER_CHANNELS, 16, 24)
-    assert running.run_reader(np.zeros((80, 176, 3), np.uint8)).shape == (READER_CHANNELS, 1, 3)
+    monkeypatch.setattr(inference, "WEIGHTS", tmp_path / "first")
+    monkeypatch.setattr(inference, "_session", inference._session.__wrapped__)
+    assert inference.run_finder(np.zeros((64, 96, 3), np.uint8)).shape == (FINDER_CHANNELS, 16, 24)
+    assert inference.run_reader(np.zeros((80, 176, 3), np.uint8)).shape == (READER_CHANNELS, 1, 3)
 
 
 @pytest.mark.parametrize("name", ["finder", "reader"])
 def test_training_goes_on_from_a_shipped_network_that_answers_as_before(name):
     import torch
 
-    from models.training import courses
     from models.training.unfolding import unfold
 
     picture = np.random.default_rng(0).integers(256, size=(176, 176, 3), dtype=np.uint8)
     given = torch.from_numpy(prepare(picture)[None])
-    network = getattr(courses, name.upper()).network()
-    unfold(network, running.WEIGHTS / f"{name}.onnx", given)
-    shipped = getattr(running, f"run_{name}")(picture)
+    from models.training import recipes
+
+    network = getattr(recipes, name.upper()).network()
+    unfold(network, inference.WEIGHTS / f"{name}.onnx", given)
+    shipped = getattr(inference, f"run_{name}")(picture)
     assert network.eval()(given)[0].detach().numpy() == pytest.approx(shipped, abs=1e-3)
 
 
@@ -54,4 +55,4 @@ def test_training_refuses_to_go_on_from_the_other_network():
     from models.training.unfolding import unfold
 
     with pytest.raises(ValueError, match=r"finder\.onnx is not a reader"):
-        unfold(Reader(), running.WEIGHTS / "finder.onnx", torch.zeros(1, 4, 80, 80))
+        unfold(Reader(), inference.WEIGHTS / "finder.onnx", torch.zeros(1, 4, 80, 80))

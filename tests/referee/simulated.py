@@ -6,8 +6,8 @@ from random import Random
 
 from referee.events import to_event
 from referee.following import Choices, Follower
-from referee.following.sight import around
-from referee.games.roots import FACES
+from referee.following.observation import around
+from referee.games.roots.rules import FACES
 from referee.notation import parse_cell
 from referee.pieces import Arm, Board, Cell, Colour, Extent, Sides, Standing, Tile
 from referee.placement import Placement

@@ -5,10 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
-from gemji.aiming import in_words
+from gemji.setup.aiming import in_words
 from referee.pieces import Board, Cell, Extent
 from tests.printed_kits import cut_tiles, face_of, lay, photograph
-from vision.aiming import Advice, Problem, advise, tile_pixels
+from vision.aiming import Problem, ViewAdvice, advise, tile_pixels
 from vision.still import Still
 
 NOTHING = Still(Board(), None, {})
@@ -46,12 +46,12 @@ def test_a_good_view_needs_no_advice(camera):
 @pytest.mark.parametrize(
     ("camera", "advice"),
     [
-        ({"zoom": 0.25}, Advice(Problem.FAR)),
-        ({"tilt": 42}, Advice(Problem.STEEP)),
-        ({"shift": (-500, 0)}, Advice(Problem.CUT_OFF, ("left",))),
-        ({"shift": (470, 220)}, Advice(Problem.CUT_OFF, ("bottom", "right"))),
-        ({"zoom": 1.2}, Advice(Problem.CUT_OFF, ("top", "bottom"))),
-        ({"faint": True}, Advice(Problem.FLAT_LIGHT)),
+        ({"zoom": 0.25}, ViewAdvice(Problem.FAR)),
+        ({"tilt": 42}, ViewAdvice(Problem.STEEP)),
+        ({"shift": (-500, 0)}, ViewAdvice(Problem.CUT_OFF, ("left",))),
+        ({"shift": (470, 220)}, ViewAdvice(Problem.CUT_OFF, ("bottom", "right"))),
+        ({"zoom": 1.2}, ViewAdvice(Problem.CUT_OFF, ("top", "bottom"))),
+        ({"faint": True}, ViewAdvice(Problem.FLAT_LIGHT)),
     ],
 )
 def test_each_bad_view_gets_just_its_own_advice(camera, advice):
@@ -82,13 +82,15 @@ def test_without_a_board_it_says_what_may_be_hiding_one():
     assert problems(picture, NOTHING) == [Problem.NO_BOARD]
     assert problems(np.full_like(picture, 120), NOTHING) == [Problem.NO_BOARD]
     assert Problem.BLURRED in problems(cv2.GaussianBlur(picture, (0, 0), 9), NOTHING)
-    assert Advice(Problem.GLARE, ("bottom left",)) in advise(lit(picture, (200, 600), 120), NOTHING)
+    assert ViewAdvice(Problem.GLARE, ("bottom left",)) in advise(
+        lit(picture, (200, 600), 120), NOTHING
+    )
 
 
 def test_glare_is_placed_and_matters_only_on_the_board():
     picture, still = view(shift=(300, -100))
     glaring = lit(picture, still.grid.to_picture((4, 4)))
-    assert advise(glaring, still) == (Advice(Problem.GLARE, ("top right",)),)
+    assert advise(glaring, still) == (ViewAdvice(Problem.GLARE, ("top right",)),)
     assert advise(lit(picture, (200, 600)), still) == ()
 
 
@@ -103,4 +105,4 @@ def test_doubt_with_no_cause_in_sight_suggests_a_lesson():
 
 @pytest.mark.parametrize("problem", Problem)
 def test_every_problem_has_a_cause_and_a_cure_in_words(problem):
-    assert in_words(Advice(problem, ("top", "left"))).count(". ") == 1
+    assert in_words(ViewAdvice(problem, ("top", "left"))).count(". ") == 1

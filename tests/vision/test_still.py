@@ -10,61 +10,61 @@ from models.synthetic import mats, strokes
 from models.synthetic.hands import random_hand
 from referee.pieces import Cell, Colour, Sides, Tile, extent_of
 from tests.rooms import clear_room
-from vision.reading import read_cells
 from vision.still import read_picture
+from vision.tiles.cell_reader import read_cells
 
 
-def read_in(room, dice, stacks, loose=()):
-    marked = mark(read_picture(room.photograph(dice, stacks, loose)), room, stacks)
+def read_in(room, rng, stacks, loose=()):
+    marked = mark(read_picture(room.photograph(rng, stacks, loose)), room, stacks)
     return marked.wrong, marked.unknown
 
 
 @pytest.mark.parametrize("family", strokes.HELD_OUT)
 @pytest.mark.parametrize(("cells", "printed"), [((5, 5), True), ((5, 5), None), ((10, 7), True)])
 def test_stroke_shapes_that_were_never_trained_on_are_read(family, cells, printed):
-    dice, room = clear_room(cells, (800, 600), printed=printed, family=family)
-    assert read_in(room, dice, random_stacks(dice, *cells)) == (0, 0)
+    rng, room = clear_room(cells, (800, 600), printed=printed, family=family)
+    assert read_in(room, rng, random_stacks(rng, *cells)) == (0, 0)
 
 
 def test_walls_and_pawns_are_read_on_a_maze():
-    dice, room = clear_room((7, 7), (800, 600), family=strokes.dagger)
-    assert read_in(room, dice, random_stacks(dice, 7, 7)) == (0, 0)
+    rng, room = clear_room((7, 7), (800, 600), family=strokes.dagger)
+    assert read_in(room, rng, random_stacks(rng, 7, 7)) == (0, 0)
 
 
 @pytest.mark.parametrize("pitch", [35, 200])
 def test_small_and_large_tiles_with_crosses_are_read_whole(pitch):
-    dice, room = clear_room((3, 2), (1024, 768))
+    rng, room = clear_room((3, 2), (1024, 768))
     room = replace(room, stage=replace(room.stage, view=replace(room.stage.view, pitch=pitch)))
     stacks = {
         Cell(x, y): [Tile(list(Colour)[x % 2], Sides(15 - x * y))]
         for x in range(3)
         for y in range(2)
     }
-    assert read_in(room, dice, stacks) == (0, 0)
+    assert read_in(room, rng, stacks) == (0, 0)
 
 
 def test_one_tile_is_a_board_and_a_loose_one_beside_two_is_not():
-    dice, room = clear_room((5, 5))
+    rng, room = clear_room((5, 5))
     tile = [Tile(Colour.WHITE, Sides.N | Sides.E)]
-    assert read_in(room, dice, {Cell(2, 2): tile}) == (0, 0)
-    assert read_in(room, dice, {Cell(1, 1): tile, Cell(1, 2): tile}, [np.array([3.6, 3.2])]) == (
+    assert read_in(room, rng, {Cell(2, 2): tile}) == (0, 0)
+    assert read_in(room, rng, {Cell(1, 1): tile, Cell(1, 2): tile}, [np.array([3.6, 3.2])]) == (
         0,
         0,
     )
 
 
 def test_an_empty_printed_grid_has_a_size_and_no_tiles():
-    dice, room = clear_room((5, 5), printed=True)
-    board = read_picture(room.photograph(dice, {})).board
+    rng, room = clear_room((5, 5), printed=True)
+    board = read_picture(room.photograph(rng, {})).board
     assert (board.pieces, board.grid.columns, board.grid.rows) == ({}, 5, 5)
 
 
 @pytest.mark.parametrize("other", set(mats.OTHER_GAMES), ids=lambda other: other.__name__)
 def test_other_games_hold_no_tiles(other):
     for seed in range(3):
-        dice, room = clear_room((8, 8), (640, 480), seed)
-        room = replace(room, stage=replace(room.stage, mat=other(dice, room.stage.view.pitch)))
-        assert read_picture(room.photograph(dice, {})).board.pieces == {}
+        rng, room = clear_room((8, 8), (640, 480), seed)
+        room = replace(room, stage=replace(room.stage, mat=other(rng, room.stage.view.pitch)))
+        assert read_picture(room.photograph(rng, {})).board.pieces == {}
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (40, 40)])
@@ -72,31 +72,31 @@ def test_a_scrap_of_a_picture_holds_no_tiles(shape):
     assert read_picture(np.full((*shape, 3), 128, np.uint8)).board.pieces == {}
 
 
-def full_board(room, dice):
+def full_board(room, rng):
     stacks = {
         Cell(x, y): [Tile(Colour.BLACK, Sides(1 + (x + 5 * y) % 15))]
         for x in range(5)
         for y in range(5)
     }
-    return stacks, room.photograph(dice, stacks), Grid(room.stage.view.plane(0.2))
+    return stacks, room.photograph(rng, stacks), Grid(room.stage.view.plane(0.2))
 
 
 def test_white_bars_from_edge_to_edge_are_not_taken_for_pawns():
-    dice, room = clear_room((5, 5), family=strokes.bar)
-    assert read_in(room, dice, full_board(room, dice)[0]) == (0, 0)
+    rng, room = clear_room((5, 5), family=strokes.bar)
+    assert read_in(room, rng, full_board(room, rng)[0]) == (0, 0)
 
 
 def test_what_a_hand_hides_is_unknown_and_never_empty():
-    dice, room = clear_room((5, 5))
-    stacks, picture, grid = full_board(room, dice)
-    picture, _ = random_hand(dice).over(picture, grid.to_picture((2, 2)), 0.0, grid.pitch())
+    rng, room = clear_room((5, 5))
+    stacks, picture, grid = full_board(room, rng)
+    picture, _ = random_hand(rng).over(picture, grid.to_picture((2, 2)), 0.0, grid.pitch())
     still = read_picture(picture)
     assert mark(still, room, stacks).wrong == 0 and len(still.board.covered) >= 2
 
 
 def test_strokes_too_blurred_to_read_are_not_guessed():
-    dice, room = clear_room((5, 5))
-    stacks, picture, grid = full_board(room, dice)
+    rng, room = clear_room((5, 5))
+    stacks, picture, grid = full_board(room, rng)
     seen = read_cells(cv2.GaussianBlur(picture, (0, 0), grid.pitch() / 2), grid, extent_of(stacks))
     assert not [
         c
@@ -107,8 +107,8 @@ def test_strokes_too_blurred_to_read_are_not_guessed():
 
 @pytest.mark.parametrize("turns", range(8))
 def test_a_turned_window_gives_the_same_strokes_and_the_true_centres(turns):
-    dice, room = clear_room((5, 5), family=strokes.dash)
-    stacks, picture, grid = full_board(room, dice)
+    rng, room = clear_room((5, 5), family=strokes.dash)
+    stacks, picture, grid = full_board(room, rng)
     seen = read_cells(picture, grid.renamed(0, (0.15, -0.1)), extent_of(stacks), (turns,))
     assert {cell: [each.piece] for cell, each in seen.items()} == stacks
     slips = grid.to_cells([each.centre for each in seen.values()]) - list(seen)

@@ -21,14 +21,14 @@ TILES = {
 MORE = TILES | {Cell(1, 2): [Tile(Colour.BLACK, Sides.S)]}
 
 
-def confetti(dice, shape, _pitch):
-    return cv2.resize(dice.uniform(20, 235, (60, 60, 3)).astype(np.uint8), shape[::-1])
+def confetti(rng, shape, _pitch):
+    return cv2.resize(rng.uniform(20, 235, (60, 60, 3)).astype(np.uint8), shape[::-1])
 
 
 class Table:
     def __init__(self, stacks, printed=None, loose=None, **options):
-        dice, self.room = clear_room((5, 5), printed=printed)
-        self.shoot = Shoot(dice, self.room.stage, self.room.sensor, RATE)
+        rng, self.room = clear_room((5, 5), printed=printed)
+        self.shoot = Shoot(rng, self.room.stage, self.room.sensor, RATE)
         self.south, self.north = self.shoot.seat((0, -1)), self.shoot.seat((0, 1))
         self.watcher = Watcher(**options)
         self.shoot.lay(stacks)
@@ -38,9 +38,9 @@ class Table:
 
     def spread_cloth(self, seed, pattern=confetti):
         """A busy one, under everything; the clock runs on."""
-        stage, frames, dice = self.room.stage, self.shoot.frames, np.random.default_rng(seed)
-        top = pattern(dice, stage.view.shape, stage.view.pitch)
-        self.shoot = Shoot(dice, replace(stage, top=top), self.room.sensor, RATE)
+        stage, frames, rng = self.room.stage, self.shoot.frames, np.random.default_rng(seed)
+        top = pattern(rng, stage.view.shape, stage.view.pitch)
+        self.shoot = Shoot(rng, replace(stage, top=top), self.room.sensor, RATE)
         self.shoot.frames = frames
 
     def boards(self, pictures):

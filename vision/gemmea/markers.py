@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.grid import Grid, Points
 from vision.frames import Picture
-from vision.gemmea import marks
+from vision.gemmea import marker_ids
 
 GLIMPSE_PIXELS, SEARCH_PIXELS = 960, 1920
 """The longer side that a picture is shrunk to."""
@@ -41,7 +41,7 @@ def _detector(windows: range, least: float, most: float) -> cv2.aruco.ArucoDetec
     settings.perspectiveRemoveIgnoredMarginPerCell = 0.25
     # A marker that is misread is worse than one that is not read.
     settings.errorCorrectionRate = 0.0
-    return cv2.aruco.ArucoDetector(marks.dictionary(), settings)
+    return cv2.aruco.ArucoDetector(marker_ids.dictionary(), settings)
 
 
 def markers_in(grey: Picture, windows: range, sides: tuple[float, float]) -> list[Marker]:
@@ -63,7 +63,7 @@ def find_board(grey: Picture, longest: int = SEARCH_PIXELS) -> Grid | None:
     small = np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA), np.uint8)
     window = max(size) // 128 * 2 + 3
     found = markers_in(small, range(window, window + 1), (max(size) / 128, max(size) / 12))
-    ours = [Marker(n, (at + 0.5) / scale - 0.5) for n, at in found if n in marks.BOARD]
+    ours = [Marker(n, (at + 0.5) / scale - 0.5) for n, at in found if n in marker_ids.BOARD]
     if corners_among(ours) < LEAST_CORNERS:
         return None
     pixels = np.concatenate([marker.corners for marker in ours])
@@ -77,9 +77,11 @@ def find_board(grey: Picture, longest: int = SEARCH_PIXELS) -> Grid | None:
 
 
 def corners_among(markers: Sequence[Marker]) -> int:
-    return len({marks.corner_of(marker.number) for marker in markers})
+    return len({marker_ids.corner_of(marker.number) for marker in markers})
 
 
 def printed(markers: Sequence[Marker]) -> Points:
     """Where the corners of these markers of the board lie on it."""
-    return np.concatenate([marks.BOARD[n] + _SQUARE * marks.BOARD_MARKER for n, _ in markers])
+    return np.concatenate(
+        [marker_ids.BOARD[n] + _SQUARE * marker_ids.BOARD_MARKER for n, _ in markers]
+    )

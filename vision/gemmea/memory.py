@@ -1,11 +1,11 @@
 """What one picture cannot show: pieces under others, and tiles that have been cleared."""
 
 from referee.pieces import Board, Cell, Kit, Token, Track
-from vision.gemmea import marks
-from vision.gemmea.reading import Reading
+from vision.gemmea import marker_ids
+from vision.gemmea.reading import KitReading
 
 
-class Memory:
+class KitMemory:
     def __init__(self) -> None:
         self._carts: dict[Cell, int] = {}
         """With those that are hidden for now."""
@@ -17,14 +17,14 @@ class Memory:
         """In both, each tile has the carts as they stood before it was laid."""
         self._tops: dict[Cell, object] = {}
 
-    def board(self, reading: Reading) -> Board:
+    def board(self, reading: KitReading) -> Board:
         unread = reading.unread
         carts = {cell: player for cell, player in self._carts.items() if cell in unread}
         carts |= reading.carts
         self._follow_tracks(reading, carts)
         self._follow_tokens(reading)
         self._carts = carts
-        if len(carts) + sum(reading.home) == marks.CART_COUNT:
+        if len(carts) + sum(reading.home) == marker_ids.CART_COUNT:
             self._standing = carts
         kit = Kit(
             dict(reading.carts),
@@ -37,7 +37,7 @@ class Memory:
         covered = unread.difference(cell for track in self._tracks for cell in track.cells)
         return Board(covered=covered, changed=self._changed(reading), kit=kit)
 
-    def _follow_tracks(self, reading: Reading, carts: dict[Cell, int]) -> None:
+    def _follow_tracks(self, reading: KitReading, carts: dict[Cell, int]) -> None:
         unread, faces = reading.unread, {track.face[0] for track in reading.tracks}
 
         def hidden(track: Track) -> bool:
@@ -59,16 +59,16 @@ class Memory:
             if track not in lying and (then != carts or may_have_run)
         }
 
-    def _follow_tokens(self, reading: Reading) -> None:
+    def _follow_tokens(self, reading: KitReading) -> None:
         def still_there(token: Token) -> bool:
             if top := reading.tokens.get(token.cell):
                 return token == top or (top.blocks and not token.blocks)
-            return token.cell in marks.ARMS and token.cell not in reading.empty
+            return token.cell in marker_ids.ARMS and token.cell not in reading.empty
 
         kept = list(filter(still_there, self._tokens))
         self._tokens = kept + sorted(set(reading.tokens.values()).difference(kept))
 
-    def _changed(self, reading: Reading) -> frozenset[Cell]:
+    def _changed(self, reading: KitReading) -> frozenset[Cell]:
         tops: dict[Cell, object] = dict.fromkeys(reading.empty)
         tops |= {cell: track for track in reading.tracks for cell in track.cells}
         tops |= {**reading.tokens, **reading.carts}

@@ -7,9 +7,9 @@ import numpy as np
 from calibration.grid import Grid, Points
 from referee.pieces import Cell, Token, Track
 from vision.frames import Picture
-from vision.gemmea import marks
+from vision.gemmea import marker_ids
 from vision.gemmea.markers import ASTRAY_CELLS, LEAST_CORNERS, Marker, corners_among, find_board
-from vision.gemmea.plan import CELLS, Plan
+from vision.gemmea.rectify import CELLS, Plan
 
 LEAST_STUDS = 24
 LEAST_PITCH = 28
@@ -22,11 +22,11 @@ OFF_CENTRE_CELLS = 0.36
 ASKEW_DEGREES = 25
 SAME_PLACE_CELLS = 0.3
 MOST_CLOSER_LOOKS = 12
-_CROSS = marks.ARMS | marks.CENTRE
+_CROSS = marker_ids.ARMS | marker_ids.CENTRE
 
 
 @dataclass
-class Reading:
+class KitReading:
     grid: Grid
     empty: set[Cell]
     carts: dict[Cell, int] = field(default_factory=dict)
@@ -37,14 +37,14 @@ class Reading:
     @property
     def unread(self) -> frozenset[Cell]:
         laid = (cell for track in self.tracks for cell in track.cells)
-        return marks.ARMS.difference(self.empty, self.carts, self.tokens, laid)
+        return marker_ids.ARMS.difference(self.empty, self.carts, self.tokens, laid)
 
     @property
     def too_small(self) -> bool:
-        return self.grid.pitch((marks.MIDDLE, marks.MIDDLE)) < LEAST_PITCH
+        return self.grid.pitch((marker_ids.MIDDLE, marker_ids.MIDDLE)) < LEAST_PITCH
 
 
-def read_kit(grey: Picture, grid: Grid | None = None) -> Reading | None:
+def read_kit(grey: Picture, grid: Grid | None = None) -> KitReading | None:
     """`grid` is where the board last lay. None if it is not in the picture."""
     plan = _plan(grey, grid)
     if plan is None:
@@ -58,17 +58,17 @@ def read_kit(grey: Picture, grid: Grid | None = None) -> Reading | None:
     return reading
 
 
-def _doubtful_cells(reading: Reading) -> list[Cell]:
+def _doubtful_cells(reading: KitReading) -> list[Cell]:
     """A hand hides many cells side by side, and no closer look would help there."""
     unread = reading.unread
     cells = sorted(unread, key=lambda cell: (_beside(cell, unread), cell))
     return [cell for cell in cells if _beside(cell, unread) < 3][:MOST_CLOSER_LOOKS]
 
 
-def _doubtful_centre(reading: Reading) -> list[Cell]:
+def _doubtful_centre(reading: KitReading) -> list[Cell]:
     """It has no studs, so only the count tells that a cart there was missed."""
-    is_short = len(reading.carts) + sum(reading.home) < marks.CART_COUNT
-    return sorted(marks.CENTRE) if is_short else []
+    is_short = len(reading.carts) + sum(reading.home) < marker_ids.CART_COUNT
+    return sorted(marker_ids.CENTRE) if is_short else []
 
 
 def _beside(cell: Cell, cells: frozenset[Cell]) -> int:
@@ -96,10 +96,10 @@ def _fitted(grey: Picture, plan: Plan) -> Plan | None:
     return plan if moved < SETTLED_CELLS else Plan(grey, better)
 
 
-def _reading(plan: Plan, markers: list[Marker]) -> Reading:
-    reading, places = Reading(plan.grid, set(plan.studs)), list[Points]()
+def _reading(plan: Plan, markers: list[Marker]) -> KitReading:
+    reading, places = KitReading(plan.grid, set(plan.studs)), list[Points]()
     for marker in markers:
-        if marker.number in marks.BOARD:
+        if marker.number in marker_ids.BOARD:
             continue
         place = plan.true_place(marker.middle)
         if all(np.abs(place - other).max() > SAME_PLACE_CELLS for other in places):
@@ -110,20 +110,20 @@ def _reading(plan: Plan, markers: list[Marker]) -> Reading:
     return reading
 
 
-def _enter(reading: Reading, marker: Marker, place: Points) -> None:
+def _enter(reading: KitReading, marker: Marker, place: Points) -> None:
     cell = _cell_at(place)
-    if player := marks.CARTS.get(marker.number):
+    if player := marker_ids.CARTS.get(marker.number):
         # Carts are parked anyhow in the centre, which has no lines.
-        if np.abs(place - marks.MIDDLE).max() < 2 - OFF_CENTRE_CELLS - 0.1:
+        if np.abs(place - marker_ids.MIDDLE).max() < 2 - OFF_CENTRE_CELLS - 0.1:
             reading.home[player - 1] += 1
-        elif cell and cell in marks.ARMS:
+        elif cell and cell in marker_ids.ARMS:
             reading.carts[cell] = player
-    elif marker.number in marks.TOKENS and cell and cell in _CROSS:
-        reading.tokens[cell] = Token(cell, *marks.TOKENS[marker.number])
-    elif marker.number in marks.TILES and (up := _upward(marker)) is not None:
+    elif marker.number in marker_ids.TOKENS and cell and cell in _CROSS:
+        reading.tokens[cell] = Token(cell, *marker_ids.TOKENS[marker.number])
+    elif marker.number in marker_ids.TILES and (up := _upward(marker)) is not None:
         top, bottom = _cell_at(place + up / 2), _cell_at(place - up / 2)
         if top and bottom and not _CROSS.isdisjoint((top, bottom)):
-            reading.tracks.append(Track(marks.TILES[marker.number], top, bottom))
+            reading.tracks.append(Track(marker_ids.TILES[marker.number], top, bottom))
 
 
 def _cell_at(place: Points) -> Cell | None:

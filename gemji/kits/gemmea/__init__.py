@@ -1,9 +1,9 @@
 """Gemmea to print and play: the rules, the pieces, and the board on six sheets."""
 
-from gemji.gemmea_facts import load_corrections
+from gemji.config.game_options import load_corrections
 from gemji.kits.gemmea import board, pieces, rules
 from gemji.kits.sheets import Sheets
-from referee.games.gemmea.mine import Mine, mine_of
+from referee.games.gemmea.board import Mine, mine_of
 
 PIECES_PAGE, FIRST_BOARD_PAGE = 1, 2
 

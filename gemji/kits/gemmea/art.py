@@ -10,7 +10,7 @@ from reportlab.lib.colors import Color, HexColor, linearlyInterpolatedColor
 
 from gemji.kits.sheets import BOLD, WHITE, Sheets
 from referee.view import Point
-from vision.gemmea import marks
+from vision.gemmea import marker_ids
 
 CELL_MM = 22
 
@@ -109,8 +109,8 @@ def gem(sheets: Sheets, radius: float, colour: Color, corners: int = 8) -> None:
 
 def marker(sheets: Sheets, number: int, side: float, ink: Color) -> None:
     """About the origin. One path, so that no hairline shows between its squares."""
-    module, path = side / marks.MODULES, sheets.canvas.beginPath()
-    for row, column in np.argwhere(marks.pattern(number)).tolist():
+    module, path = side / marker_ids.MODULES, sheets.canvas.beginPath()
+    for row, column in np.argwhere(marker_ids.pattern(number)).tolist():
         path.rect(column * module - side / 2, side / 2 - (row + 1) * module, module, module)
     sheets.canvas.setFillColor(ink)
     sheets.canvas.drawPath(path, stroke=0, fill=1, fillMode=1)

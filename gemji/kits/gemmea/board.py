@@ -9,13 +9,13 @@ from reportlab.lib.colors import HexColor
 from gemji.kits.gemmea import art
 from gemji.kits.gemmea.art import AMBER, CELL_MM, COAL, DUNE, GOLD, ROCK, SAND, TEAMS, TIMBER
 from gemji.kits.sheets import BODY_BOTTOM_MM, BODY_TOP_MM, PLAIN, WHITE, WIDTH_MM, Sheets
-from referee.games.gemmea.mine import ARMS, HEADINGS, HOME, Edge, Mine
+from referee.games.gemmea.board import ARMS, HEADINGS, HOME, Edge, Mine
 from referee.pieces import Cell
 from referee.view import Point
-from vision.gemmea import marks
+from vision.gemmea import marker_ids
 
 MARGIN_MM = 9
-LOW_MM, HIGH_MM = -CELL_MM / 2 - MARGIN_MM, (marks.SIZE - 0.5) * CELL_MM + MARGIN_MM
+LOW_MM, HIGH_MM = -CELL_MM / 2 - MARGIN_MM, (marker_ids.SIZE - 0.5) * CELL_MM + MARGIN_MM
 WALL_MM = 2.8
 TICK_MM = 4
 FADED = HexColor("#94805a")
@@ -75,9 +75,9 @@ def whole(sheets: Sheets, mine: Mine, markers: bool = True) -> None:
     cells(sheets, mine, ARMS)
     _centre(sheets)
     walls(sheets, mine.walls)
-    for number, place in marks.BOARD.items() if markers else ():
+    for number, place in marker_ids.BOARD.items() if markers else ():
         with sheets.at(*in_mm(place)):
-            side = marks.BOARD_MARKER * CELL_MM
+            side = marker_ids.BOARD_MARKER * CELL_MM
             art.plate(sheets, side * 1.36, side * 1.36, 3, WHITE)
             art.marker(sheets, number, side, COAL)
 
@@ -94,7 +94,7 @@ def cells(sheets: Sheets, mine: Mine, which: Iterable[Cell]) -> None:
             art.plate(sheets, CELL_MM + 0.7, CELL_MM + 0.7, 0.3, DUNE)
             floor = art.paler(team.colour, 0.62) if team else SAND
             art.plate(sheets, CELL_MM - 0.7, CELL_MM - 0.7, 1.6, floor)
-            art.polygon(sheets, art.ring_of(4, marks.STUD_RADIUS * CELL_MM), TIMBER)
+            art.polygon(sheets, art.ring_of(4, marker_ids.STUD_RADIUS * CELL_MM), TIMBER)
             art.label(sheets, 0, -7.9, cell.name, 2.9, team.ink if team else FADED, PLAIN)
             if team:
                 art.label(sheets, 0, 7.9, team.name, 2.9, team.ink)
@@ -145,15 +145,15 @@ def _centre(sheets: Sheets) -> None:
 
 def _rubble(sheets: Sheets) -> None:
     """Crystals in the rock, and the game's name by each corner."""
-    dice, middle = Random(0), marks.MIDDLE * CELL_MM
+    rng, middle = Random(0), marker_ids.MIDDLE * CELL_MM
     colours = (TEAMS[1].colour, TEAMS[2].colour, AMBER, HexColor("#8a4fc7"))
     for degrees in range(0, 360, 90):
         with art.turned(sheets, middle, middle, degrees):
             for _ in range(70):
-                x, y = in_mm((dice.uniform(1.9, 9.6), dice.uniform(1.9, 9.6)))
-                with art.turned(sheets, x, y, dice.uniform(0, 90)):
-                    colour = art.paler(dice.choice(colours), 0.45)
-                    art.gem(sheets, dice.uniform(1.2, 2.8), colour, dice.choice((5, 6)))
+                x, y = in_mm((rng.uniform(1.9, 9.6), rng.uniform(1.9, 9.6)))
+                with art.turned(sheets, x, y, rng.uniform(0, 90)):
+                    colour = art.paler(rng.choice(colours), 0.45)
+                    art.gem(sheets, rng.uniform(1.2, 2.8), colour, rng.choice((5, 6)))
             with art.turned(sheets, *in_mm((7.42, 7.42)), -45):
                 art.plate(sheets, 33, 8, 4, ROCK)
                 art.label(sheets, 0, 0, "GEMMEA", 6.4, art.IRON)

@@ -10,13 +10,13 @@ from reportlab.lib.colors import Color, HexColor
 from gemji.kits.gemmea import art
 from gemji.kits.gemmea.art import CELL_MM, COAL, CREAM, GOLD, IRON, TEAMS, TIMBER, Team
 from gemji.kits.sheets import ACCENT, BODY_TOP_MM, BOLD, WHITE, WIDTH_MM, Sheets
-from referee.games.gemmea.mine import CARTS, COMPASS, FACES, HEADINGS, TOKENS, Mine
+from referee.games.gemmea.board import CARTS, COMPASS, FACES, HEADINGS, TOKENS, Mine
 from referee.view import Point
-from vision.gemmea import marks
+from vision.gemmea import marker_ids
 
 PIECE_MM = 20
 TILE_MM = (21, 43)
-MARKER_MM = marks.PIECE_MARKER * CELL_MM
+MARKER_MM = marker_ids.PIECE_MARKER * CELL_MM
 PLATE_MM = MARKER_MM + 3.4
 """A marker needs a pale margin."""
 CLIP_MM = 3.4
@@ -44,13 +44,13 @@ class Cutting(NamedTuple):
 
 def cuttings() -> Iterator[tuple[Cutting, Cutting]]:
     """Each piece's two faces."""
-    tiles, (width, height) = list(marks.TILES), TILE_MM
+    tiles, (width, height) = list(marker_ids.TILES), TILE_MM
     for n in range(len(tiles) // 2):
         x, y = 46 * (n % 4) + width / 2, 184 - 47 * (n // 4)
         one, other = tiles[2 * n : 2 * n + 2]
         yield Cutting(one, x, y, width, height), Cutting(other, x + width, y, width, height)
-    tokens, step = list(marks.TOKENS), (WIDTH_MM - PIECE_MM) / (2 * CARTS - 1)
-    carts = [(marker, marker) for marker in marks.CARTS for _ in range(CARTS)]
+    tokens, step = list(marker_ids.TOKENS), (WIDTH_MM - PIECE_MM) / (2 * CARTS - 1)
+    carts = [(marker, marker) for marker in marker_ids.CARTS for _ in range(CARTS)]
     faces = [(tokens[2 * team], tokens[2 * team + 1]) for team, _ in product((0, 1), range(TOKENS))]
     for y, row in ((95, carts), (45, faces)):
         for n, (one, other) in enumerate(row):
@@ -74,17 +74,20 @@ def draw(sheets: Sheets, mine: Mine) -> None:
 def face(sheets: Sheets, mine: Mine, marker: int) -> None:
     """About the origin."""
     painters: dict[int, Callable[[], None]] = {
-        **{n: partial(_cart, sheets, TEAMS[player]) for n, player in marks.CARTS.items()},
-        **{n: partial(_token, sheets, TEAMS[p], block) for n, (p, block) in marks.TOKENS.items()},
-        **{n: partial(_tile, sheets, mine, name) for n, name in marks.TILES.items()},
+        **{n: partial(_cart, sheets, TEAMS[player]) for n, player in marker_ids.CARTS.items()},
+        **{
+            n: partial(_token, sheets, TEAMS[p], block)
+            for n, (p, block) in marker_ids.TOKENS.items()
+        },
+        **{n: partial(_tile, sheets, mine, name) for n, name in marker_ids.TILES.items()},
     }
     painters[marker]()
-    player = marks.CARTS.get(marker) or marks.TOKENS.get(marker, (0,))[0]
+    player = marker_ids.CARTS.get(marker) or marker_ids.TOKENS.get(marker, (0,))[0]
     art.marker(sheets, marker, MARKER_MM, TEAMS[player].ink if player else COAL)
 
 
 def tile_marker(name: str) -> int:
-    return list(marks.TILES)[FACES.index(name)]
+    return list(marker_ids.TILES)[FACES.index(name)]
 
 
 def _guides(sheets: Sheets, one: Cutting, other: Cutting) -> None:

@@ -7,10 +7,10 @@ from reportlab.lib.utils import simpleSplit
 from gemji.kits.gemmea import art, board, pieces
 from gemji.kits.gemmea.art import CELL_MM
 from gemji.kits.sheets import ACCENT, BODY_TOP_MM, BOLD, GREY, INK, PLAIN, WIDTH_MM, Sheets
-from referee.games.gemmea.mine import ARMS, Mine
+from referee.games.gemmea.board import ARMS, Mine
 from referee.notation import parse_cell
 from referee.pieces import Cell, Extent
-from vision.gemmea import marks
+from vision.gemmea import marker_ids
 
 TEXT_MM, LINE_MM = 3.45, 4.6
 TEXT_WIDTH_MM = 108
@@ -86,8 +86,8 @@ def _paragraph(sheets: Sheets, y: float, text: str) -> float:
 
 
 def _key(sheets: Sheets, mine: Mine, y: float) -> None:
-    names = dict.fromkeys(marks.CARTS, "Cart")
-    names |= {n: "Block" if blocks else "Boost" for n, (_, blocks) in marks.TOKENS.items()}
+    names = dict.fromkeys(marker_ids.CARTS, "Cart")
+    names |= {n: "Block" if blocks else "Boost" for n, (_, blocks) in marker_ids.TOKENS.items()}
     for place, (marker, name) in enumerate(names.items()):
         x = 7.5 + place * (TEXT_WIDTH_MM - 15) / (len(names) - 1)
         with sheets.at(x, y, 0.75):
@@ -125,7 +125,7 @@ def _example(sheets: Sheets, mine: Mine) -> None:
 
 def _cart(sheets: Sheets, mine: Mine, cell: Cell) -> None:
     with sheets.at(*board.in_mm(cell)):
-        pieces.face(sheets, mine, min(marks.CARTS))
+        pieces.face(sheets, mine, min(marker_ids.CARTS))
 
 
 def _caption(sheets: Sheets, y: float, lines: Sequence[str]) -> None:

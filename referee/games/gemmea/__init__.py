@@ -3,9 +3,9 @@
 The game is by first-year students at ICAN (2019): orso2p2n.github.io/portfolio/gemmea.
 """
 
-from referee.games.gemmea.facts import FACTS
-from referee.games.gemmea.picture import TITLE
-from referee.games.gemmea.position import Gemmea
+from referee.games.gemmea.board_data import FACTS
+from referee.games.gemmea.rules import Gemmea
+from referee.games.gemmea.view import TITLE
 from referee.rules import Game
 
 GEMMEA = Game(

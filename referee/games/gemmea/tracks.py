@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import permutations
 
-from referee.games.gemmea.mine import ARMS, CENTRE, COMPASS, CROSS, HEADINGS, Edge, Mine
+from referee.games.gemmea.board import ARMS, CENTRE, COMPASS, CROSS, HEADINGS, Edge, Mine
 from referee.pieces import Cell, Track
 from referee.rules import Foul
 

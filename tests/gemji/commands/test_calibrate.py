@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from gemji import calibrated, pictures
+from gemji.cameras import picture_files
 from gemji.cli import main
+from gemji.config import calibration
 from gemji.errors import BadInput
 from tests.chessboards import TrueLens
 
@@ -33,31 +34,31 @@ def chessboards(tmp_path_factory):
 
 
 def test_a_lens_is_fitted_saved_and_forgotten(chessboards, capsys):
-    assert calibrated.load_lens() is None
+    assert calibration.load_lens() is None
     assert main(["calibrate", "lens", str(chessboards), "--corners", "6 X 9", "--json"]) == 0
     out, err = capsys.readouterr()
     report = json.loads(out)
-    assert report["fx"] == calibrated.load_lens().fx == pytest.approx(330, rel=0.005)
+    assert report["fx"] == calibration.load_lens().fx == pytest.approx(330, rel=0.005)
     assert report["pictures"] == 7
     assert report["rms"] < 0.2
     assert "7.jpg" in err
     assert main(["calibrate", "reset", "lens"]) == 0
-    assert calibrated.load_lens() is None
+    assert calibration.load_lens() is None
 
 
 @pytest.mark.parametrize("typed", [CORNERS, ["(100,", "400) (400, 100);100,100", "400.0,400"]])
 def test_corners_are_saved_however_typed(typed):
     assert main(["calibrate", "corners", "table.png", *typed]) == 0
-    grid = calibrated.load_corners().grid(cv2.imread("table.png"))
+    grid = calibration.load_corners().grid(cv2.imread("table.png"))
     assert grid.to_picture((0, 0)) == pytest.approx((130, 370))
     assert main(["calibrate", "reset"]) == 0
-    assert calibrated.load_corners() is None
+    assert calibration.load_corners() is None
 
 
 def test_corners_are_in_the_pixels_of_the_file_even_when_it_is_read_reduced(monkeypatch):
-    monkeypatch.setattr(pictures, "LONGEST_SIDE_PIXELS", 320)
+    monkeypatch.setattr(picture_files, "LONGEST_SIDE_PIXELS", 320)
     assert main(["calibrate", "corners", "table.png", *CORNERS]) == 0
-    assert calibrated.load_corners().width == 640
+    assert calibration.load_corners().width == 640
 
 
 @pytest.mark.parametrize(
@@ -81,8 +82,8 @@ def test_bad_input_gets_one_line_and_keeps_what_was_saved(capsys, arguments, sai
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert said in err
-    assert calibrated.load_lens().fx == 330.2
-    assert calibrated.load_corners().pixels[1] == (400, 100)
+    assert calibration.load_lens().fx == 330.2
+    assert calibration.load_corners().pixels[1] == (400, 100)
 
 
 def test_a_newer_format_is_refused_untouched(home, capsys):
@@ -91,7 +92,7 @@ def test_a_newer_format_is_refused_untouched(home, capsys):
     assert "corners.json is in format 2" in capsys.readouterr().err
     assert (home / "corners.json").read_text() == '{"format": 2}'
     with pytest.raises(BadInput, match="format 2"):
-        calibrated.load_corners()
+        calibration.load_corners()
 
 
 @pytest.mark.parametrize("name", ["lens", "corners"])
@@ -101,4 +102,4 @@ def test_any_damaged_field_is_refused_with_its_cure(home, name, wrong):
     for field in sample.keys() - {"format"}:
         (home / f"{name}.json").write_text(json.dumps(sample | {field: wrong}))
         with pytest.raises(BadInput, match=f"reset {name}"):
-            getattr(calibrated, f"load_{name}")()
+            getattr(calibration, f"load_{name}")()

@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from gemji import aiming
 from gemji.cameras import Source, Stall
 from gemji.cli import main
+from gemji.setup import aiming
 from referee.pieces import Cell, Extent
 from tests.printed_kits import cut_tiles, lay, photograph
 from vision.frames import Frame

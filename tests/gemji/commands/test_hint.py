@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.scripts import CALM, maze_script
 from gemji.cli import main
-from gemji.log import as_text
+from gemji.history.log_format import as_text
 from referee.events import to_event
 from referee.judging import judge_record
 from referee.records import parse_record, record_text

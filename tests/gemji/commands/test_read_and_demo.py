@@ -17,11 +17,11 @@ def empty_home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def photo(tmp_path):
-    dice, room = clear_room((3, 3))
+    rng, room = clear_room((3, 3))
     stacks = {Cell(x, y): [Tile(Colour.BLACK, Sides(15))] for x in range(3) for y in range(3)}
     stacks[Cell(1, 1)].append(Tile(Colour.WHITE, Sides(15)))
     stacks[Cell(0, 0)].append(Standing(1))
-    cv2.imwrite(str(path := tmp_path / "table.png"), room.photograph(dice, stacks))
+    cv2.imwrite(str(path := tmp_path / "table.png"), room.photograph(rng, stacks))
     return str(path)
 
 

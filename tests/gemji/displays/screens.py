@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from gemji.announcements import Screen, Tone
+from gemji.wording.announcements import Screen, Tone
 from referee.games import opening
 from referee.pieces import Cell, Colour, Extent, Sides, Tile
 from referee.rules import Setup

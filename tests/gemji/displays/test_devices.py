@@ -10,7 +10,8 @@ import smbus2
 from luma.core.interface.serial import noop
 from PIL import Image
 
-from gemji.displays import framebuffer, luma_panels, open_display
+from gemji.displays import framebuffer, luma_panels
+from gemji.displays.choosing import open_display
 from gemji.displays.panels import draw_screen
 from gemji.errors import BadInput
 from tests.gemji.displays.screens import all_screens

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from gemji.announcements import Screen, Tone
 from gemji.displays import mono
 from gemji.displays.drawing import CRISP_FONT, SMOOTH_FONT, Box, Type, fit, write
 from gemji.displays.panels import draw_screen
-from gemji.wording import WORDINGS, common
+from gemji.wording import common
+from gemji.wording.announce import WORDINGS
+from gemji.wording.announcements import Screen, Tone
 from gemji.wording.lines import Line, count_blanks
 from referee.pieces import Cell, Colour, Sides, Tile
 from referee.view import Fact, Result, Square, View

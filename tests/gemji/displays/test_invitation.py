@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
-from gemji.announcements import Invitation, Screen
-from gemji.audience import Moment, showing
 from gemji.displays.panels import draw_screen
-from gemji.wording import common, tell
+from gemji.live.announcer import Update, showing
+from gemji.wording import common
+from gemji.wording.announce import tell
+from gemji.wording.announcements import Invitation, Screen
 
 LONGEST = Invitation("192.168.100.200:65535", "K7N2PQ4X")
 
@@ -27,5 +28,5 @@ def test_the_qr_code_reads_back_from_every_screen(size, mode):
 @pytest.mark.parametrize(("line", "shown"), [(common.READY, LONGEST), (common.NO_CAMERA, None)])
 def test_it_is_shown_only_when_there_is_nothing_else_to_say(line, shown):
     display = Mock()
-    showing(display, lambda: LONGEST)(Moment(0, tell(line), None))
+    showing(display, lambda: LONGEST)(Update(0, tell(line), None))
     assert display.show.call_args.args[0].invitation == shown

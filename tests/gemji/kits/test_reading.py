@@ -9,10 +9,10 @@ from vision.still import read_picture
 
 
 def dealt(seed, extent, count, colours):
-    dice, tiles = np.random.default_rng(seed), cut_tiles()
+    rng, tiles = np.random.default_rng(seed), cut_tiles()
     return {
-        cell: np.rot90(tiles[index][dice.choice(colours)], dice.integers(4))
-        for cell, index in zip(list(extent)[:count], dice.permutation(len(tiles)), strict=False)
+        cell: np.rot90(tiles[index][rng.choice(colours)], rng.integers(4))
+        for cell, index in zip(list(extent)[:count], rng.permutation(len(tiles)), strict=False)
     }
 
 

@@ -7,12 +7,14 @@ import shutil
 
 import pytest
 
-from gemji import calibrated, home, log, thinking
 from gemji.cli import main
 from gemji.commands.demo import SAMPLES
-from gemji.eyes import plain_eyes
-from gemji.settings import load_settings
-from referee.advice.counsel import TurningPoint
+from gemji.config import calibration, paths
+from gemji.config.settings import load_settings
+from gemji.history import log_format
+from gemji.live.watchers import plain_watcher
+from gemji.opponent import worker
+from referee.opponent.interface import TurningPoint
 from referee.pieces import Cell
 from tests.served import MAZE, PATIENCE_SECONDS, free_port, save_record, served
 
@@ -71,12 +73,14 @@ def cell(page, name, board="#board"):
 
 
 def logged(kind):
-    games = [log.read_games(path)[0] for path in log.saved_games(home.games_folder())]
+    games = [
+        log_format.read_games(path)[0] for path in log_format.saved_games(paths.games_folder())
+    ]
     return [event for game in games for event in game.events if event["type"] == kind]
 
 
 def test_a_filmed_game_is_followed_corrected_undone_and_replayed(page):
-    with served(FILM, plain_eyes, game="roots") as reel:
+    with served(FILM, plain_watcher, game="roots") as reel:
         page.goto(reel.url)
         expect(page.locator("#kicker")).to_have_text("No game yet")
         look(page, "waiting")
@@ -169,7 +173,7 @@ def test_maze_by_keyboard_through_a_restart_and_the_set_up(page, monkeypatch):
         look(page, "corners")
         press(page, "Save corners")
         expect(page.locator("#toast")).to_have_text("The corners are saved.")
-        corners = calibrated.load_corners()
+        corners = calibration.load_corners()
         share = 33 / page.locator("#aim").bounding_box()["width"]
         assert corners.pixels[0][0] / corners.width == pytest.approx(share, abs=0.01)
 
@@ -183,7 +187,7 @@ def test_maze_by_keyboard_through_a_restart_and_the_set_up(page, monkeypatch):
         expect(page.locator("#layout")).to_be_hidden()
 
         point = TurningPoint(6, 1, f"g1-{ends[0]}", "g1-f1", (Cell(6, 0), Cell(5, 0)), 2.0)
-        monkeypatch.setattr(thinking, "turning_points", lambda steps: [point])
+        monkeypatch.setattr(worker, "turning_points", lambda steps: [point])
         page.get_by_role("link", name="Games", exact=True).tap()
         page.locator("#saved a").tap()
         page.get_by_role("button", name="g1-f1 was better").tap()

@@ -3,7 +3,7 @@
 import re
 
 from gemji.commands.demo import SAMPLES
-from gemji.eyes import plain_eyes
+from gemji.live.watchers import plain_watcher
 from tests.gemji.page import test_browser as phone
 from tests.served import PATIENCE_SECONDS, served
 
@@ -13,7 +13,7 @@ expect = phone.expect
 
 def test_gemmea_is_recognised_drawn_and_corrected(page, tmp_path, monkeypatch):
     monkeypatch.setenv("GEMJI_HOME", str(tmp_path))
-    with served(SAMPLES / "gemmea.mp4", plain_eyes) as reel:
+    with served(SAMPLES / "gemmea.mp4", plain_watcher) as reel:
         page.goto(reel.url)
         reel.going = lambda: not phone.logged("illegal")
         expect(page.locator(".verdict.foul")).to_be_visible(timeout=PATIENCE_SECONDS * 4000)

@@ -15,19 +15,20 @@ import cv2
 import pytest
 from starlette.testclient import TestClient
 
-from gemji import evidence, home
-from gemji.audience import Audience
-from gemji.logbook import Logbook
-from gemji.loop import Loop
-from gemji.orders import Request
-from gemji.page import pushing
+from gemji.config import paths
+from gemji.config.settings import Settings, Speech, load_settings
+from gemji.controls.requests import Action
+from gemji.history import foul_pictures
+from gemji.history.log_writer import LogWriter
+from gemji.history.recorder import Recorder
+from gemji.live.announcer import Announcer
+from gemji.live.loop import Loop
+from gemji.page import sse
 from gemji.page.app import page_app
 from gemji.page.guard import machine_name
 from gemji.page.secret import GUESSES_EACH, GUESSES_IN_ALL, Guesses, load_secret, new_secret
+from gemji.page.shared_state import Controls, SharedState
 from gemji.page.state import state_shape
-from gemji.page.table import Controls, Table
-from gemji.scribe import Scribe
-from gemji.settings import Settings, Speech, load_settings
 from referee.commands import NewGame
 from referee.following import Choices, Follower
 from tests.scripted import PICTURE, SECONDS, ScriptedEyes, blank_film, watch
@@ -44,10 +45,13 @@ class Box:
 
     def __init__(self):
         self.secret, self.settings, self.tenths = new_secret(), Settings(), 0
-        audience, scribe = Audience([], Speech.BRIEF), Scribe(Logbook(home.games_folder()), 10**6)
-        self.loop = Loop(lambda *_: ScriptedEyes(), Follower(Choices("roots")), scribe, audience)
-        self.table = Table(self.loop.outlook)
-        audience.join(self.table.hear)
+        announcer, recorder = (
+            Announcer([], Speech.BRIEF),
+            Recorder(LogWriter(paths.games_folder()), 10**6),
+        )
+        self.loop = Loop(lambda *_: ScriptedEyes(), Follower(Choices("roots")), recorder, announcer)
+        self.table = SharedState(self.loop.snapshot)
+        announcer.join(self.table.hear)
         self.controls = Controls(self.loop.obey, lambda: self.settings, self._retune)
         self.app = page_app(self.table, self.controls, self.secret)
         self.local = TestClient(self.app, "http://127.0.0.1:8765", client=("127.0.0.1", 1))
@@ -169,7 +173,7 @@ def test_a_bad_request_gets_a_reason_and_changes_nothing(box, path, body, status
     answer = box.local.post(path, content=json.dumps(body), headers=headers)
     assert (answer.status_code, answer.json()["error"][-1]) == (status, ".")
     assert state_shape(box.table.now) == before
-    assert [path.name for path in home.data_folder().iterdir()] == ["games"]
+    assert [path.name for path in paths.data_folder().iterdir()] == ["games"]
 
 
 def test_a_plain_form_cannot_give_orders(box):
@@ -178,10 +182,10 @@ def test_a_plain_form_cannot_give_orders(box):
 
 def test_no_request_reaches_a_file_outside_the_games_folder(box, tmp_path):
     outside = save_record("game: roots\nc3 NS", 7).rename(tmp_path / "7-outside.jsonl")
-    (home.games_folder() / "8-link.jsonl").symlink_to(outside)
+    (paths.games_folder() / "8-link.jsonl").symlink_to(outside)
     own = save_record("game: roots\nc3 NS", 9)
-    evidence.pictures_folder(own).mkdir()
-    evidence.picture_path(own, 0.0).symlink_to(outside)
+    foul_pictures.pictures_folder(own).mkdir()
+    foul_pictures.picture_path(own, 0.0).symlink_to(outside)
     assert [game["number"] for game in box.local.get("/games").json()] == [9]
     assert box.local.get(f"/games/{own.name}/as/jsonl").text == own.read_text()
     for path in (
@@ -229,7 +233,7 @@ def test_a_lesson_pauses_the_game_and_gives_it_back_whole(box):
     box.local.post("/set-up/lesson", json={"do": "start"})
     during = box.play(5.8)
     assert (during["view"]["title"], during["lesson"]) == ("Layout 1", {"under_way": True})
-    box.loop.obey(Request.STOP_TEACHING)
+    box.loop.obey(Action.STOP_TEACHING)
     assert box.play(5.9)["view"]["paused"]
     box.local.post("/order", json={"typed": "pause"})
     after = box.play(SECONDS)["entries"]
@@ -248,7 +252,7 @@ def test_no_frame_is_encoded_for_nobody_and_one_serves_all(box, monkeypatch):
 
 
 def test_stalled_viewers_hold_up_no_verdict_are_limited_and_lose_their_places(box, monkeypatch):
-    updates, refused, latest = pushing.Updates(box.table), [], []
+    updates, refused, latest = sse.Updates(box.table), [], []
 
     async def silent():
         await asyncio.Event().wait()
@@ -264,7 +268,7 @@ def test_stalled_viewers_hold_up_no_verdict_are_limited_and_lose_their_places(bo
         return send
 
     async def crowd():
-        sends = [keeping(latest), *[stalled] * (pushing.MOST_VIEWERS - 1)]
+        sends = [keeping(latest), *[stalled] * (sse.MOST_VIEWERS - 1)]
         keen, *slow = (asyncio.create_task(updates({}, silent, send)) for send in sends)
         await asyncio.sleep(0)
         await updates({"type": "http"}, silent, keeping(refused))
@@ -274,7 +278,7 @@ def test_stalled_viewers_hold_up_no_verdict_are_limited_and_lose_their_places(bo
         box.table.close()
         await keen
 
-    monkeypatch.setattr(pushing, "STALLED_SECONDS", 0.05)
+    monkeypatch.setattr(sse, "STALLED_SECONDS", 0.05)
     asyncio.run(crowd())
     assert refused[0]["status"] == 503
     states = [m["body"] for m in latest[1:] if m["body"].startswith(b"data: ")]
@@ -282,7 +286,7 @@ def test_stalled_viewers_hold_up_no_verdict_are_limited_and_lose_their_places(bo
 
 
 def test_the_code_is_private_lasts_and_a_newer_file_is_left_alone(capsys):
-    path = home.data_folder() / "page.json"
+    path = paths.data_folder() / "page.json"
     assert load_secret() == load_secret()
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
     path.write_bytes((ROOT / "tests/samples/page-1.json").read_bytes())

@@ -10,11 +10,11 @@ import miniaudio
 import numpy as np
 import pytest
 
-from gemji.announcements import Announcement, Tone
 from gemji.errors import BadInput
 from gemji.speech import open_speaker, outputs, playing
 from gemji.speech.sound import RATE_HZ, silence, to_pcm
 from gemji.speech.tones import tone_sound
+from gemji.wording.announcements import Announcement, Tone
 
 FOUL = Announcement(tone=Tone.FOUL)
 PI_4_CARDS = """\
@@ -52,7 +52,7 @@ def say_in_own_process(tmp_path, steps):
     )
     script = f"""
 import pathlib, miniaudio
-from gemji.announcements import Announcement, Tone
+from gemji.wording.announcements import Announcement, Tone
 from gemji.speech import open_speaker, outputs
 outputs.CARDS, outputs.SOUND_SERVERS = pathlib.Path("cards"), [miniaudio.Backend.WEBAUDIO]
 def say(name, **options):

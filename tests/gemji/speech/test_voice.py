@@ -3,12 +3,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from gemji.announcements import Announcement, Tone
 from gemji.speech.render import trimmed_and_levelled, update_clips
 from gemji.speech.sound import RATE_HZ, silence
 from gemji.speech.tones import tone_sound
 from gemji.speech.voice import CLIPS, Voice, clip_name, load_clip
-from gemji.wording import all_phrases
+from gemji.wording.announce import all_phrases
+from gemji.wording.announcements import Announcement, Tone
 
 
 def test_every_phrase_has_a_clip_and_every_clip_a_phrase():

@@ -13,27 +13,27 @@ from calibration.grid import Grid
 from models.synthetic import mats
 from referee.pieces import Board, Cell, Token, Track
 from vision.frames import Frame
-from vision.gemmea import marks
+from vision.gemmea import marker_ids
 from vision.gemmea.markers import grey_of
-from vision.gemmea.plan import Plan
 from vision.gemmea.reading import read_kit
+from vision.gemmea.rectify import Plan
 from vision.gemmea.watcher import KitWatcher, shows_kit
 
 
 def crowded(random):
     """Every face of every piece, anywhere and any way round."""
-    free, tracks = random.sample(sorted(marks.ARMS), len(marks.ARMS)), []
-    for face in marks.TILES.values():
+    free, tracks = random.sample(sorted(marker_ids.ARMS), len(marker_ids.ARMS)), []
+    for face in marker_ids.TILES.values():
         pairs = ((a, b) for a in free for _, b in random.sample(list(a.neighbours()), 4))
         tracks.append(Track(face, *next(pair for pair in pairs if pair[1] in free)))
         free = [cell for cell in free if cell not in tracks[-1].cells]
-    tokens = tuple(Token(free.pop(), *face) for face in marks.TOKENS.values())
+    tokens = tuple(Token(free.pop(), *face) for face in marker_ids.TOKENS.values())
     carts = {free.pop(): player for player in (1, 1, 1, 2, 2)}
     return Table(carts | {Cell(8, 8): 1, Cell(10, 9): 2, Cell(10, 10): 2}, tokens, tuple(tracks))
 
 
 TABLE = crowded(Random(0))
-ON_ARMS = {cell: player for cell, player in TABLE.carts.items() if cell in marks.ARMS}
+ON_ARMS = {cell: player for cell, player in TABLE.carts.items() if cell in marker_ids.ARMS}
 
 
 @cache
@@ -104,9 +104,11 @@ def test_a_cart_is_read_with_its_neighbours_rim_against_its_marker():
 
 
 def test_other_games_other_markers_and_the_kits_loose_pages_are_not_the_board():
-    dice = np.random.default_rng(0)
-    charuco = cv2.aruco.CharucoBoard((7, 5), 1, 0.7, marks.dictionary()).generateImage((960, 720))
-    others = [mat(dice, 40).picture for mat in (mats.chessboard, mats.go_board, mats.dominoes)]
+    rng = np.random.default_rng(0)
+    charuco = cv2.aruco.CharucoBoard((7, 5), 1, 0.7, marker_ids.dictionary()).generateImage(
+        (960, 720)
+    )
+    others = [mat(rng, 40).picture for mat in (mats.chessboard, mats.go_board, mats.dominoes)]
     tiny = np.zeros((1, 1, 3), np.uint8)
     pictures = [cv2.merge([charuco] * 3), *others, *printing.pages()[:3], tiny]
     assert not any(shows_kit(np.ascontiguousarray(each[..., :3])) for each in pictures)

@@ -1,0 +1,1 @@
+"""What the owner has saved: settings, calibration and a lesson."""

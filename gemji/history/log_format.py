@@ -1,0 +1,117 @@
+"""The log's format, JSON Lines, and reading it back."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from gemji.config import files
+from gemji.errors import BadInput
+from referee.events import Event, EventError
+
+FORMAT = 1
+LIMIT_BYTES = 100 * files.MEGABYTE
+LONGEST_NAME, MOST_NAMES = 24, 8
+
+# Controls, halves of characters, and the marks that would turn the rest of a line around.
+_UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_OPENING = '{"type": "game"'
+_NUMBERED = re.compile(r"(\d+)-.*\.jsonl")
+
+
+@dataclass(frozen=True)
+class LoggedGame:
+    """One game's events, from its `game` line on, each with its line number."""
+
+    path: Path
+    lines: tuple[tuple[int, Event], ...]
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for _, event in self.lines]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tidy_names(self.lines[0][1].get("names"))
+
+    def refusal(self, error: EventError) -> BadInput:
+        number = self.lines[error.index or 0][0]
+        return BadInput(f"{self.path}, line {number}: {error}. Mend or delete that line.")
+
+
+def tidy_names(names: object) -> tuple[str, ...]:
+    """Each on one short line. What is not a list of names is none."""
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        return ()
+    lines = (" ".join(name.split()) for name in names[:MOST_NAMES])
+    return tuple(_UNSHOWABLE.sub("", line)[:LONGEST_NAME] for line in lines)
+
+
+def is_log(text: str) -> bool:
+    return re.match(r'\s*{\s*("|$)', text) is not None
+
+
+def read_games(path: Path) -> list[LoggedGame]:
+    return parse(files.decode(files.read_bytes(path, LIMIT_BYTES)), path)
+
+
+def parse(text: str, path: Path) -> list[LoggedGame]:
+    """Leaves out a last line that a power cut tore."""
+    games: list[list[tuple[int, Event]]] = []
+    for number, line in enumerate(intact(text).split("\n"), 1):
+        if not line.strip():
+            continue
+        event = _event(line)
+        if event is not None and event["type"] == "game":
+            files.check_format(path, event.get("format"), FORMAT)
+            event["game"] = str(event.get("game")).strip().lower()
+            games.append([])
+        if event is None or not games:
+            raise BadInput(
+                f"{path}, line {number}: this is not a line of a game's log. "
+                "Delete the line, or name another file."
+            )
+        games[-1].append((number, event))
+    return [LoggedGame(path, tuple(lines)) for lines in games]
+
+
+def as_text(events: Iterable[Event]) -> str:
+    return "".join(json.dumps(event) + "\n" for event in events)
+
+
+def intact(text: str) -> str:
+    """The text without a torn last line."""
+    # After a power cut, the blocks that were never written read as zeros.
+    before, _, after = text.partition("\0")
+    if not after.strip("\0") or (is_log(before) and re.fullmatch(r"[^\n]*\n?", after)):
+        text = before
+    whole, newline, last = text.rpartition("\n")
+    if _event(last) is not None:
+        return text + "\n"
+    # Someone's one-line note is not a torn log, and must not be cut off as one.
+    begins = "{" if whole.strip() else _OPENING
+    return whole + newline if last[: len(begins)] == begins[: len(last)] else text
+
+
+def _event(line: str) -> Event | None:
+    try:
+        event = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(event, dict) or not isinstance(event.get("type"), str):
+        return None
+    seconds = event.get("t", 0)
+    return event if type(seconds) in (int, float) and abs(seconds) < 1e12 else None
+
+
+def saved_games(folder: Path) -> list[Path]:
+    """Oldest first, by counter: a Pi's clock may be wrong after every boot."""
+    return sorted(
+        (path for path in folder.glob("*.jsonl") if _NUMBERED.fullmatch(path.name)),
+        key=lambda path: (counter_of(path), path.name),
+    )
+
+
+def counter_of(path: Path) -> int:
+    return int(path.name.partition("-")[0])

@@ -1,0 +1,92 @@
+"""Turns verdicts into the log's events: adds the times, and where the grid lies in the picture."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import numpy as np
+
+from calibration.grid import Grid
+from gemji.history import foul_pictures, log_format
+from gemji.history.log_writer import LogWriter
+from referee.events import Event, to_event
+from referee.verdicts import Corrected, Fouled, Moved, TookBack, Verdict
+from vision.frames import Picture
+
+MOVED_PITCHES = 0.1
+"""A grid that has moved less than this is not logged again."""
+_PROBES = np.array([(-3.0, -3.0), (-3.0, 3.0), (3.0, 3.0), (3.0, -3.0)])
+
+
+class Recorder:
+    def __init__(
+        self, log_writer: LogWriter, evidence_bytes: int, names: tuple[str, ...] = ()
+    ) -> None:
+        self.log_writer = log_writer
+        self.names = names
+        self._evidence_bytes = evidence_bytes
+        self._picture: Picture | None = None
+        self._grid: Grid | None = None
+        self._layout = 0
+        self._logged_grid: Grid | None = None
+        self._placed_layout = 0
+
+    def look(self, picture: Picture) -> None:
+        self._picture = picture
+
+    def follow_grid(self, seconds: float, grid: Grid | None, layout: int) -> None:
+        self._grid, self._layout = grid, layout
+        # A new layout has other cell names. It is logged on the line that places the game on it.
+        if grid and layout == self._placed_layout and _has_moved(self._logged_grid, grid):
+            self.note(seconds, "grid", **self._camera())
+
+    def write(self, seconds: float, verdicts: Sequence[Verdict]) -> None:
+        self.log_writer.write([self._completed(seconds, to_event(each)) for each in verdicts])
+
+    def note(self, seconds: float, kind: str, **fields: object) -> None:
+        self.log_writer.write([{"type": kind, "t": round(seconds, 3), **fields}])
+
+    def keep_evidence(self, seconds: float, verdicts: Sequence[Verdict]) -> None:
+        path = self.log_writer.path
+        if self._picture is not None and path and any(map(_may_be_disputed, verdicts)):
+            foul_pictures.keep(self._picture, path, round(seconds, 3), self._evidence_bytes)
+
+    def _completed(self, seconds: float, event: Event) -> Event:
+        head = {"type": event["type"], "t": round(seconds, 3)}
+        if event["type"] == "game":
+            started = datetime.now().astimezone().isoformat(timespec="seconds")
+            head = {"type": "game", "format": log_format.FORMAT, "started": started} | head
+            if any(self.names):
+                event = event | {"names": list(self.names[: event["players"]])}
+        if event["type"] == "game" or "placement" in event:
+            self._placed_layout = self._layout
+            return head | event | self._camera()
+        return head | event
+
+    def _camera(self) -> Event:
+        self._logged_grid = self._grid
+        if self._grid is None or self._picture is None:
+            return {}
+        height, width = self._picture.shape[:2]
+        return {"camera": {"size": [width, height], "grid": self._grid.numbers}}
+
+
+def logged_grid(events: Sequence[Event], picture: Picture) -> Grid | None:
+    """Where the cells last lay, if that was in a picture of this size."""
+    camera = next((event["camera"] for event in reversed(events) if "camera" in event), None)
+    if not isinstance(camera, dict) or camera.get("size") != [picture.shape[1], picture.shape[0]]:
+        return None
+    try:
+        return Grid.from_numbers(camera["grid"])
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return None  # The watcher finds the grid afresh.
+
+
+def _has_moved(before: Grid | None, now: Grid) -> bool:
+    if before is None:
+        return True
+    return bool(np.abs(before.to_cells(now.to_picture(_PROBES)) - _PROBES).max() > MOVED_PITCHES)
+
+
+def _may_be_disputed(verdict: Verdict) -> bool:
+    accepted = isinstance(verdict, Moved) and verdict.forced
+    return accepted or isinstance(verdict, Fouled | Corrected | TookBack)

@@ -1,0 +1,1 @@
+"""One run of the referee: the loop, and what it sees and speaks through."""

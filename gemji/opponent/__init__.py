@@ -1,0 +1,1 @@
+"""The referee as an opponent, and its hints."""

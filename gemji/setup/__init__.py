@@ -1,0 +1,1 @@
+"""Aiming the camera, teaching tiles and checking the box."""

@@ -1,0 +1,164 @@
+"""The guided lesson: asks for each layout in turn, takes its picture, and learns from the three."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import cv2
+
+from calibration.lens import Lens
+from gemji.config.lesson import save_lesson
+from gemji.wording import common
+from gemji.wording.announce import tell
+from gemji.wording.announcements import Announcement, Tone
+from gemji.wording.lines import Line
+from referee.pieces import extent_of
+from referee.view import Square, View
+from vision.frames import Frame, Picture
+from vision.lesson.layouts import LAYOUTS, Example, find_layout
+from vision.lesson.model import Lesson
+from vision.lesson.training import teach
+from vision.motion.arms import arms_in
+from vision.motion.gate import STIR_PIXELS
+from vision.motion.thumbnail import Thumbnail
+from vision.tiles.cell_reader import read_cells
+from vision.watcher import CHANGED
+
+STILL_SECONDS = 2.5
+REACH_CELLS = 1.5
+"""Once the tiles are found, movement farther from them than this holds nothing up."""
+LEAST_ACCURACY = 2 / 3
+"""Four of the nine tiles look the same after a turn, so even wrong layouts score nearly half."""
+ASKING = (common.LAY_OUT, common.TURN_TILES, common.TURN_AGAIN)
+
+
+@dataclass(frozen=True)
+class LessonScore:
+    """The shares of tiles read rightly in the last layout, which is not learnt from."""
+
+    before: float
+    after: float
+
+    @property
+    def kept(self) -> bool:
+        return self.after > self.before and self.after >= LEAST_ACCURACY
+
+    @property
+    def line(self) -> Line:
+        if self.kept:
+            return common.LEARNT
+        return common.NOT_LEARNT if self.before < LEAST_ACCURACY else common.NOTHING_TO_LEARN
+
+    def __str__(self) -> str:
+        figures = (
+            f"Tiles read rightly: {self.before:.1%} before the lesson, {self.after:.1%} after."
+        )
+        return f"{figures} {'The lesson is kept.' if self.kept else 'Nothing is changed.'}"
+
+
+def layout_view(number: int) -> View:
+    """Counted from 0."""
+    squares = {cell: Square(tile) for cell, tile in LAYOUTS[number].items()}
+    return View(f"Layout {number + 1}", squares, 0, facts=())
+
+
+class GuidedLesson:
+    """Give it frames or pictures until it is `complete`; then `learn`, and `announce` the marks."""
+
+    def __init__(
+        self,
+        say: Callable[[Announcement, View | None], None],
+        lens: Lens | None,
+        current: Lesson | None,
+    ) -> None:
+        self._say, self._lens, self._current = say, lens, current
+        self._examples: list[Example] = []
+        self._picture: Picture | None = None
+        self._taken: Thumbnail | None = None
+        """The last layout, or before that the first sight of the table."""
+        self._still: Thumbnail | None = None
+        self._due: float | None = None
+
+    @property
+    def taken(self) -> int:
+        return len(self._examples)
+
+    @property
+    def complete(self) -> bool:
+        return self.taken == len(LAYOUTS)
+
+    def ask(self) -> None:
+        if self.complete:
+            self._say(tell(common.LEARNING, Tone.LEGAL), None)
+        else:
+            tone = Tone.LEGAL if self.taken else Tone.NOTICE
+            self._say(tell(ASKING[self.taken], tone), layout_view(self.taken))
+
+    def see(self, frame: Frame) -> None:
+        """Takes the layout once its tiles have been turned, and left alone for a while."""
+        if self.complete:
+            return
+        self._picture, thumbnail = frame.picture, Thumbnail(frame.picture, self._lens)
+        self._taken = self._taken or thumbnail
+        if self._still is None or self._stirred(thumbnail, self._still):
+            self._still, self._due = thumbnail, frame.seconds + STILL_SECONDS
+        elif self._due is not None and frame.seconds >= self._due:
+            self._due = None
+            example = self._find(frame.picture)
+            if example and self._is_ready(example, thumbnail, self._taken):
+                self._keep(example, frame.picture)
+
+    def take(self, picture: Picture | None = None) -> bool:
+        """At once, from the latest frame by default. False if the layout is not there."""
+        picture = self._picture if picture is None else picture
+        if self.complete or picture is None:
+            return False
+        if example := self._find(picture):
+            self._keep(example, picture)
+        else:
+            self._say(tell(common.NO_LAYOUT), layout_view(self.taken))
+        return example is not None
+
+    def learn(self) -> LessonScore:
+        """Takes seconds, and says nothing, so any thread may do it. Saves what is better."""
+        outcome = teach(self._examples, self._current)
+        marks = LessonScore(outcome.before, outcome.after)
+        if marks.kept:
+            save_lesson(outcome.lesson)
+        return marks
+
+    def announce(self, marks: LessonScore) -> None:
+        told = tell(marks.line, Tone.LEGAL if marks.kept else Tone.NOTICE, vital=True)
+        self._say(replace(told, caption=f"{marks.before:.0%} then {marks.after:.0%}"), None)
+
+    def _find(self, picture: Picture) -> Example | None:
+        straight = self._lens.straighten(picture) if self._lens else picture
+        return find_layout(straight, LAYOUTS[self.taken])
+
+    def _keep(self, example: Example, picture: Picture) -> None:
+        self._examples.append(example)
+        self._taken, self._due = Thumbnail(picture, self._lens), None
+        self.ask()
+
+    def _stirred(self, thumbnail: Thumbnail, earlier: Thumbnail) -> bool:
+        moving = thumbnail.moved_from(earlier)
+        if moving is not None and self._examples:
+            last = self._examples[-1]
+            moving &= thumbnail.area_of(last.grid, extent_of(last.layout), REACH_CELLS)
+        return moving is not None and cv2.countNonZero(moving) >= STIR_PIXELS
+
+    def _is_ready(self, example: Example, thumbnail: Thumbnail, earlier: Thumbnail) -> bool:
+        extent = extent_of(example.layout)
+        area = thumbnail.area_of(example.grid, extent, 0)
+        arm = any((shape & area).any() for shape, _ in arms_in(thumbnail.intruding_on(earlier)))
+        if not self._examples:
+            # An arm that was there at first sight shows as a ghost, so the reader must agree.
+            seen = read_cells(example.picture, example.grid, extent) if arm else {}
+            return not any(sighting.covered for sighting in seen.values())
+        before = self._examples[-1].layout
+        turning = [cell for cell, tile in example.layout.items() if tile != before[cell]]
+        turned = thumbnail.cells_under(
+            thumbnail.changed_from(earlier), example.grid, turning, CHANGED
+        )
+        if not arm and 0 < len(turned) < len(turning):
+            self._say(tell(common.NOT_ALL_TURNED), layout_view(self.taken))
+        return not arm and len(turned) == len(turning)

@@ -1,0 +1,202 @@
+"""Everything that the referee says. A game's own words are one file here, and one entry below."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from gemji.config.settings import Speech
+from gemji.wording import advice, common, read_aloud
+from gemji.wording.announcements import Announcement, Tone
+from gemji.wording.gemmea import GEMMEA
+from gemji.wording.lines import (
+    Blanks,
+    Line,
+    Wording,
+    cell_blanks,
+    count_blanks,
+    place_words,
+    side_words,
+    strokes_words,
+)
+from gemji.wording.maze import MAZE
+from gemji.wording.roots import ROOTS
+from gemji.wording.viewpoint import AS_LOGGED, Viewpoint
+from referee.commands import NewGame
+from referee.games import GAMES
+from referee.pieces import Cell, Sides
+from referee.rules import News
+from referee.verdicts import (
+    WRONG_PLACE,
+    Chose,
+    Commanded,
+    Corrected,
+    Finished,
+    Fouled,
+    Moved,
+    Notice,
+    Restored,
+    Seated,
+    Started,
+    TookBack,
+    Verdict,
+)
+from referee.view import View
+
+WORDINGS: Mapping[str, Wording] = {"roots": ROOTS, "maze": MAZE, "gemmea": GEMMEA}
+_TONES_BY_WEIGHT = (None, Tone.NOTICE, Tone.LEGAL, Tone.FOUL, Tone.WIN)
+
+
+def all_phrases() -> list[str]:
+    """Every phrase that can be spoken, so that each can be recorded ahead."""
+    shared = [each for each in vars(common).values() if isinstance(each, Line)]
+    most_players = max(game.players[-1] for game in GAMES.values())
+    lines = [(each, most_players) for each in (*shared, *common.NOTICES.values())]
+    lines += [(each, 2) for each in advice.lines()]
+    lines += [(each, most_players) for each in read_aloud.lines()]
+    for name, wording in WORDINGS.items():
+        lines += [(each, GAMES[name].players[-1]) for each in wording.lines()]
+    return sorted({phrase for each, players in lines for phrase in each.every_phrase(players)})
+
+
+def tell(
+    line: Line,
+    tone: Tone | None = Tone.NOTICE,
+    *,
+    player: int | None = None,
+    number: int | None = None,
+    vital: bool = False,
+) -> Announcement:
+    blanks = {"player": str(player or ""), **count_blanks(number)}
+    return Announcement(line.said(blanks), tone, line.shown(blanks), vital=vital)
+
+
+def explain(game: str | None) -> Announcement:
+    """A game's set-up and rules; with none chosen, how to set up each."""
+    if game is None:
+        return joined(tell(wording.set_up, None) for wording in WORDINGS.values())
+    return joined(tell(line, None) for line in (WORDINGS[game].set_up, WORDINGS[game].rules))
+
+
+def announce(
+    verdicts: Sequence[Verdict],
+    game: str | None,
+    view: View | None,
+    speech: Speech,
+    facing: Viewpoint = AS_LOGGED,
+) -> Announcement:
+    """One moment's verdicts as one announcement, so that none cuts another short."""
+    parts = [part for each in verdicts for part in _parts(each, game, view, speech, facing)]
+    turn_passed = any(isinstance(each, Moved | Restored) for each in verdicts)
+    if speech is Speech.FULL and turn_passed and view and not (view.result or view.marked):
+        parts.append(tell(common.TO_PLAY, None, player=view.to_move))
+    return joined(parts)
+
+
+def joined(announcements: Iterable[Announcement]) -> Announcement:
+    parts = list(announcements)
+    tone = max((part.tone for part in parts), key=_TONES_BY_WEIGHT.index, default=None)
+    weightiest_last = sorted(parts, key=lambda part: part.tone in (Tone.FOUL, Tone.WIN))
+    return Announcement(
+        tuple(phrase for part in parts for phrase in part.phrases),
+        tone,
+        next((part.caption for part in reversed(weightiest_last) if part.caption), ""),
+        tuple(cell for part in parts for cell in part.cells),
+        any(part.vital for part in parts),
+        bool(parts) and all(part.patient for part in parts),
+    )
+
+
+def reason(foul: Fouled, game: str) -> str:
+    """Why a move is illegal, for a written record."""
+    phrases = _foul_line(foul, game).said(count_blanks(foul.foul.number))
+    return Announcement(_without_request(phrases)).sentence
+
+
+def _without_request(phrases: tuple[str, ...]) -> tuple[str, ...]:
+    """A move that was only written or declared has left nothing on the table to put back."""
+    return tuple(phrase for phrase in phrases if not phrase.startswith("Please"))
+
+
+def _parts(
+    verdict: Verdict, game: str | None, view: View | None, speech: Speech, facing: Viewpoint
+) -> Iterator[Announcement]:
+    match verdict:
+        case Started(news=news) if game:
+            yield _chat(tell(WORDINGS[game].opening), speech)
+            yield from (_chat(_news(each, game, view), speech) for each in news)
+        case Moved() if game:
+            yield from _move(verdict, game, speech, facing)
+            yield from (_chat(_news(each, game, view), speech) for each in verdict.news)
+        case Fouled() if game:
+            yield _foul(verdict, game, view, speech, facing)
+        case Restored():
+            yield _chat(tell(common.RESTORED), speech)
+        case Finished(winner):
+            yield tell(common.WON if winner else common.TIED, Tone.WIN, player=winner, vital=True)
+        case TookBack(player):
+            yield tell(common.TOOK_BACK, player=player, vital=True)
+        case Corrected():
+            yield tell(common.CORRECTED)
+        case Commanded(NewGame(players=players)):
+            yield tell(common.PLAYERS, number=players)
+        case Seated():
+            yield advice.seated(verdict)
+        case Chose() if view:
+            yield advice.my_move(verdict, view)
+        case Notice(news):
+            yield _news(news, game, view)
+
+
+def _chat(announcement: Announcement, speech: Speech) -> Announcement:
+    """Words that an owner who wants only tones can do without."""
+    return replace(announcement, phrases=()) if speech is Speech.TONES else announcement
+
+
+def _move(moved: Moved, game: str, speech: Speech, facing: Viewpoint) -> Iterator[Announcement]:
+    if moved.forced:
+        yield tell(common.FORCED)
+    line = WORDINGS[game].deeds.get(moved.deed.kind, common.NOTHING)
+    blanks = {
+        "player": str(moved.player),
+        "strokes": strokes_words(facing.sides(moved.deed.strokes)),
+    }
+    blanks |= cell_blanks(facing.cells(moved.deed.cells))
+    # A move that leaves no mark on the table is said, so that a wrong guess gets noticed.
+    unseen = not moved.deed.cells and (moved.inferred or speech is Speech.BRIEF)
+    phrases = line.said(blanks) if unseen or speech is Speech.FULL else ()
+    yield Announcement(phrases, Tone.LEGAL, line.shown(blanks), vital=moved.inferred)
+
+
+def _foul(
+    fouled: Fouled, game: str, view: View | None, speech: Speech, facing: Viewpoint
+) -> Announcement:
+    foul, line = fouled.foul, _foul_line(fouled, game)
+    blanks = {"side": side_words(foul.sides, fouled.seat), **count_blanks(foul.number)}
+    blanks |= _place(foul.cells, view, fouled.seat)
+    phrases = common.ADDRESS.said({"player": str(fouled.by or "")}) + line.said(blanks)
+    if fouled.declared:
+        return Announcement(
+            _without_request(phrases), Tone.FOUL, common.REFUSED.caption, vital=True
+        )
+    if speech is Speech.FULL:
+        phrases += common.WHERE.said(cell_blanks(facing.cells(foul.cells)))
+    return Announcement(phrases, Tone.FOUL, line.shown(blanks), foul.cells, vital=True)
+
+
+def _foul_line(fouled: Fouled, game: str) -> Line:
+    if fouled.foul.rule == WRONG_PLACE:
+        return advice.WRONG_PLACE
+    return WORDINGS[game].fouls.get((fouled.foul.rule, fouled.foul.reason), common.OTHER_FOUL)
+
+
+def _news(news: News, game: str | None, view: View | None) -> Announcement:
+    # Advice on setting up comes before any game has begun.
+    wordings = [*([WORDINGS[game]] if game else []), *WORDINGS.values()]
+    lines = (common.NOTICES, *(wording.news for wording in wordings))
+    line = next((each[news.kind] for each in lines if news.kind in each), common.NOTHING)
+    blanks = {"player": str(news.player or ""), **count_blanks(news.number)}
+    blanks |= _place(news.cells, view, None)
+    return Announcement(line.said(blanks), Tone.NOTICE, line.shown(blanks), news.cells)
+
+
+def _place(cells: tuple[Cell, ...], view: View | None, seat: Sides | None) -> Blanks:
+    return {"place": place_words(cells[0], view.extent, seat) if cells and view else None}

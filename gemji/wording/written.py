@@ -1,0 +1,39 @@
+"""Verdicts in writing, with the cell names that speech leaves out."""
+
+from collections.abc import Sequence
+
+from gemji.wording import announce
+from referee.verdicts import Corrected, Finished, Fouled, Moved, Started, TookBack, Verdict
+
+
+def name_of(player: int, names: Sequence[str] = ()) -> str:
+    return (names[player - 1] if 0 < player <= len(names) else "") or f"Player {player}"
+
+
+def result_words(winner: int | None, names: Sequence[str] = ()) -> str:
+    return f"{name_of(winner, names)} wins" if winner else "A tie"
+
+
+def written(verdict: Verdict, names: Sequence[str] = ()) -> str:
+    """Empty for a verdict that is no part of the game's story."""
+    match verdict:
+        case Started(setup):
+            parts = [setup.game.title(), f"{setup.players} players", *sorted(setup.rules)]
+            return ", ".join(parts)
+        case Moved(player, move):
+            return f"{name_of(player, names)}: {move}" + (" (accepted)" if verdict.forced else "")
+        case Fouled(player, move, foul):
+            return f"{name_of(player, names)}: {move} is illegal ({foul.rule})"
+        case TookBack(_, move):
+            return f"Taken back: {move}"
+        case Corrected(facts):
+            return "Corrected: " + ", ".join(f"{name} {value}" for name, value in facts.items())
+        case Finished(winner):
+            return f"Result: {result_words(winner, names)}" if winner else "Result: a tie"
+    return ""
+
+
+def written_with_reason(verdict: Verdict, game: str, names: Sequence[str] = ()) -> str:
+    if isinstance(verdict, Fouled):
+        return f"{written(verdict, names)}. {announce.reason(verdict, game)}"
+    return written(verdict, names)

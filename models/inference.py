@@ -1,0 +1,63 @@
+"""The one place that runs the networks."""
+
+import ctypes
+import os
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.channels import prepare
+
+Floats = NDArray[np.float32]
+WEIGHTS = Path(__file__).parent
+# From glibc's malloc.h. The largest mapping threshold that it takes is 32 MB.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+KEPT_BYTES = 32 * 2**20
+
+
+@cache
+def _reuse_freed_memory() -> None:
+    """Otherwise each large block goes back to the kernel, and every page of the next is a fault."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # Not every C library has it.
+            for threshold in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
+                ctypes.CDLL(None).mallopt(threshold, KEPT_BYTES)
+        # numpy asks for huge pages under a large array, and the heap keeps them when it is freed.
+        np.empty(KEPT_BYTES * 3 // 4, np.uint8)
+
+
+@cache
+def _session(name: str) -> Any:
+    # Unless this is set before the import, onnxruntime reports to its makers.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    _reuse_freed_memory()
+    options = onnxruntime.SessionOptions()
+    # One heap then serves both networks and the pictures.
+    options.enable_cpu_mem_arena = False
+    # The networks are small: more threads would only take cores from sound and the camera.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Windows come in many sizes, and a memory plan would be kept for each.
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    weights = (WEIGHTS / f"{name}.onnx").resolve(strict=True)
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
+def run_finder(picture: NDArray[Any]) -> Floats:
+    """Channels, rows and columns, for a picture whose sides are multiples of 16."""
+    return np.asarray(
+        _session("finder").run(["answers"], {"picture": prepare(picture)[None]})[0][0]
+    )
+
+
+def run_reader(window: NDArray[Any]) -> Floats:
+    """Channels, rows and columns, for a straightened window of whole cells."""
+    return np.asarray(_session("reader").run(["answers"], {"picture": prepare(window)[None]})[0][0])

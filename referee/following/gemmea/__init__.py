@@ -1,0 +1,1 @@
+"""How a game of Gemmea shows on the table."""

@@ -1,0 +1,1 @@
+"""How a game of Maze shows on the table."""

@@ -1,0 +1,199 @@
+"""What the camera has shown since the table last agreed with the game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeVar
+
+from referee.pieces import Arm, Board, Cell, Odds, Piece, Standing, Tile
+from referee.placement import Placement
+
+SURE = 0.95
+"""Nobody is accused on a reading less likely than this."""
+POSSIBLE = 0.05
+"""The rules may settle a doubt on a reading as likely as this."""
+MOST_ARMS = 16
+EMPTY: Odds = {None: 1.0}
+
+K = TypeVar("K", bound=Hashable)
+
+
+def grouped(odds: Odds, key: Callable[[Piece | None], K]) -> dict[K, float]:
+    """Odds summed over what does not matter, such as colour in Roots."""
+    groups: dict[K, float] = {}
+    for piece, chance in odds.items():
+        group = key(piece)
+        groups[group] = groups.get(group, 0.0) + chance
+    return groups
+
+
+def likeliest(odds: Mapping[K, float]) -> K:
+    return max(odds, key=odds.__getitem__)
+
+
+def around(cell: Cell) -> Iterator[Cell]:
+    """The eight cells that touch this one."""
+    return (cell.shifted(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)
+
+
+def beside(cell: Cell) -> Iterator[Cell]:
+    return (other for _, other in cell.neighbours())
+
+
+@dataclass(frozen=True)
+class CellOdds:
+    """A cell that is neither listed nor covered is empty."""
+
+    listed: Mapping[Cell, Odds] = field(default_factory=dict)
+    covered: frozenset[Cell] = frozenset()
+
+    @classmethod
+    def of(cls, board: Board) -> CellOdds:
+        listed: dict[Cell, Odds] = {cell: {piece: 1.0} for cell, piece in board.pieces.items()}
+        for cell, odds in board.doubts.items():
+            if (total := sum(odds.values())) > 0:
+                listed[cell] = {piece: chance / total for piece, chance in odds.items()}
+        covered = board.covered.union(board.doubts.keys() - listed.keys())
+        return cls({cell: odds for cell, odds in listed.items() if cell not in covered}, covered)
+
+    def get(self, cell: Cell) -> Odds | None:
+        return None if cell in self.covered else self.listed.get(cell, EMPTY)
+
+    def top(self, cell: Cell) -> Piece | None:
+        return likeliest(self.listed.get(cell, EMPTY))
+
+    def chance(self, cell: Cell, kind: type[Tile | Standing]) -> float:
+        odds = self.listed.get(cell, EMPTY)
+        return sum(chance for piece, chance in odds.items() if isinstance(piece, kind))
+
+    def holding(self, kind: type[Tile | Standing], at_least: float = 0.5) -> set[Cell]:
+        return {cell for cell in self.listed if self.chance(cell, kind) >= at_least}
+
+    def signature(self, cell: Cell) -> str:
+        match self.top(cell):
+            case Tile(colour, strokes):
+                return f"{colour} {strokes.letters}".strip()
+            case Standing():
+                return "standing"
+        return "empty"
+
+    def without(self, cells: frozenset[Cell]) -> CellOdds:
+        listed = {cell: odds for cell, odds in self.listed.items() if cell not in cells}
+        return CellOdds(listed, self.covered | cells)
+
+    def placed(self, placement: Placement) -> CellOdds:
+        turns = -placement.turns % 4
+        listed = {placement.to_game(cell): odds for cell, odds in self.listed.items()}
+        if turns:
+            listed = {cell: _turned(odds, turns) for cell, odds in listed.items()}
+        return CellOdds(listed, _placed(self.covered, placement))
+
+
+def _turned(odds: Odds, turns: int) -> Odds:
+    return {piece and piece.turned(turns): chance for piece, chance in odds.items()}
+
+
+def _placed(cells: Iterable[Cell], placement: Placement) -> frozenset[Cell]:
+    return frozenset(map(placement.to_game, cells))
+
+
+@dataclass(frozen=True)
+class Observation:
+    """In the camera's cells until it is `placed`."""
+
+    board: Board
+    """The latest, always in the camera's cells."""
+    now: CellOdds
+    before: CellOdds | None = None
+    """At the last agreement. None when watching has only just begun."""
+    changed: frozenset[Cell] = frozenset()
+    arms: tuple[Arm, ...] = ()
+    covered_lately: frozenset[Cell] = frozenset()
+    """Covered now, and not at the last agreement."""
+    covered_this_turn: frozenset[Cell] = frozenset()
+    """Covered now, and not when the last move was made."""
+
+    @classmethod
+    def first(cls, board: Board) -> Observation:
+        return cls(board, CellOdds.of(board), None, board.changed, board.arms)
+
+    def then(self, board: Board) -> Observation:
+        now = CellOdds.of(board)
+        newly = now.covered - self.now.covered
+        return Observation(
+            board,
+            now,
+            self.before,
+            self.changed | board.changed,
+            (*self.arms, *board.arms)[-MOST_ARMS:],
+            newly | self.covered_lately & now.covered,
+            newly | self.covered_this_turn & now.covered,
+        )
+
+    def settled(self, but: Iterable[Cell] = (), *, moved: bool = False) -> Observation:
+        """With all explained but some cells. Those, and covered ones, keep their history."""
+        kept, old = self.now.covered.union(but), self.before or CellOdds({}, frozenset(but))
+        listed = {cell: odds for cell, odds in self.now.listed.items() if cell not in kept}
+        listed |= {cell: odds for cell, odds in old.listed.items() if cell in kept}
+        unseen = kept & old.covered if self.before else kept
+        changed = self.changed & kept
+        arms = tuple(
+            Arm(arm.bearing, arm.cells & changed) for arm in self.arms if arm.cells & changed
+        )
+        this_turn = frozenset() if moved else self.covered_this_turn
+        return Observation(
+            self.board, self.now, CellOdds(listed, unseen), changed, arms, frozenset(), this_turn
+        )
+
+    def reopened(self, cells: frozenset[Cell]) -> Observation:
+        """As if these cells had not been seen before."""
+        before = self.before and self.before.without(cells)
+        return replace(self, before=before, changed=self.changed | cells)
+
+    @cached_property
+    def _placings(self) -> dict[Placement, Observation]:
+        return {}
+
+    def placed(self, placement: Placement) -> Observation:
+        if placement not in self._placings:
+            self._placings[placement] = self._placed(placement)
+        return self._placings[placement]
+
+    def _placed(self, placement: Placement) -> Observation:
+        return Observation(
+            self.board,
+            self.now.placed(placement),
+            self.before and self.before.placed(placement),
+            _placed(self.changed, placement),
+            tuple(Arm(arm.bearing, _placed(arm.cells, placement)) for arm in self.arms),
+            _placed(self.covered_lately, placement),
+            _placed(self.covered_this_turn, placement),
+        )
+
+    def overruled(self, misread: Mapping[Cell, str]) -> Observation:
+        """Blind on the cells where the camera still reads what the players said is wrong."""
+        wrong = (cell for cell, reading in misread.items() if self.now.signature(cell) == reading)
+        return self.blind_to(frozenset(wrong))
+
+    def blind_to(self, cells: frozenset[Cell]) -> Observation:
+        return replace(self, now=self.now.without(cells)) if cells else self
+
+    def earlier(self, cell: Cell) -> Odds | None:
+        return self.before.get(cell) if self.before else None
+
+    def may_have_changed(self, cell: Cell) -> bool:
+        return cell in self.changed or self.earlier(cell) is None
+
+    def arms_over(self, *cells: Cell) -> list[Arm]:
+        """The arms that may have touched these cells, oldest first."""
+        return [arm for arm in self.arms if arm.cells.issuperset(cells) or not arm.cells]
+
+    def arms_at(self, *cells: Cell) -> list[Arm]:
+        """The same; but where something was surely done, a lone arm must have done it."""
+        return self.arms_over(*cells) or list(self.arms if len(self.arms) == 1 else ())
+
+    def bearing_at(self, *cells: Cell) -> float | None:
+        arms = self.arms_at(*cells)
+        return arms[-1].bearing if arms else None

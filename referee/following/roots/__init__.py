@@ -1,0 +1,1 @@
+"""How a game of Roots shows on the table."""

@@ -1,0 +1,140 @@
+"""Finding a game of Roots on the table: its first tile, a game under way, or one seen before."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from referee.following.observation import SURE, CellOdds, Observation, beside, likeliest
+from referee.following.roots.search import MOST_TILES, faces
+from referee.games.roots.rules import CENTRE, FIELD, GRID, SIZE, Lay, Roots
+from referee.pieces import Board, Cell, Extent, Sides, Tile
+from referee.placement import Placement
+from referee.rules import News, Setup
+from referee.verdicts import Corrected, Learnt, Notice, Started, Verdict
+
+MOST_LOOSE = 6  # more tiles than this lying about are a deal or a map, not a game
+LEAST_MATCHING = 0.6  # share of the tiles in view
+
+
+def fixed_grid(board: Board) -> Extent | None:
+    grid = board.grid
+    return grid if grid and grid.columns == grid.rows == SIZE else None
+
+
+def likeliest_faces(readings: CellOdds) -> dict[Cell, Sides]:
+    found = {cell: likeliest(faces(odds)) for cell, odds in readings.listed.items()}
+    return {cell: face for cell, face in found.items() if face is not None}
+
+
+def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
+    """The tiles that open a game, in the camera's cells; none if tiles are only being sorted."""
+    grid, now = fixed_grid(sight.board), sight.now
+    tiles = {c: face for c, face in likeliest_faces(now).items() if grid is None or c in grid}
+    old = sight.before.holding(Tile) if sight.before and not insist else set()
+    new = now.holding(Tile, SURE) & tiles.keys() - old
+    taken = any(now.get(cell) and not now.chance(cell, Tile) for cell in old)
+    if not new or (taken and len(old) > 1):
+        return set()
+    group = max((_group(cell, tiles) for cell in sorted(new)), key=len)
+    if not insist and (len(tiles) - len(group) > MOST_LOOSE or not _matching(group, tiles)):
+        return set()
+    return group if _within_five(group) else set()
+
+
+def _group(cell: Cell, tiles: Mapping[Cell, Sides]) -> set[Cell]:
+    group, edge = {cell}, [cell]
+    while edge:
+        joined = {other for other in beside(edge.pop()) if other in tiles} - group
+        group |= joined
+        edge += joined
+    return group
+
+
+def _matching(group: set[Cell], tiles: Mapping[Cell, Sides]) -> bool:
+    """One side in ten may be misread."""
+    sides = [
+        (side in tiles[cell]) == (side.turned(2) in tiles[other])
+        for cell in group
+        for side, other in cell.neighbours()
+        if other in group
+    ]
+    return 10 * sides.count(False) <= len(sides)
+
+
+def _within_five(cells: Iterable[Cell]) -> bool:
+    return all(max(axis) - min(axis) < SIZE for axis in zip(*cells, strict=True))
+
+
+def anchored(setup: Setup, sight: Observation, group: set[Cell]) -> tuple[Setup, Placement]:
+    if grid := fixed_grid(sight.board):
+        return setup.with_options(grid="fixed"), Placement.joining(Cell(0, 0), grid.corner)
+    tiles = likeliest_faces(sight.now)
+
+    def laid_when(cell: Cell) -> tuple[int, int, Cell]:
+        arms = [sight.arms.index(arm) for arm in sight.arms_over(cell)]
+        opens = bool(tiles[cell]) and len(tiles[cell]) % 2 == 0
+        return -opens, min(arms, default=0), cell
+
+    return setup.with_options(grid="free"), Placement.joining(CENTRE, min(group, key=laid_when))
+
+
+def strays(sight: Observation, group: set[Cell], placement: Placement) -> frozenset[Cell]:
+    return frozenset(map(placement.to_game, sight.now.holding(Tile) - group))
+
+
+def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | None:
+    if not (group := first_tiles(sight, insist)):
+        return None
+    setup, placement = anchored(setup, sight, group)
+    verdicts: list[Verdict] = [Started(setup, placement)]
+    if loose := strays(sight, group, placement):
+        verdicts.append(Learnt(loose=loose))
+    if len(group) >= MOST_TILES or (insist and len(group) > 1):
+        seen = likeliest_faces(sight.now.placed(placement))
+        facts = joined(Roots.opening(setup), {c: f for c, f in seen.items() if c not in loose})
+        verdicts += [Corrected(facts), Notice(News("joined", int(facts["turn"])))]
+    return verdicts
+
+
+def joined(position: Roots, tiles: Mapping[Cell, Sides]) -> dict[str, str]:
+    """The facts of a position with these tiles, the new ones having been laid in turn."""
+    board = FIELD if position.free else GRID
+    tiles = {c: face for c, face in tiles.items() if c in board or c in position.tiles}
+    facts = {cell.name: "empty" for cell in position.tiles if cell not in tiles and cell in board}
+    for cell, face in tiles.items():
+        if position.tiles.get(cell) != face and cell in board:
+            facts[cell.name] = face.letters or "joker"
+    # A tile that went from one cell to another was not laid.
+    new = sorted(tiles.keys() - position.tiles.keys())[len(position.tiles.keys() - tiles.keys()) :]
+    after = position
+    for cell in new:
+        after = replace(after.play_unchecked(Lay(cell, tiles[cell])), result=None)
+    if new:
+        facts |= {f"hand {p}": str(max(held, 1)) for p, held in enumerate(after.hands, 1)}
+        facts |= {"turn": str(after.to_move), "plays 1": "odd" if after.plays_odd(1) else "even"}
+    # Whose Joker it was cannot be told, until there is one for everybody.
+    if not after.jokers:
+        facts |= {f"joker {player}": "spent" for player in position.jokers}
+    return facts
+
+
+def locate(position: Roots, sight: Observation) -> list[Placement]:
+    seen, votes = likeliest_faces(sight.now), Counter[Placement]()
+    for cell, face in position.tiles.items():
+        for turns in range(4):
+            turned = face.turned(turns)
+            votes.update(Placement.joining(cell, c, turns) for c in seen if seen[c] == turned)
+    if not position.free and (grid := fixed_grid(sight.board)):
+        corners = (Cell(0, 0), Cell(SIZE - 1, SIZE - 1))
+        on_grid = (p for p in votes if all(p.to_camera(corner) in grid for corner in corners))
+        votes = Counter({placement: votes[placement] for placement in on_grid})
+    most = max(votes.values(), default=0)
+
+    def in_view(placement: Placement) -> int:
+        return sum(placement.to_camera(cell) not in sight.now.covered for cell in position.tiles)
+
+    enough = 2 * most >= len(position.tiles)
+    best = (placement for placement, count in votes.items() if count == most and enough)
+    return [placement for placement in best if most >= LEAST_MATCHING * in_view(placement)]

@@ -1,0 +1,1 @@
+"""Maze: race three pawns across a map of tiles."""

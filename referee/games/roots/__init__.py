@@ -1,0 +1,1 @@
+"""Roots: lay tiles so that strokes meet, and empty your hand."""

@@ -1,0 +1,208 @@
+"""One game's state. Only verdicts change it, so a log of them always rebuilds it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+from referee.games import opening
+from referee.notation import quoted, tidy
+from referee.pieces import Cell
+from referee.rules import End, Foul, Move, Position, RefereeError
+from referee.verdicts import (
+    Chose,
+    Corrected,
+    Finished,
+    Fouled,
+    Learnt,
+    Moved,
+    Notice,
+    Restored,
+    Seated,
+    Started,
+    TookBack,
+    Verdict,
+)
+from referee.view import View
+
+
+@dataclass(frozen=True)
+class Step:
+    cause: Moved | Corrected
+    before: Position[Any]
+    after: Position[Any]
+
+
+def after(position: Position[Any], cause: Moved | Corrected) -> Position[Any]:
+    """Raises RefereeError if the game cannot go on from there."""
+    if isinstance(cause, Corrected):
+        for name, value in cause.facts.items():
+            position = position.amended(tidy(name), tidy(value))
+        return position
+    move = position.move(cause.move)
+    if isinstance(move, End):
+        return position.ended()
+    if not position.can_force(move):
+        raise RefereeError(f"the move {quoted(cause.move)} cannot be made in this position")
+    return position.play_unchecked(move)
+
+
+def moved(position: Position[Any], move: Move) -> Moved:
+    news = () if isinstance(move, End) else position.news(move)
+    return Moved(position.to_move, str(move), move.deed, news)
+
+
+def judged(position: Position[Any], move: Move) -> Moved | Fouled:
+    if isinstance(move, End):
+        foul = Foul("game-over") if position.result else None
+    else:
+        foul = position.foul(move)
+    return Fouled(position.to_move, str(move), foul) if foul else moved(position, move)
+
+
+class GameHistory:
+    def __init__(self, started: Started) -> None:
+        """Raises SetupError."""
+        self.opening = opening(started.setup)
+        self.placement = started.placement
+        self.steps: list[Step] = []
+        self.foul: Fouled | None = None
+        """Called, and not yet put right."""
+        self.finished = False
+        """The result has been given."""
+        self.cleared = False
+        self.asked = False
+        """The referee has offered to accept the table, and will not nag."""
+        self.awaiting = False
+        """The table has yet to follow an undo."""
+        self.undone: set[str] = set()
+        """The moves that may still lie there."""
+        self.loose: frozenset[Cell] = frozenset()
+        self.misread: dict[Cell, str] = {}
+        self.unsure: frozenset[Cell] = frozenset()
+        self.seated_from = 0
+        """Arms before this step were seen from where the camera used to be."""
+        self.seated: Seated | None = None
+        """The referee's own seat, in a solo game."""
+        self.chosen: Chose | None = None
+        """Its move, while that is yet to be made."""
+
+    @property
+    def position(self) -> Position[Any]:
+        return self.steps[-1].after if self.steps else self.opening
+
+    @property
+    def moves(self) -> list[Moved]:
+        return [step.cause for step in self.steps if isinstance(step.cause, Moved)]
+
+    @property
+    def at_fault(self) -> Cell | None:
+        return self.foul.foul.cells[0] if self.foul and self.foul.foul.cells else None
+
+    @property
+    def human(self) -> int | None:
+        """In a solo game, the player who moves for both."""
+        return 3 - self.seated.player if self.seated and self.seated.player else None
+
+    def view(self) -> View:
+        last = next((move.deed.cells for move in reversed(self.moves) if move.deed.cells), ())
+        marked = self.foul.foul.cells if self.foul else ()
+        path = self.chosen.path if self.chosen else ()
+        return replace(self.position.view(), last=last, marked=marked, path=path)
+
+    def owed(self) -> list[Verdict]:
+        """The result, if the game is over and that has not been said."""
+        result = self.position.result
+        return [Finished(result.winner)] if result and not self.finished else []
+
+    def enter(self, verdict: Verdict) -> None:
+        """Raises RefereeError, with nothing changed, if the verdict cannot follow."""
+        match verdict:
+            case Moved() | Corrected():
+                self.steps.append(Step(verdict, self.position, after(self.position, verdict)))
+                self.awaiting, self.undone = False, set()
+                self.unsure = self.unsure.difference(verdict.cells)
+                self._move_on()
+            case TookBack():
+                self._take_back(verdict)
+            case Fouled(declared=False):
+                self.foul = verdict
+            case Restored():
+                self.foul, self.asked = None, False
+            case Finished():
+                self.finished = self.position.result is not None
+            case Learnt():
+                self._learn(verdict)
+            case Seated():
+                self._seat(verdict)
+            case Chose():
+                self._choose(verdict)
+            case Notice(news):
+                self._note(news.kind)
+
+    def _seat(self, seated: Seated) -> None:
+        if seated.player not in (None, 1, 2) or self.opening.setup.players != 2:
+            raise RefereeError("the referee can only be one of two players")
+        self.seated, self.chosen = seated if seated.player else None, None
+
+    def _choose(self, chose: Chose) -> None:
+        if not self._can_be_made(chose):
+            raise RefereeError(f"the move {quoted(chose.move)} cannot be made in this position")
+        self.chosen = chose
+
+    def _can_be_made(self, chose: Chose) -> bool:
+        move = self.position.move(chose.move)
+        joined = all(b in dict(a.neighbours()).values() for a, b in pairwise(chose.path))
+        as_told = move.deed == chose.deed and chose.path[:1] == move.deed.cells[:1] and joined
+        return as_told and isinstance(judged(self.position, move), Moved)
+
+    def _move_on(self) -> None:
+        self.foul, self.asked, self.chosen = None, False, None
+        was = self.steps[-1].before.result if self.steps else None
+        self.finished = self.finished and self.position.result is not None
+        self.finished = self.finished and was == self.position.result
+
+    def _take_back(self, verdict: TookBack) -> None:
+        if not 0 < verdict.steps <= len(self.steps):
+            raise RefereeError("it takes back more moves than were made")
+        undone = {s.cause.move for s in self.steps[-verdict.steps :] if isinstance(s.cause, Moved)}
+        del self.steps[-verdict.steps :]
+        self.seated_from = min(self.seated_from, len(self.steps))
+        if not verdict.lifted:
+            self.undone |= undone
+            self.misread = {}
+        self._move_on()
+
+    def _learn(self, learnt: Learnt) -> None:
+        if learnt.setup:
+            if learnt.setup.game != self.opening.setup.game:
+                raise RefereeError("it changes the game in the middle")
+            position = first = opening(learnt.setup)
+            steps = []
+            for step in self.steps:
+                steps.append(Step(step.cause, position, position := after(position, step.cause)))
+            self.opening, self.steps = first, steps
+            if self.chosen and not self._can_be_made(self.chosen):
+                self.chosen = None
+        if learnt.placement:
+            self.placement, self.seated_from, self.cleared = (
+                learnt.placement,
+                len(self.steps),
+                False,
+            )
+        if learnt.loose is not None:
+            self.loose = learnt.loose
+        if learnt.unsure is not None:
+            self.unsure = learnt.unsure
+        self.misread = {c: text for c, text in {**self.misread, **learnt.misread}.items() if text}
+
+    def _note(self, kind: str) -> None:
+        if kind == "played-on":
+            self.asked = True
+        elif kind == "match-table":
+            self.awaiting = True
+        elif kind == "table-matches":
+            self.awaiting, self.asked, self.undone = False, False, set()
+        elif kind in ("cleared", "setting-up"):
+            self.cleared, self.foul, self.chosen = True, None, None

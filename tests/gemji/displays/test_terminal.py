@@ -1,0 +1,46 @@
+import sys
+
+from gemji.cameras import open_source
+from gemji.displays.terminal import Terminal, with_progress
+from gemji.live.announcer import Update
+from gemji.wording.announcements import Announcement, Tone
+from referee.games import opening
+from referee.pieces import Cell
+from referee.rules import Setup
+from referee.verdicts import Corrected
+from tests.scripted import blank_film
+
+FOUL = Announcement(("Take it back.",), Tone.FOUL, "Too wide", (Cell(0, 0),))
+MOMENT = Update(65, FOUL, opening(Setup("roots")).view(), (Corrected({"[/red]": "\x1b[2J"}),))
+
+
+def as_terminal(monkeypatch, stream):
+    monkeypatch.setattr(stream, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+def test_a_pipe_gets_plain_lines(capsys):
+    terminal = Terminal()
+    with terminal.live():
+        terminal.hear(MOMENT)
+    assert capsys.readouterr().out == '  1:05  Corrected: [/red] ?[2J\n  1:05  "Take it back."\n'
+
+
+def test_a_terminal_gets_the_board_too_and_typed_text_stays_text(capsys, monkeypatch):
+    as_terminal(monkeypatch, sys.stdout)
+    terminal = Terminal()
+    with terminal.live():
+        terminal.hear(MOMENT)
+        terminal.echo("[/bold]\x9b2J")
+    shown = capsys.readouterr().out
+    for text in ("[·]", "▶ Player 1: plays even, tiles 7", "Too wide", "[/red]", ":[/bold]2J_"):
+        assert text in shown
+
+
+def test_a_batch_shows_its_progress_and_passes_on_every_frame(capsys, monkeypatch, tmp_path):
+    as_terminal(monkeypatch, sys.stderr)
+    film = blank_film(tmp_path / "film.avi", 4)
+    with open_source(str(film)) as source, with_progress(source) as frames:
+        assert len(list(frames)) == 40
+    assert "50%" in capsys.readouterr().err

@@ -1,0 +1,184 @@
+import errno
+import json
+import os
+
+import pytest
+
+from calibration.grid import Grid
+from gemji.cameras import Stall
+from gemji.config.settings import Speech
+from gemji.controls.requests import Action
+from gemji.history.log_format import saved_games
+from gemji.history.log_writer import LogWriter
+from gemji.history.recorder import Recorder, logged_grid
+from gemji.live.announcer import Announcer
+from gemji.live.loop import Loop
+from referee.commands import Correct, Pause, Repeat, Undo
+from referee.following import Choices, Follower
+from tests.scripted import GRID, PICTURE, ScriptedEyes
+from vision.frames import Frame
+
+
+class Table:
+    """A loop, with all that it says and all that was on disk as it said it."""
+
+    def __init__(self, folder):
+        self.folder, self.watcher, self.tenths = folder, ScriptedEyes(), 0
+        self.moments, self.on_disk = [], []
+        self.follower, self.log_writer = Follower(Choices("roots")), LogWriter(folder)
+        announcer = Announcer([self._hear], Speech.BRIEF)
+        self.loop = Loop(
+            lambda *_: self.watcher, self.follower, Recorder(self.log_writer, 10**6), announcer
+        )
+
+    def _hear(self, moment):
+        self.moments.append(moment)
+        self.on_disk.append(self.events())
+
+    def until(self, seconds, stalled=False):
+        """Returns what was said meanwhile."""
+        before = len(self.moments)
+        while self.tenths < seconds * 10:
+            now, self.tenths = self.tenths / 10, self.tenths + 1
+            self.loop.step(
+                Stall(now, 0, "No camera. Plug it in.") if stalled else Frame(PICTURE, now)
+            )
+        return [m.announcement.sentence for m in self.moments[before:] if m.announcement.phrases]
+
+    def obey(self, order):
+        self.loop.obey(order)
+        return self.moments[-1].announcement.sentence
+
+    def events(self, kind=None):
+        lines = [
+            line for path in saved_games(self.folder) for line in path.read_text().splitlines()
+        ]
+        return [event for event in map(json.loads, lines) if kind in (None, event["type"])]
+
+
+@pytest.fixture
+def table(tmp_path):
+    table = Table(tmp_path)
+    yield table
+    table.log_writer.close()
+
+
+def test_it_says_that_it_is_ready_and_saves_nothing_until_a_game_begins(table):
+    assert table.until(1)[0] == "The referee is ready."
+    assert table.obey(Undo()) == "No game has begun yet."
+    assert not list(table.folder.iterdir())
+
+
+def test_every_verdict_is_on_disk_before_it_is_told(table):
+    table.until(1)
+    table.moments, table.on_disk, told = [], [], 0
+    table.until(5)
+    for moment, events in zip(table.moments, table.on_disk, strict=True):
+        told += len(moment.verdicts)
+        assert len(events) == told
+    assert [event["move"] for event in table.events("move")] == ["a1 NE", "b1 W"]
+
+
+def test_a_foul_is_told_once_marked_until_restored_and_pictured(table):
+    table.until(2)
+    (said,) = table.until(3)
+    assert said.endswith("the blank side on your right meets a stroke. Please take it back.")
+    assert (1, 0) in table.moments[-1].screen.cells
+    (picture,) = table.folder.glob("*.pictures/*")
+    assert float(picture.stem) == table.events("illegal")[0]["t"]
+    assert table.until(4) == ["Thank you."]
+    assert table.moments[-1].screen.cells == ()
+
+
+def test_blindness_is_said_once_after_some_seconds_and_so_is_seeing_again(table):
+    table.watcher.script = []
+    table.until(1)
+    table.watcher.blind = True
+    assert table.until(3) == []
+    table.watcher.blind = False
+    assert table.until(4) == []
+    table.watcher.blind = True
+    assert table.until(60) == ["I can't see the table. Please check the light."]
+    table.watcher.blind = False
+    assert table.until(70) == ["I can see again."]
+
+
+def test_a_lost_camera_is_said_once_and_orders_still_work(table, capsys):
+    table.until(2)
+    assert table.until(30, stalled=True) == ["I have lost the camera. Please check its cable."]
+    assert capsys.readouterr().err == "gemji: No camera. Plug it in.\n"
+    assert table.obey(Action.DRAW_OR_ACCEPT) == "Player 2 drew a tile."
+
+
+def test_a_full_disk_is_announced_once_and_loses_nothing(table, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    table.until(4)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert table.until(7) == ["I can't save the game, but you can play on."]
+    assert table.until(8) == ["Your game is saved."]
+    assert len(table.events("move")) == 5
+
+
+def test_repeat_tells_a_move_that_had_only_a_tone(table):
+    assert table.until(5)[-1] == "Thank you."
+    assert table.obey(Repeat()).startswith("Player 2 lays a tile. Column B, row one. Stroke west.")
+
+
+def test_the_draw_button_accepts_while_a_foul_stands(table):
+    table.until(3)
+    assert table.obey(Action.DRAW_OR_ACCEPT).startswith("All right, that counts.")
+    assert table.events("move")[-1]["move"] == "b1 N"
+
+
+def test_holding_for_a_new_game_again_adds_players_and_goes_round(table):
+    table.watcher.script = []
+    counts = []
+    for seconds in (1, 4, 7, 30, 33):
+        table.until(seconds)
+        said = table.obey(Action.NEW_GAME_OR_PLAYER)
+        counts.append(table.follower.choices.players)
+    assert counts == [2, 3, 4, 4, 2]
+    assert "Two players." in said
+
+
+def test_a_senseless_correction_changes_nothing(table, capsys):
+    table.until(2)
+    before = table.events()
+    assert table.obey(Correct("hand 9", "x")) == "Sorry, I can't do that."
+    assert "hand 2 5" in capsys.readouterr().err
+    assert table.events() == before
+
+
+def test_the_rules_of_the_chosen_game_are_explained(table):
+    assert "Switch" in table.obey(Action.EXPLAIN)
+
+
+def test_the_grid_is_logged_again_only_when_it_has_moved(table):
+    table.until(2)
+    table.watcher.grid = Grid.square((10.2, 40), 8, 0)
+    table.until(5)
+    assert logged_grid(table.events(), PICTURE).numbers == GRID.numbers
+    table.watcher.grid = knocked = Grid.square((15, 40), 8, 0)
+    table.until(8)
+    assert len(table.events("grid")) == 1
+    assert logged_grid(table.events(), PICTURE).numbers == knocked.numbers
+    assert logged_grid(table.events(), PICTURE[:10]) is None
+
+
+@pytest.mark.parametrize(
+    ("order", "greeting"),
+    [
+        (Repeat(), "The referee is ready. Your game is saved. Player 2 to play."),
+        (Pause(), "Paused."),
+    ],
+)
+def test_a_resumed_game_is_greeted_with_how_it_stands(table, tmp_path, order, greeting):
+    table.until(2)
+    table.obey(order)
+    later = Table(tmp_path / "later")
+    later.follower.resume(table.events())
+    later.tenths = 15
+    assert later.until(2) == [greeting]

@@ -1,0 +1,69 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from gemji.live import watchers
+from gemji.live.watchers import AutoWatcher, OwnWatcher
+from referee.pieces import Board, Kit
+from vision.frames import Frame
+
+ANY, KIT, TILES = ("roots", "maze", "gemmea"), np.ones((1, 1, 3)), np.zeros((1, 1, 3))
+
+
+class Table:
+    """Eyes that settle on whole seconds, and a record of what was opened and checked."""
+
+    def __init__(self, monkeypatch, expected):
+        self.expected, self.opened, self.checks, self.seconds = expected, [], 0, 0
+        own = OwnWatcher(self._recognises, lambda grid: self._open("kit"))
+        monkeypatch.setattr(watchers, "OWN_WATCHERS", {"gemmea": own})
+        self.watcher = AutoWatcher(
+            lambda *_: self._open("tiles"), TILES, None, lambda: self.expected
+        )
+
+    def _recognises(self, picture):
+        self.checks += 1
+        return picture is KIT
+
+    def _open(self, name):
+        def see(frame):
+            opened.grid = "found" if frame.picture is KIT else None
+            kit = Kit() if name == "kit" and opened.grid else None
+            return None if frame.seconds % 1 or opened.blind else Board(kit=kit)
+
+        self.opened.append(name)
+        self.latest = opened = SimpleNamespace(see=see, grid=None, busy=False, blind=False)
+        return opened
+
+    def watch(self, picture, seconds):
+        start, self.seconds = self.seconds, self.seconds + seconds
+        boards = (
+            self.watcher.see(Frame(picture, t / 4)) for t in range(4 * start, 4 * self.seconds)
+        )
+        return [(board.layout, bool(board.kit)) for board in boards if board]
+
+
+@pytest.mark.parametrize(("game", "opened"), [("roots", "tiles"), ("gemmea", "kit")])
+def test_a_game_that_is_named_or_under_way_pays_for_no_other(monkeypatch, game, opened):
+    table = Table(monkeypatch, (game,))
+    assert len(table.watch(KIT, 3)) == 3
+    assert (table.opened, table.checks) == ([opened], 0)
+
+
+def test_between_games_the_eyes_follow_the_table_and_cell_names_start_afresh(monkeypatch):
+    table = Table(monkeypatch, ANY)
+    assert table.watch(TILES, 2) == [(0, False)] * 2
+    assert table.checks == 2
+    assert table.watch(KIT, 3) == [(1, True)] * 2
+    assert table.watch(TILES, 2) == [(2, False)]
+    table.expected = ("gemmea",)
+    assert table.watch(KIT, 1) == [(3, True)]
+    assert table.opened == ["tiles", "kit", "tiles", "kit"]
+
+
+def test_eyes_that_have_lost_the_last_games_board_still_notice_the_kit(monkeypatch):
+    table = Table(monkeypatch, ANY)
+    table.latest.blind = True
+    assert (table.watch(TILES, 4), table.checks) == ([], 2)
+    assert table.watch(KIT, 2) == [(1, True)]

@@ -1,0 +1,44 @@
+import os
+import sys
+import time
+from functools import partial
+
+from gemji.opponent import worker
+from gemji.opponent.worker import Limit, Question, SearchJob, start_search, turning_points
+from referee.opponent import Level
+from tests.referee.opponent.test_maze import maze, steps_of
+
+QUESTION = Question(maze("g2 c7", "f1"), Level.HARD, Limit(nodes=500))
+
+
+def test_the_thinking_is_done_by_another_process():
+    assert SearchJob(os.getpid, os.getpid, 1).result() != os.getpid()
+    assert start_search(QUESTION).result().move == "g2-g1"
+
+
+def test_a_long_thought_holds_nothing_up_and_can_be_dropped():
+    thought = SearchJob(partial(time.sleep, 60), list, 60)
+    process = thought._process
+    assert not thought.ready
+    thought.drop()
+    assert process.returncode is not None
+
+
+def test_with_no_process_to_be_had_there_is_still_a_move(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
+    thought = start_search(QUESTION)
+    assert thought.ready
+    assert not QUESTION.position.foul(QUESTION.position.parse(thought.result().move))
+    assert "The thinking process failed" in capsys.readouterr().err
+
+
+def test_a_process_that_hangs_is_given_up(monkeypatch):
+    monkeypatch.setattr(worker, "GRACE_SECONDS", -1)
+    thought = SearchJob(partial(time.sleep, 60), lambda: "instead", 0)
+    assert thought.ready and thought.result() == "instead"
+
+
+def test_only_a_finished_game_is_reviewed():
+    steps = steps_of(maze("d7", "c1"), "d7-c7, c1-d1, c7-c6, d1-e1, c6-b6, e1-f1, b6-b7, f1-out")
+    assert turning_points(steps[:-1]) == turning_points([]) == []
+    assert [point.better for point in turning_points(steps)] == ["c7-b7"]

@@ -1,0 +1,79 @@
+import pytest
+
+from models.channels import Kind
+from referee.pieces import Cell, Colour, Sides, Standing, Tile
+from vision.tiles.beliefs import Beliefs
+from vision.tiles.cell_reading import SURE, Sighting
+
+HERE, BESIDE = Cell(0, 0), Cell(1, 0)
+NORTH, EAST = (9, -9, -9, -9), (-9, 9, -9, -9)
+ALL = {HERE, BESIDE}
+
+
+def seen(kind, strokes=NORTH, lead=12):
+    return Sighting(tuple(lead * (each is kind) for each in Kind), strokes, (0, 0), -5)
+
+
+def remembering(*sightings):
+    memory = Beliefs()
+    for each in sightings:
+        memory.absorb({HERE: each}, ALL, ALL)
+    return memory
+
+
+def test_the_odds_of_a_doubtful_stroke_name_both_faces():
+    odds = seen(Kind.WHITE, (9, 0, -9, -9)).odds
+    faces = [Tile(Colour.WHITE, Sides.N), Tile(Colour.WHITE, Sides.N | Sides.E)]
+    assert odds == pytest.approx(dict.fromkeys(faces, 0.5), abs=0.01)
+
+
+def test_pawns_are_sure_even_when_their_number_is_not():
+    stack = Sighting((0, 0, 0, 0, 9, 9.1, 0), NORTH, (0, 0), 0)
+    assert (stack.piece, stack.confidence > SURE) == (Standing(3), True)
+
+
+def test_a_clear_new_look_replaces_a_belief():
+    assert remembering(seen(Kind.BLACK), seen(Kind.BLACK, EAST)).piece(HERE).strokes is Sides.E
+
+
+def test_a_weak_new_look_does_not():
+    belief = remembering(seen(Kind.BLACK), seen(Kind.BLACK, (-1, -9, -9, -9))).beliefs[HERE]
+    assert (belief.piece.strokes, belief.confidence > SURE) == (Sides.N, True)
+
+
+def test_a_tile_that_nothing_touched_takes_more_to_change():
+    for touched, piece in ((ALL, None), (set(), Tile(Colour.BLACK, Sides.N))):
+        memory = remembering(seen(Kind.BLACK))
+        memory.absorb({HERE: seen(Kind.EMPTY, lead=6)}, touched, ALL)
+        assert memory.piece(HERE) == piece
+
+
+def test_a_tile_is_remembered_under_a_pawn_but_not_after_it_was_taken_away():
+    faint = seen(Kind.BLACK, (-1, -9, -9, -9))
+    assert remembering(seen(Kind.BLACK), seen(Kind.ONE_PAWN), faint).piece(HERE).strokes is Sides.N
+    assert not remembering(seen(Kind.BLACK), seen(Kind.EMPTY), faint).piece(HERE).strokes
+
+
+def test_a_piece_beside_fingers_is_held_until_they_go():
+    memory = remembering(seen(Kind.BLACK))
+    for _ in range(2):
+        memory.absorb({HERE: seen(Kind.COVERED), BESIDE: seen(Kind.WHITE)}, ALL, ALL)
+        assert (memory.hidden, memory.occupied) == (ALL, {HERE})
+    memory.absorb({HERE: seen(Kind.BLACK), BESIDE: seen(Kind.WHITE)}, ALL, ALL)
+    assert (memory.hidden, memory.occupied) == (set(), ALL)
+
+
+def test_a_hand_clear_of_the_playing_area_hides_nothing():
+    memory = remembering(seen(Kind.BLACK))
+    memory.absorb({BESIDE: seen(Kind.WHITE), Cell(2, 0): seen(Kind.COVERED)}, ALL, ALL)
+    assert memory.occupied == ALL and BESIDE not in memory.hidden
+
+
+def test_a_sleeve_that_reads_as_bare_table_removes_no_tile():
+    memory = Beliefs()
+    memory.absorb(dict.fromkeys(ALL, seen(Kind.BLACK)), ALL, ALL)
+    memory.absorb({HERE: seen(Kind.COVERED), BESIDE: seen(Kind.EMPTY)}, ALL, ALL)
+    memory.absorb(dict.fromkeys(ALL, seen(Kind.EMPTY)), ALL, set())
+    assert memory.covered == memory.occupied == ALL
+    memory.absorb({HERE: seen(Kind.BLACK), BESIDE: seen(Kind.EMPTY)}, ALL, ALL)
+    assert (memory.covered, memory.occupied) == (set(), {HERE})

@@ -1,0 +1,1 @@
+"""What moves between frames, and when the table has settled."""

@@ -1,0 +1,75 @@
+"""Follows arms in from the edge of the picture, to tell which side they came from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.grid import bearing
+from vision.motion.thumbnail import Mask
+
+SMALLEST_ARM, LARGEST_ARM = 0.004, 0.55
+"""As shares of the picture. More than the largest is a knock or a change of lamp."""
+RIM_PIXELS = 2
+SAME_ARM_DEGREES = 70
+SAME_REACH_SECONDS = 0.7
+MOST_REACHES = 8
+
+
+@dataclass
+class Reach:
+    pull: complex
+    """The sum of steps from the hand toward the shoulder, each weighted by the arm's area."""
+    swept: Mask
+    last_seen: float
+
+    @property
+    def bearing(self) -> float:
+        return bearing((self.pull.real, self.pull.imag))
+
+
+def arms_in(intruders: Mask) -> Iterator[tuple[Mask, complex]]:
+    """Each shape that comes in over the picture's edge, with the pull toward where it does."""
+    count, labels, sizes, centres = cv2.connectedComponentsWithStats(intruders, ltype=cv2.CV_16U)
+    for label in range(1, count):
+        area = int(sizes[label, cv2.CC_STAT_AREA])
+        if SMALLEST_ARM < area / intruders.size < LARGEST_ARM:
+            shape = (labels == label).view(np.uint8) * np.uint8(255)
+            rim = shape.copy()
+            rim[RIM_PIXELS:-RIM_PIXELS, RIM_PIXELS:-RIM_PIXELS] = 0
+            entry = cv2.findNonZero(rim)
+            if entry is not None:
+                yield shape, area * complex(*(entry.reshape(-1, 2).mean(axis=0) - centres[label]))
+
+
+class Reaches:
+    """The reaches since the last settled board, oldest first."""
+
+    def __init__(self) -> None:
+        self._reaches: list[Reach] = []
+
+    def follow(self, intruders: Mask, moving: Mask, seconds: float) -> None:
+        for shape, pull in arms_in(intruders):
+            if not cv2.countNonZero(shape & moving):
+                continue
+            for reach in reversed(self._reaches):
+                apart = abs(np.angle(pull * reach.pull.conjugate(), deg=True))
+                if apart < SAME_ARM_DEGREES and seconds - reach.last_seen < SAME_REACH_SECONDS:
+                    reach.pull, reach.swept, reach.last_seen = (
+                        reach.pull + pull,
+                        reach.swept | shape,
+                        seconds,
+                    )
+                    break
+            else:
+                self._reaches = [*self._reaches[1 - MOST_REACHES :], Reach(pull, shape, seconds)]
+
+    def wait(self, seconds: float) -> None:
+        """An arm that is lying still is the same reach when it moves again."""
+        if self._reaches:
+            max(self._reaches, key=lambda reach: reach.last_seen).last_seen = seconds
+
+    def take(self) -> list[Reach]:
+        taken, self._reaches = self._reaches, []
+        return taken

@@ -1,0 +1,136 @@
+"""A thumbnail of each frame, and tests for change that a change of light does not pass."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.grid import Grid, Points
+from calibration.lens import Lens
+from referee.pieces import Cell, Extent
+from vision.frames import Picture
+
+Mask = NDArray[np.uint8]
+"""Bytes, at a thumbnail's size: 0 for no and 255 for yes."""
+
+THUMBNAIL_PIXELS = 14_400
+# Light is compared as a logarithm, in which a dimmer lamp is a shift and not a change of pattern.
+_LOG = np.rint(np.log1p(np.arange(256) / 20) * 96).astype(np.uint8)
+_PAIR = np.ones((2, 2), np.uint8)
+EDGE_STEP = 9
+"""About a tenth more or less light than the surroundings gained."""
+FINE_EDGE_STEP = 7
+HUE_STEP = 13
+NOISE_MULTIPLE = 6
+ROUNDING = 2
+"""An allowance for compressed video, which can repeat a still picture and so show no noise."""
+DARKEST_LEVEL = 16
+FLATTEST_SPREAD = 1.2
+
+
+class Thumbnail:
+    def __init__(self, picture: Picture, lens: Lens | None = None) -> None:
+        height, width = picture.shape[:2]
+        self.scale = min(0.5, float(np.sqrt(THUMBNAIL_PIXELS / (width * height))))
+        size = max(1, round(width * self.scale)), max(1, round(height * self.scale))
+        self._fine: Picture = np.asarray(cv2.resize(picture, (2 * size[0], 2 * size[1])))
+        if lens and lens.fits(picture):
+            self._fine = lens.straighten(self._fine)
+        self._small = cv2.LUT(cv2.resize(self._fine, size), _LOG)
+        self.shape = self._small.shape[:2]
+
+    def blank(self) -> Mask:
+        return np.zeros(self.shape, np.uint8)
+
+    @cached_property
+    def dark(self) -> bool:
+        return _quantile(self._fine, 0.98) < DARKEST_LEVEL
+
+    @cached_property
+    def featureless(self) -> bool:
+        """As through a covered lens."""
+        detail = cv2.absdiff(self._small, cv2.blur(self._small, (7, 7)))
+        return bool(np.percentile(detail, 99.7) < FLATTEST_SPREAD * 2)
+
+    def moved_from(self, earlier: "Thumbnail") -> Mask | None:
+        """Where something with an edge has moved, or None for nowhere. Runs on every frame."""
+        if cv2.norm(self._small, earlier._small, cv2.NORM_INF) <= EDGE_STEP:
+            return None
+        # Noise comes in single specks, and a moving edge does not.
+        mask: Mask = np.asarray(cv2.erode(_edges(self._gain_on(earlier), EDGE_STEP), _PAIR))
+        return mask if cv2.countNonZero(mask) else None
+
+    def intruding_on(self, earlier: "Thumbnail") -> Mask:
+        """The solid shapes of things that have come or gone, without their soft shadows."""
+        gain = self._gain_on(earlier)
+        hue = gain[..., 0] - gain[..., 2]
+        tinted = _above(cv2.convertScaleAbs(hue, beta=-_quantile(hue, 0.5)), HUE_STEP)
+        outlines = tinted | _edges(gain, EDGE_STEP)
+        return np.asarray(cv2.morphologyEx(outlines, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
+
+    def changed_from(self, earlier: "Thumbnail") -> Mask:
+        """Looks twice as closely as the others, to notice a white tile on white paper."""
+        gain = cv2.subtract(
+            cv2.LUT(self._fine, _LOG), cv2.LUT(earlier._fine, _LOG), dtype=cv2.CV_16S
+        )
+        edges = _edges(cv2.blur(gain, (2, 2)), FINE_EDGE_STEP, 13)
+        return np.asarray(cv2.resize(edges, self.shape[::-1]))
+
+    def wholly_unlike(self, earlier: "Thumbnail", twin: "Thumbnail") -> bool:
+        """Whether all of the picture differs, which the other tests would take for noise.
+
+        The real noise shows against `twin`, a glance at the same scene.
+        """
+        excess = _floor(_sharp(self._gain_on(earlier))) - ROUNDING
+        return excess > 0 and excess > 2 * _floor(_sharp(self._gain_on(twin)))
+
+    def _gain_on(self, earlier: "Thumbnail") -> NDArray[Any]:
+        return cv2.subtract(self._small, earlier._small, dtype=cv2.CV_16S)
+
+    def area_of(self, grid: Grid, extent: Extent, margin: float) -> Mask:
+        mask, size = self.blank(), np.array([extent.columns, extent.rows]) + 2 * margin
+        outline = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size + extent.corner - 0.5 - margin
+        corners = np.clip(grid.to_picture(outline) * self.scale, -10_000, 10_000)
+        cv2.fillConvexPoly(mask, np.rint(corners).astype(np.int32), (255,))
+        return mask
+
+    def cells_under(self, mask: Mask, grid: Grid, cells: Sequence[Cell], share: float) -> set[Cell]:
+        """The cells of which more than `share` lies in the mask."""
+        if not cells:
+            return set()
+        shares = self.shares(mask, grid.to_picture(cells), grid.pitch(cells[len(cells) // 2]))
+        return {cell for cell, found in zip(cells, shares, strict=True) if found > share}
+
+    def shares(self, mask: Mask, pixels: Points, pitch: float) -> Points:
+        """How much of a cell at each of these places in the picture lies in the mask."""
+        side = max(1, round(pitch * self.scale * 0.8))
+        places = np.rint((pixels + 0.5) * self.scale - 0.5).astype(int)
+        columns, rows = places.clip(0, np.array(self.shape[::-1]) - 1).T
+        return np.asarray(cv2.blur(mask, (side, side))[rows, columns] / 255)
+
+
+def _quantile(levels: NDArray[Any], share: float) -> float:
+    sample = levels[::6, ::6].ravel()
+    rank = int(share * len(sample))
+    return float(np.partition(sample, rank)[rank])
+
+
+def _above(levels: NDArray[Any], limit: float) -> Mask:
+    return np.asarray(cv2.threshold(levels, limit, 255, cv2.THRESH_BINARY)[1])
+
+
+def _sharp(gain: NDArray[Any], surroundings: int = 7) -> NDArray[Any]:
+    blue, green, red = cv2.split(cv2.convertScaleAbs(gain - cv2.blur(gain, (surroundings,) * 2)))
+    return cv2.max(cv2.max(blue, red), green)
+
+
+def _floor(sharp: NDArray[Any]) -> float:
+    return _quantile(sharp, 0.25)
+
+
+def _edges(gain: NDArray[Any], step: float, surroundings: int = 7) -> Mask:
+    sharp = _sharp(gain, surroundings)
+    return _above(sharp, max(step, NOISE_MULTIPLE * _floor(sharp) - 3))

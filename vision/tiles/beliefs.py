@@ -1,0 +1,127 @@
+"""What is believed to lie in each cell, and how a new look changes that."""
+
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import replace
+
+from models.channels import Kind
+from referee.pieces import Cell, Extent, Piece, Standing, Tile, extent_of
+from vision.tiles.cell_reader import Sightings
+from vision.tiles.cell_reading import FACES, MOST_LOOKS, Sighting
+from vision.tiles.find_board import around, groups, printed_grid
+
+SETTLED = 0.99
+"""Below this confidence, a new piece is looked at again until it has had its share of looks."""
+LARGEST_OPEN_BOARD = 5
+"""Tiles that span more than this both ways are a map, which does not grow."""
+# A belief is dropped when a new look gives it less than this chance; otherwise the two are pooled.
+TOLERANCE_CHANGED = 0.03
+TOLERANCE_TOUCHED = 0.01
+TOLERANCE_UNTOUCHED = 0.0005
+GONE_WHEN_SEEN = {Kind.EMPTY: (Kind.BLACK, Kind.WHITE), Kind.BLACK: (Kind.WHITE,)}
+
+
+def content(seen: Sighting, quarter_turns: int = 0) -> Hashable:
+    """What a cell is recognised by after the board has moved, or None for bare table."""
+    if isinstance(seen.piece, Tile):
+        return seen.piece.turned(quarter_turns)
+    if seen.piece:
+        return Standing()
+    return "ruled" if seen.is_ruled and not seen.covered else None
+
+
+class Beliefs:
+    def __init__(self) -> None:
+        self.beliefs: Sightings = {}
+        self.printed: Extent | None = None
+        self.occupied: set[Cell] = set()
+        self.board: set[Cell] = set()
+        """The occupied cells and the printed grid."""
+        self.playing_area: set[Cell] = set()
+        """The board, and where its next tile may come down."""
+        self.is_map = False
+        self.covered: set[Cell] = set()
+        self._in_hand: set[Cell] = set()
+        self._unsettled: set[Cell] = set()
+        self._beneath: dict[tuple[Cell, Kind], Sighting] = {}
+
+    @property
+    def hidden(self) -> set[Cell]:
+        return self.covered | self._in_hand
+
+    @property
+    def unsettled(self) -> set[Cell]:
+        """Cells whose newly seen piece is worth another look."""
+        return self._unsettled - self.hidden
+
+    def contents(self) -> dict[Cell, Hashable]:
+        return {cell: thing for cell, seen in self.beliefs.items() if (thing := content(seen))}
+
+    def news(self, sightings: Mapping[Cell, Sighting]) -> set[Cell]:
+        """The cells that read differently from what is believed."""
+        return {
+            cell
+            for cell, seen in sightings.items()
+            if not seen.covered and seen.piece != self.piece(cell)
+        }
+
+    def piece(self, cell: Cell) -> Piece | None:
+        return self.beliefs[cell].piece if cell in self.beliefs else None
+
+    def absorb(
+        self, sightings: Sightings, touched: Collection[Cell], changed: Collection[Cell]
+    ) -> None:
+        under_hand = self._under_hand(sightings, changed)
+        news = self.news(sightings) - under_hand
+        arrived = (under_hand & self.playing_area) - self.covered
+        self.covered = self.covered - sightings.keys() | under_hand
+        # What appears beside a hand that has just arrived may still be between its fingers.
+        self._in_hand = news & around(arrived) | self._in_hand & around(
+            self.covered & self.playing_area
+        )
+        for cell in sightings.keys() - self.hidden:
+            tolerance = TOLERANCE_UNTOUCHED
+            if cell in touched:
+                tolerance = TOLERANCE_CHANGED if cell in changed else TOLERANCE_TOUCHED
+            self._believe(cell, sightings[cell], tolerance)
+        self._survey_board()
+        self.covered &= self.playing_area
+        self._unsettled = {
+            cell
+            for cell in (self._unsettled | news) & self.playing_area & self.beliefs.keys()
+            if self.beliefs[cell].confidence < SETTLED and self.beliefs[cell].looks < MOST_LOOKS
+        }
+
+    def _under_hand(self, sightings: Sightings, changed: Collection[Cell]) -> set[Cell]:
+        """A plain sleeve can pass for bare table, so a bare patch beside a hand is part of it."""
+        covered = {cell for cell, seen in sightings.items() if seen.covered}
+        bare = {cell for cell in sightings.keys() & self.board if content(sightings[cell]) is None}
+        covered |= {cell for cell in bare & self.covered if cell not in changed}
+        arms = groups(covered | bare.intersection(changed)) if covered else ()
+        return covered.union(*(group for group in arms if group & covered & self.playing_area))
+
+    def _survey_board(self) -> None:
+        self.occupied = {cell for cell, seen in self.beliefs.items() if seen.piece}
+        # Tiles hide the lines, so a grid that is filling up is remembered, not seen.
+        if not (self.printed and self.occupied):
+            self.printed = printed_grid(self.beliefs)
+        self.board = self.occupied.union(self.printed or ())
+        span = extent_of(self.occupied) if self.occupied else None
+        self.is_map = span is not None and min(span.columns, span.rows) > LARGEST_OPEN_BOARD
+        self.playing_area = self.board if self.printed or self.is_map else around(self.board)
+
+    def _believe(self, cell: Cell, seen: Sighting, tolerance: float) -> None:
+        old, belief = self.beliefs.get(cell), seen
+        if old and tolerance < TOLERANCE_CHANGED and seen.chances[old.kind] > tolerance:
+            belief = old.pooled(seen)
+        # A tile that comes out from under a pawn or a wall is known from before.
+        known = self._beneath.get((cell, belief.kind))
+        if known is None or seen.agreement_on_strokes(known) <= tolerance:
+            belief = belief if belief is seen else replace(belief, strokes=seen.strokes)
+        elif known is not old or belief is seen:
+            pooled = known.pooled(seen)
+            belief = replace(belief, strokes=pooled.strokes, looks=pooled.looks)
+        self.beliefs[cell] = belief
+        if belief.kind in FACES:
+            self._beneath[cell, belief.kind] = belief
+        for kind in GONE_WHEN_SEEN.get(belief.kind, ()):
+            self._beneath.pop((cell, kind), None)

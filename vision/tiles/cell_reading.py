@@ -1,0 +1,117 @@
+"""What the reader made of one cell, and how sure it is."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from models.channels import Kind
+from referee.pieces import Colour, Odds, Piece, Sides, Standing, Tile
+
+FACES = {
+    kind: tuple(Tile(colour, Sides(bits)) for bits in range(16))
+    for kind, colour in ((Kind.BLACK, Colour.BLACK), (Kind.WHITE, Colour.WHITE))
+}
+PAWNS = {Kind.ONE_PAWN: Standing(1), Kind.TWO_PAWNS: Standing(2), Kind.THREE_PAWNS: Standing(3)}
+_KINDS = tuple(Kind)
+SURE = 0.95
+"""In a film, a cell of less confidence than this is in doubt."""
+NEGLIGIBLE = 0.003
+MOST_LOOKS = 6
+"""Older looks fade after this many, so that a first mistake does not last."""
+
+
+def _chance(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+def _softmax(logits: tuple[float, ...]) -> list[float]:
+    top = max(logits)
+    weights = [math.exp(logit - top) for logit in logits]
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def _mixed(old: tuple[float, ...], new: tuple[float, ...], share: float) -> tuple[float, ...]:
+    return tuple([a + share * (b - a) for a, b in zip(old, new, strict=True)])
+
+
+@dataclass(frozen=True)
+class Sighting:
+    kinds: tuple[float, ...]
+    """Logits, in the order of `Kind`."""
+    strokes: tuple[float, ...]
+    """Logits for north, east, south and west."""
+    centre: tuple[float, float]
+    """Where in the picture the tile or ruled cell really lies."""
+    ruled: float
+    """The logit that an empty cell is part of a printed or drawn grid."""
+    looks: int = 1
+    chances: tuple[float, ...] = field(init=False)
+    """Of each kind. Pawns count together, however many they are."""
+    kind: Kind = field(init=False)
+    """The likeliest, like `piece`."""
+    piece: Piece | None = field(init=False)
+    confidence: float = field(init=False)
+    """The chance that `piece` is right, leaving aside the number of pawns."""
+
+    def __post_init__(self) -> None:
+        empty, black, white, *pawns, covered = _softmax(self.kinds)
+        chances = (empty, black, white, *[sum(pawns)] * len(pawns), covered)
+        confidence = max(chances)
+        kind = _KINDS[chances.index(confidence)]
+        piece: Piece | None = None
+        if kind in PAWNS:
+            kind = _KINDS[kind + pawns.index(max(pawns))]
+            piece = PAWNS[kind]
+        elif kind in FACES:
+            north, east, south, west = self.strokes
+            piece = FACES[kind][(north > 0) + 2 * (east > 0) + 4 * (south > 0) + 8 * (west > 0)]
+            confidence *= math.prod([_chance(abs(logit)) for logit in self.strokes])
+        vars(self).update(chances=chances, kind=kind, piece=piece, confidence=confidence)
+
+    @property
+    def covered(self) -> bool:
+        return self.kind is Kind.COVERED
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether it is in doubt what kind of thing this is."""
+        return self.chances[self.kind] < SURE
+
+    @property
+    def is_ruled(self) -> bool:
+        return self.ruled > 0
+
+    @cached_property
+    def odds(self) -> Odds:
+        chances, faces = _softmax(self.kinds), [1.0]
+        for stroke in map(_chance, self.strokes):
+            faces = [chance * side for side in (1 - stroke, stroke) for chance in faces]
+        odds: list[tuple[Piece | None, float]] = [(None, chances[Kind.EMPTY])]
+        odds += [(pawns, chances[kind]) for kind, pawns in PAWNS.items()]
+        for kind, tiles in FACES.items():
+            odds += [(tile, chances[kind] * face) for tile, face in zip(tiles, faces, strict=True)]
+        total = sum(chance for _, chance in odds)
+        return {piece: chance / total for piece, chance in odds if chance > NEGLIGIBLE * total}
+
+    def agreement_on_strokes(self, other: Sighting) -> float:
+        """The chance, by this look, of the face that the other takes for likeliest."""
+        pairs = zip(self.strokes, other.strokes, strict=True)
+        return math.prod([_chance(own if theirs > 0 else -own) for own, theirs in pairs])
+
+    def turned(self, quarter_turns: int) -> Sighting:
+        cut = -quarter_turns % 4
+        return replace(self, strokes=self.strokes[cut:] + self.strokes[:cut])
+
+    def pooled(self, newer: Sighting) -> Sighting:
+        """Looks at one scene share their mistakes, so logits are averaged and not added."""
+        share = newer.looks / (self.looks + newer.looks)
+        return Sighting(
+            _mixed(self.kinds, newer.kinds, share),
+            _mixed(self.strokes, newer.strokes, share),
+            newer.centre,
+            self.ruled + share * (newer.ruled - self.ruled),
+            min(self.looks + newer.looks, MOST_LOOKS),
+        )
