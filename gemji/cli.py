@@ -1,45 +1,78 @@
 """The `gemji` command: its subcommands, and trouble told in one line."""
 
+import ctypes
 import io
 import os
+import platform
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from importlib import import_module, metadata
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
-from gemji.commands import calibrate
-from gemji.commands.check import check
-from gemji.commands.demo import demo
-from gemji.commands.doctor import doctor
-from gemji.commands.export import export
-from gemji.commands.games import games
-from gemji.commands.hint import hint
-from gemji.commands.kit import kit
-from gemji.commands.read import read
-from gemji.commands.replay import replay
-from gemji.commands.report import report
-from gemji.commands.teach import teach
-from gemji.commands.watch import watch
 from gemji.errors import BadInput, cause_of, warn
 
 BAD_INPUT_STATUS = 2
 INTERRUPTED_STATUS = 130
+# From glibc's malloc.h. The largest mapping threshold that it takes is 32 MB.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+KEPT_BYTES = 32 * 2**20
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-app.command()(watch)
-app.command()(demo)
-app.command()(read)
-app.command()(check)
-app.command()(hint)
-app.command()(games)
-app.command()(replay)
-app.command()(export)
-app.command()(report)
-app.command()(doctor)
-app.add_typer(calibrate.app, name="calibrate")
-app.command()(teach)
-app.command()(kit)
+COMMANDS = {
+    "watch": "Referee a table, aloud and on a display, and log the game.",
+    "demo": "Referee a sample film.",
+    "read": "Print the board that a picture shows.",
+    "check": "Judge every move of typed records and logs.",
+    "hint": "Suggest what to play next in a record or a log.",
+    "games": "List the saved games.",
+    "replay": "Show a saved game move by move.",
+    "export": "Write a saved game as a record, an animation or a web page.",
+    "report": "Pack a game into one file, for a bug report.",
+    "doctor": "Try the camera, sound, display and every other part.",
+    "calibrate": "Aim the camera, or fit its lens. Optional.",
+    "teach": "Learn your tiles, if the referee reads them badly.",
+    "kit": "Make a PDF to print, and play without a set.",
+}
+"""Each is the function, or the Typer, of that name in the module `gemji.commands.NAME`."""
+
+
+class _LazyCommands(TyperGroup):
+    """Lists every command, and imports only the one that is run."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        for name, summary in COMMANDS.items():
+            self.add_command(TyperCommand(name, help=summary))
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, _, rest = super().resolve_command(ctx, args)
+        command = load_command(str(name))
+        _reuse_freed_memory()
+        return name, command, rest
+
+
+def load_command(name: str) -> Any:
+    found = getattr(import_module(f"gemji.commands.{name}"), name)
+    if isinstance(found, typer.Typer):
+        return typer.main.get_command(found)
+    single = typer.Typer(add_completion=False)
+    single.command()(found)
+    return typer.main.get_command(single)
+
+
+def _reuse_freed_memory() -> None:
+    """Otherwise each picture goes back to the kernel, and every page of the next is a fault."""
+    numpy = sys.modules.get("numpy")
+    if numpy and platform.libc_ver()[0] == "glibc":
+        for threshold in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(threshold, KEPT_BYTES)
+        # numpy asks for huge pages under a large array, and the heap keeps them when it is freed.
+        numpy.empty(KEPT_BYTES * 3 // 4, "uint8")
+
+
+app = typer.Typer(cls=_LazyCommands, add_completion=False, pretty_exceptions_enable=False)
 
 
 @app.callback(invoke_without_command=True)
@@ -49,8 +82,6 @@ def gemji(
 ) -> None:
     """A camera referee for GEMJI table games."""
     if version:
-        from importlib import metadata
-
         print("gemji", metadata.version("gemji-referee"))
         raise typer.Exit
     if context.invoked_subcommand is None:

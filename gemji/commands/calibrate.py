@@ -4,18 +4,28 @@ import json
 import os
 import re
 from collections import defaultdict
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
+import cv2
 import typer
 from typer.core import TyperGroup
 
-from gemji.config import files
+from calibration.chessboard import NoFit, find_corners, fit_lens
+from calibration.corners import Corners
+from calibration.lens import Points
+from gemji.cameras import Stall, open_source
+from gemji.cameras.folder import pictures_in
+from gemji.cameras.picture_files import check_picture, load_picture
+from gemji.config import calibration, files
+from gemji.config.lesson import load_lesson
+from gemji.config.settings import load_settings
 from gemji.errors import BadInput, one_line, warn
-
-if TYPE_CHECKING:
-    from calibration.lens import Points
-    from vision.frames import Picture
+from gemji.setup.aiming import glances, in_words, summary
+from vision.aiming import advise
+from vision.frames import Picture
+from vision.still import read_picture
 
 GOOD_GLANCES = 3
 """In a row, so that a camera swung past the right place does not end the aiming."""
@@ -30,13 +40,14 @@ class _AimByDefault(TyperGroup):
         return super().parse_args(ctx, args if named else ["aim", *args])
 
 
-app = typer.Typer(
+calibrate = typer.Typer(
     cls=_AimByDefault,
+    add_completion=False,
     help="Aim the camera, or fit its lens. Optional: the referee needs no calibration.",
 )
 
 
-@app.command()
+@calibrate.command()
 def aim(
     source: Annotated[
         str | None, typer.Argument(help="A camera, stream, film or picture, as for `watch`.")
@@ -46,13 +57,6 @@ def aim(
     ] = None,
 ) -> None:
     """Say what would improve the view, until it is good. Plain `gemji calibrate` does this."""
-    from gemji.cameras import Stall, open_source
-    from gemji.config import calibration
-    from gemji.config.lesson import load_lesson
-    from gemji.config.settings import load_settings
-    from gemji.setup.aiming import glances, in_words, summary
-    from vision.aiming import advise
-    from vision.still import read_picture
 
     if save and os.path.lexists(save):
         raise BadInput(f"{save} is already there. Give --save another name.")
@@ -81,7 +85,7 @@ def aim(
     return None
 
 
-@app.command()
+@calibrate.command()
 def lens(
     pictures: Annotated[list[Path], typer.Argument(help="About ten, or a folder of them.")],
     corners: Annotated[
@@ -90,10 +94,6 @@ def lens(
     as_json: Annotated[bool, typer.Option("--json", help="Print the model as JSON.")] = False,
 ) -> None:
     """Fit and save a model of a wide lens, from pictures of `gemji kit chessboard`."""
-    from dataclasses import asdict
-
-    from calibration.chessboard import NoFit, fit_lens
-    from gemji.config import calibration
 
     columns, rows = _by("--corners", corners, "9x6")
     if not FEWEST_CORNERS <= min(columns, rows) <= max(columns, rows) <= MOST_CORNERS:
@@ -117,7 +117,7 @@ def lens(
         )
 
 
-@app.command()
+@calibrate.command()
 def corners(
     picture: Annotated[Path, typer.Argument(help="From `gemji calibrate --save FILE.jpg`.")],
     points: Annotated[
@@ -126,9 +126,6 @@ def corners(
     cells: Annotated[str, typer.Option(metavar="5x5", help="7x7 for a Maze map.")] = "5x5",
 ) -> None:
     """Save the board's four outer corners, for a table on which the grid is not found."""
-    from calibration.corners import Corners
-    from gemji.cameras.picture_files import check_picture, load_picture
-    from gemji.config import calibration
 
     typed = re.sub(r"[(),;]", " ", " ".join(points)).split()
     if len(typed) != 8 or not all(re.fullmatch(r"\d{1,6}(\.\d*)?", word) for word in typed):
@@ -147,12 +144,11 @@ def corners(
     )
 
 
-@app.command()
+@calibrate.command()
 def reset(
     what: Annotated[str | None, typer.Argument(help="lens or corners. By default, both.")] = None,
 ) -> None:
     """Forget the lens model, the corners, or both."""
-    from gemji.config import calibration
 
     if what and what.lower() not in SAVED:
         raise BadInput(f"There is no {what} to reset. Name lens or corners.")
@@ -171,8 +167,7 @@ def _by(option: str, text: str, example: str) -> tuple[int, int]:
     return int(counts[1]), int(counts[2])
 
 
-def _save_picture(path: Path, picture: "Picture") -> None:
-    import cv2
+def _save_picture(path: Path, picture: Picture) -> None:
 
     kind = ".png" if path.suffix.lower() == ".png" else ".jpg"
     files.save(path, cv2.imencode(kind, picture)[1].tobytes())
@@ -181,11 +176,8 @@ def _save_picture(path: Path, picture: "Picture") -> None:
 
 def _chessboard_views(
     named: list[Path], columns: int, rows: int
-) -> tuple[tuple[int, int], list["Points"], list[Path]]:
+) -> tuple[tuple[int, int], list[Points], list[Path]]:
     """The commonest size of picture, the corners found at that size, and the pictures left out."""
-    from calibration.chessboard import find_corners
-    from gemji.cameras.folder import pictures_in
-    from gemji.cameras.picture_files import check_picture, load_picture
 
     paths = [path for name in named for path in (pictures_in(name) if name.is_dir() else [name])]
     for path in paths:

@@ -1,35 +1,38 @@
 """`gemji check`: judge typed records and logs."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from gemji.config import files
+from gemji.config.game_options import corrected
 from gemji.errors import BadInput, one_line
+from gemji.history import log_format
+from gemji.wording.written import written_with_reason
+from referee.events import EventError, to_event
+from referee.judging import judge_events, judge_record
+from referee.records import parse_record
+from referee.rules import RefereeError
+from referee.verdicts import Fouled, Moved, Started, Verdict
 
-if TYPE_CHECKING:
-    from referee.verdicts import Verdict
-
-    Judged = tuple[int | None, Verdict]
-    """With the number of its line."""
+Judged = tuple[int | None, Verdict]
+"""With the number of its line."""
 
 ILLEGAL_STATUS = 1
 PEEK_BYTES = 1000
 
 
 def check(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Records or logs.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Records or logs.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
 ) -> None:
     """Judge every move of typed records and logs. The status is 1 if any is illegal."""
-    from referee.verdicts import Fouled
 
     any_illegal = False
-    for path in files:
+    for path in paths:
         judged = list(_judge(path))
         for line in _as_json(path, judged) if as_json else _for_people(path, judged):
             print(line)
@@ -39,13 +42,6 @@ def check(
 
 
 def _judge(path: Path) -> Iterator[Judged]:
-    from gemji.config import files
-    from gemji.config.game_options import corrected
-    from gemji.history import log_format
-    from referee.events import EventError
-    from referee.judging import judge_events, judge_record
-    from referee.records import parse_record
-    from referee.rules import RefereeError
 
     content = files.read_bytes(path, log_format.LIMIT_BYTES)
     if not log_format.is_log(files.decode(content[:PEEK_BYTES])):
@@ -66,8 +62,6 @@ def _judge(path: Path) -> Iterator[Judged]:
 
 
 def _as_json(path: Path, judged: list[Judged]) -> Iterator[str]:
-    from gemji.history import log_format
-    from referee.events import to_event
 
     for number, verdict in judged:
         event = to_event(verdict)
@@ -80,8 +74,6 @@ def _as_json(path: Path, judged: list[Judged]) -> Iterator[str]:
 
 
 def _for_people(path: Path, judged: list[Judged]) -> Iterator[str]:
-    from gemji.wording.written import written_with_reason
-    from referee.verdicts import Fouled, Moved, Started
 
     game = ""
     for number, verdict in judged:

@@ -6,6 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from gemji.errors import BadInput
+from gemji.live.options import plan
+from gemji.live.run import referee_table
+from gemji.live.watchers import plain_watcher
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 
@@ -20,9 +23,6 @@ def demo(
     display: Annotated[str | None, Option(metavar="NAME", help="As for `gemji watch`.")] = None,
 ) -> None:
     """Referee a sample film, just as a camera's view would be."""
-    from gemji.live.options import plan
-    from gemji.live.run import referee_table
-    from gemji.live.watchers import plain_watcher
 
     films = {film.stem: film for film in sorted(SAMPLES.glob("*.mp4"))}
     name = game.strip().lower()

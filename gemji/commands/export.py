@@ -7,7 +7,10 @@ from typing import Annotated
 from typer import Option
 
 from gemji.commands.replay import NumberInLog, SavedGame
+from gemji.config import files
 from gemji.errors import BadInput, one_line, warn
+from gemji.history import exports, saved_games
+from gemji.history.timeline import Timeline
 
 
 def export(
@@ -24,9 +27,6 @@ def export(
     number: NumberInLog = None,
 ) -> None:
     """Write a saved game as a typed record, an animated GIF, or one HTML file."""
-    from gemji.config import files
-    from gemji.history import exports, saved_games
-    from gemji.history.timeline import Timeline
 
     kind = output.suffix.lower().lstrip(".") if output else "txt"
     kind = "html" if kind == "htm" else kind

@@ -5,7 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+from gemji.config import paths
 from gemji.errors import BadInput, one_line
+from gemji.history import log_format, saved_games
 
 
 def games(
@@ -13,8 +15,6 @@ def games(
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
 ) -> None:
     """List the saved games, oldest first."""
-    from gemji.config import paths
-    from gemji.history import log_format, saved_games
 
     if as_csv and as_json:
         raise BadInput("--csv and --json are two kinds of list. Give one of them.")

@@ -4,10 +4,18 @@ import json
 from pathlib import Path
 from typing import Annotated, Any
 
+import cv2
 from typer import Argument, Option
 
+from gemji.cameras.picture_files import load_picture
+from gemji.config import files
+from gemji.config.calibration import load_corners, load_lens
+from gemji.config.lesson import load_lesson
+from gemji.displays.overlay import overlaid
+from gemji.displays.text_board import board_text
 from gemji.errors import BadInput, one_line
 from referee.pieces import Board, Cell, Piece, Standing
+from vision.still import read_picture
 
 
 def read(
@@ -21,15 +29,6 @@ def read(
     ] = None,
 ) -> None:
     """Print the board that a picture shows."""
-    import cv2
-
-    from gemji.cameras.picture_files import load_picture
-    from gemji.config import files
-    from gemji.config.calibration import load_corners, load_lens
-    from gemji.config.lesson import load_lesson
-    from gemji.displays.overlay import overlaid
-    from gemji.displays.text_board import board_text
-    from vision.still import read_picture
 
     cv2.setNumThreads(1)
     lens, corners, lesson = load_lens(), load_corners(), load_lesson()

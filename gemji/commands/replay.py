@@ -5,7 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from gemji.displays.text_board import view_text
 from gemji.errors import one_line
+from gemji.history import saved_games
+from gemji.history.playback import play_back
+from gemji.history.timeline import Timeline
+from gemji.live.options import plan
+from gemji.opponent.worker import turning_points
+from gemji.wording.written import written_with_reason
 
 SavedGame = Annotated[
     str | None,
@@ -24,17 +31,9 @@ def replay(
     ] = False,
 ) -> None:
     """Show a saved game move by move."""
-    from gemji.displays.text_board import view_text
-    from gemji.history import saved_games
-    from gemji.history.timeline import Timeline
-    from gemji.opponent.worker import turning_points
-    from gemji.wording.written import written_with_reason
 
     logged = saved_games.find_game(game, number)
     if aloud:
-        from gemji.history.playback import play_back
-        from gemji.live.options import plan
-
         play_back(logged, plan())
         return
     story, waiting = Timeline.of(logged), sys.stdin.isatty() and sys.stdout.isatty()

@@ -5,7 +5,11 @@ from typing import Annotated
 
 import typer
 
+from gemji.config import paths
+from gemji.config.settings import load_settings
 from gemji.errors import BadInput, one_line
+from gemji.history import bug_report
+from gemji.history.log_format import read_games, saved_games
 
 
 def report(
@@ -20,10 +24,6 @@ def report(
     ] = None,
 ) -> None:
     """Pack a game's log, pictures and versions into one file. Nothing is sent."""
-    from gemji.config import paths
-    from gemji.config.settings import load_settings
-    from gemji.history import bug_report
-    from gemji.history.log_format import read_games, saved_games
 
     log = log or next(reversed(saved_games(paths.games_folder())), None)
     if log is None:

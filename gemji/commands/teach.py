@@ -1,24 +1,29 @@
 """`gemji teach`: adapt the reader to the owner's tiles."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from queue import SimpleQueue
+from typing import Annotated
 
 from typer import Argument, Option
 
+from gemji.cameras import Stall, open_source
+from gemji.cameras.folder import pictures_in
+from gemji.cameras.picture_files import load_picture
+from gemji.config.calibration import load_lens
+from gemji.config.lesson import forget_lesson, load_lesson
+from gemji.config.settings import Settings
+from gemji.controls.requests import Action, PlayerRequest
+from gemji.displays.terminal import Terminal
 from gemji.errors import BadInput, warn
-
-if TYPE_CHECKING:
-    from queue import SimpleQueue
-
-    from gemji.cameras import Stall
-    from gemji.config.settings import Settings
-    from gemji.controls.requests import PlayerRequest
-    from gemji.setup.lesson import GuidedLesson
-    from vision.frames import Frame
+from gemji.live.announcer import Announcer
+from gemji.live.devices import open_devices
+from gemji.live.options import plan
+from gemji.setup.lesson import GuidedLesson
+from gemji.threads import Capture
+from referee.commands import Repeat
+from vision.frames import Frame
 
 PICTURES = 3
 PROMPT = "Enter take it now  r repeat  q quit"
@@ -37,16 +42,6 @@ def teach(
     display: Annotated[str | None, Option(metavar="NAME", help="As for `watch`.")] = None,
 ) -> None:
     """Learn your tiles from three layouts of nine, if the referee reads them badly."""
-    from queue import SimpleQueue
-
-    from gemji.config.calibration import load_lens
-    from gemji.config.lesson import forget_lesson, load_lesson
-    from gemji.controls.requests import Action
-    from gemji.displays.terminal import Terminal
-    from gemji.live.announcer import Announcer
-    from gemji.live.devices import open_devices
-    from gemji.live.options import plan
-    from gemji.setup.lesson import GuidedLesson
 
     if reset:
         if sources:
@@ -77,7 +72,6 @@ def teach(
 
 def _pictures(names: list[str]) -> list[Path]:
     """Empty for a camera or a film."""
-    from gemji.cameras.folder import pictures_in
 
     paths = [Path(name) for name in names]
     if len(paths) == 1 and paths[0].is_dir():
@@ -92,7 +86,6 @@ def _pictures(names: list[str]) -> list[Path]:
 
 
 def _from_pictures(lesson: GuidedLesson, paths: list[Path]) -> None:
-    from gemji.cameras.picture_files import load_picture
 
     for path in paths:
         if not lesson.take(load_picture(path)):
@@ -104,9 +97,6 @@ def _from_pictures(lesson: GuidedLesson, paths: list[Path]) -> None:
 
 def _live(lesson: GuidedLesson, settings: Settings, orders: SimpleQueue[PlayerRequest]) -> bool:
     """False if the owner gave up."""
-    from gemji.cameras import Stall
-    from gemji.controls.requests import Action
-    from referee.commands import Repeat
 
     with _sights(settings) as sights:
         lesson.ask()
@@ -136,8 +126,6 @@ def _live(lesson: GuidedLesson, settings: Settings, orders: SimpleQueue[PlayerRe
 
 @contextmanager
 def _sights(settings: Settings) -> Iterator[Iterator[Frame | Stall | None]]:
-    from gemji.cameras import open_source
-    from gemji.threads import Capture
 
     source = open_source(settings.source, mains_hertz=settings.mains_hertz)
     if source.live:

@@ -5,6 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from gemji.config.game_options import with_corrections
+from gemji.history import bug_report
+from gemji.history.playback import replay
+from gemji.live.options import plan
+from gemji.live.run import referee_table
+
 
 def watch(
     source: Annotated[
@@ -53,11 +59,6 @@ def watch(
     ] = None,
 ) -> None:
     """Watch a table, rule on every move aloud and on a display, and log the game."""
-    from gemji.config.game_options import with_corrections
-    from gemji.history import bug_report
-    from gemji.history.playback import replay
-    from gemji.live.options import plan
-    from gemji.live.run import referee_table
 
     run = plan(
         source,

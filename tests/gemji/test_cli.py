@@ -33,7 +33,7 @@ def checked(capsys, *files):
 def test_help_loads_no_heavy_library():
     code = "import sys, gemji.cli; gemji.cli.main(['--help']); print(*sys.modules)"
     words = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "gemji.commands.watch" in words
+    assert {"watch", "calibrate", "gemji.cli"} <= set(words)
     assert not {"cv2", "numpy", "onnxruntime", "PIL"} & set(words)
 
 

@@ -45,7 +45,7 @@ def test_a_live_view_is_followed_until_it_stays_good(table, capsys, monkeypatch)
         def close(self):
             pass
 
-    monkeypatch.setattr("gemji.cameras.open_source", lambda name, **options: Camera())
+    monkeypatch.setattr("gemji.commands.calibrate.open_source", lambda name, **options: Camera())
     assert main(["calibrate"]) == 0
     lines = capsys.readouterr().out.splitlines()
     advice = [line.split(".")[0] for line in lines if line.startswith("-")]
