@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from gemji.config.settings import Speech
-from gemji.wording import announce, common
+from gemji.wording import announce
 from gemji.wording.announcements import Announcement, Display, Invitation, Screen, Speaker
 from gemji.wording.viewpoint import AS_LOGGED, Viewpoint
 from referee.verdicts import Verdict
@@ -29,10 +29,6 @@ class Update:
         return Screen(self.view, told.caption, told.tone, tuple(dict.fromkeys(cells)))
 
 
-_IDLE_CAPTIONS = {
-    each.caption for each in (common.READY, common.NOTICES["new-game"], common.NOTICES["paused"])
-}
-
 Listener = Callable[[Update], None]
 """Called by the loop, so it must return at once."""
 
@@ -47,7 +43,7 @@ def speaking(speaker: Speaker) -> Listener:
 
 def showing(display: Display, invite: Callable[[], Invitation | None]) -> Listener:
     def hear(moment: Update) -> None:
-        idle = moment.announcement.caption in _IDLE_CAPTIONS
+        idle = moment.announcement.idle
         display.show(replace(moment.screen, invitation=invite()) if idle else moment.screen)
 
     return hear

@@ -1,8 +1,10 @@
-"""`python -m gemji.speech.render` records the phrases that have no clip, and drops unused clips.
+"""`python -m gemji.speech.render` records the phrases that have no clip.
 
+It lists the clips that no phrase uses, and removes them with `--prune`.
 Only for developers who change the wording. It needs the `voice` extra.
 """
 
+import argparse
 import io
 import os
 import sys
@@ -14,6 +16,7 @@ import numpy as np
 from gemji.config import files
 from gemji.speech.sound import RATE_HZ, Sound
 from gemji.speech.voice import CLIPS, as_spoken, clip_name
+from gemji.wording.catalogue import all_phrases
 
 VOICE_REPOSITORY = "rhasspy/piper-voices"
 VOICE_FILE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
@@ -27,18 +30,14 @@ QUIET = 0.015
 MARGIN_S = 0.04
 
 
-def update_clips(
-    phrases: Iterable[str], record: Callable[[str], bytes], folder: Path = CLIPS
-) -> tuple[int, int]:
-    """Returns how many clips were made, and how many removed."""
-    wanted = {folder / clip_name(phrase): phrase for phrase in phrases}
-    present = set(folder.glob("*.ogg"))
-    missing, unused = sorted(wanted.keys() - present), present - wanted.keys()
-    for path in missing:
-        files.save(path, record(as_spoken(wanted[path])))
-    for path in unused:
-        path.unlink()
-    return len(missing), len(unused)
+def missing_clips(phrases: Iterable[str], folder: Path = CLIPS) -> dict[Path, str]:
+    """Each with the text for the voice to read."""
+    wanted = {folder / clip_name(phrase): as_spoken(phrase) for phrase in phrases}
+    return {path: text for path, text in wanted.items() if not path.exists()}
+
+
+def unused_clips(phrases: Iterable[str], folder: Path = CLIPS) -> list[Path]:
+    return sorted(set(folder.glob("*.ogg")) - {folder / clip_name(each) for each in phrases})
 
 
 def trimmed_and_levelled(sound: Sound) -> Sound:
@@ -73,8 +72,15 @@ def piper_recorder() -> Callable[[str], bytes]:
 
 
 def main() -> int:
-    from gemji.wording.announce import all_phrases
-
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--prune", action="store_true", help="remove the clips that are unused")
+    prune, phrases = parser.parse_args().prune, all_phrases()
+    for path in unused_clips(phrases):
+        print("removed" if prune else "unused", path.name)
+        if prune:
+            path.unlink()
+    if not (missing := missing_clips(phrases)):
+        return 0
     try:
         record = piper_recorder()
     except ImportError as error:
@@ -84,8 +90,9 @@ def main() -> int:
         cause = str(error).partition("\n")[0]
         print(f"Cannot fetch the voice ({cause}). Check the network.", file=sys.stderr)
         return 2
-    made, removed = update_clips(all_phrases(), record)
-    print(f"{made} clips made, {removed} removed")
+    for path, text in missing.items():
+        files.save(path, record(text))
+        print("recorded", path.name)
     return 0
 
 

@@ -5,7 +5,8 @@ from itertools import groupby, pairwise
 
 from gemji.wording.announcements import Announcement, Tone
 from gemji.wording.common import AT_CELL
-from gemji.wording.lines import Line, cell_blanks, count_blanks, line, strokes_words
+from gemji.wording.lines import Line, cell_blanks, count_blanks, strokes_words
+from gemji.wording.lines import line_for_two as line
 from gemji.wording.viewpoint import Viewpoint
 from referee.opponent.interface import Advice
 from referee.pieces import Cell, Sides
@@ -59,13 +60,10 @@ _KINDS = {
 }
 _FIT = line("", *AT_CELL, "{strokes}.")
 _NOWHERE = "No place fits."
-
-
-def lines() -> Iterator[Line]:
-    yield from (SEATED, UNSEATED, NO_OPPONENT, NO_HINT, WRONG_PLACE)
-    yield from (*MY_MOVE.values(), *HINTS.values(), *LEVELS.values(), *_LEGS.values())
-    yield line("", _CENTRE, _OUT, _AT_HOME, _LAST, _NOWHERE, *_BY_ROW, *_BY_COLUMN, *_OF_TWO)
-    yield line("", *_CORNERS.values(), *_KINDS.values())
+_FRAGMENTS = line(
+    "", _CENTRE, _OUT, _AT_HOME, _LAST, _NOWHERE, *_BY_ROW, *_BY_COLUMN, *_OF_TWO,
+    *_CORNERS.values(), *_KINDS.values(),
+)  # fmt: skip
 
 
 def seated(verdict: Seated) -> Announcement:

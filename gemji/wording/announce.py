@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from gemji.config.settings import Speech
-from gemji.wording import advice, common, read_aloud
+from gemji.wording import advice, common
 from gemji.wording.announcements import Announcement, Tone
+from gemji.wording.catalogue import all_phrases as all_phrases
 from gemji.wording.gemmea import GEMMEA
 from gemji.wording.lines import (
     Blanks,
@@ -21,7 +22,6 @@ from gemji.wording.maze import MAZE
 from gemji.wording.roots import ROOTS
 from gemji.wording.viewpoint import AS_LOGGED, Viewpoint
 from referee.commands import NewGame
-from referee.games import GAMES
 from referee.pieces import Cell, Sides
 from referee.rules import News
 from referee.verdicts import (
@@ -45,18 +45,6 @@ WORDINGS: Mapping[str, Wording] = {"roots": ROOTS, "maze": MAZE, "gemmea": GEMME
 _TONES_BY_WEIGHT = (None, Tone.NOTICE, Tone.LEGAL, Tone.FOUL, Tone.WIN)
 
 
-def all_phrases() -> list[str]:
-    """Every phrase that can be spoken, so that each can be recorded ahead."""
-    shared = [each for each in vars(common).values() if isinstance(each, Line)]
-    most_players = max(game.players[-1] for game in GAMES.values())
-    lines = [(each, most_players) for each in (*shared, *common.NOTICES.values())]
-    lines += [(each, 2) for each in advice.lines()]
-    lines += [(each, most_players) for each in read_aloud.lines()]
-    for name, wording in WORDINGS.items():
-        lines += [(each, GAMES[name].players[-1]) for each in wording.lines()]
-    return sorted({phrase for each, players in lines for phrase in each.every_phrase(players)})
-
-
 def tell(
     line: Line,
     tone: Tone | None = Tone.NOTICE,
@@ -66,7 +54,7 @@ def tell(
     vital: bool = False,
 ) -> Announcement:
     blanks = {"player": str(player or ""), **count_blanks(number)}
-    return Announcement(line.said(blanks), tone, line.shown(blanks), vital=vital)
+    return Announcement(line.said(blanks), tone, line.shown(blanks), vital=vital, idle=line.idle)
 
 
 def explain(game: str | None) -> Announcement:
@@ -95,13 +83,15 @@ def joined(announcements: Iterable[Announcement]) -> Announcement:
     parts = list(announcements)
     tone = max((part.tone for part in parts), key=_TONES_BY_WEIGHT.index, default=None)
     weightiest_last = sorted(parts, key=lambda part: part.tone in (Tone.FOUL, Tone.WIN))
+    shown = next((part for part in reversed(weightiest_last) if part.caption), Announcement())
     return Announcement(
         tuple(phrase for part in parts for phrase in part.phrases),
         tone,
-        next((part.caption for part in reversed(weightiest_last) if part.caption), ""),
+        shown.caption,
         tuple(cell for part in parts for cell in part.cells),
         any(part.vital for part in parts),
         bool(parts) and all(part.patient for part in parts),
+        shown.idle,
     )
 
 
@@ -195,7 +185,9 @@ def _news(news: News, game: str | None, view: View | None) -> Announcement:
     line = next((each[news.kind] for each in lines if news.kind in each), common.NOTHING)
     blanks = {"player": str(news.player or ""), **count_blanks(news.number)}
     blanks |= _place(news.cells, view, None)
-    return Announcement(line.said(blanks), Tone.NOTICE, line.shown(blanks), news.cells)
+    return Announcement(
+        line.said(blanks), Tone.NOTICE, line.shown(blanks), news.cells, idle=line.idle
+    )
 
 
 def _place(cells: tuple[Cell, ...], view: View | None, seat: Sides | None) -> Blanks:

@@ -29,6 +29,8 @@ class Announcement:
     """Spoken to its end, even if there is newer news."""
     patient: bool = False
     """Waits for what is being said, and does not cut it short."""
+    idle: bool = False
+    """Nothing is being played, so the display may invite phones."""
 
     @property
     def sentence(self) -> str:
@@ -40,12 +42,22 @@ class Announcement:
 
 
 @dataclass(frozen=True)
+class Hotspot:
+    """The box's own Wi-Fi."""
+
+    name: str
+    password: str
+
+
+@dataclass(frozen=True)
 class Invitation:
     """How a phone gets to the page."""
 
     address: str
     """Such as `192.168.1.20:8765`."""
     code: str
+    hotspot: Hotspot | None = None
+    """Set while a phone must first join this network."""
 
     @property
     def link(self) -> str:

@@ -34,21 +34,21 @@ NOTICES = {
     "match-table": line("Match the screen", "Please make the table match the screen."),
     "table-matches": line("Thank you", "Thank you."),
     "joined": line("Joined", "I will follow the game from here.", *TO_PLAY.phrases),
-    "new-game": line("New game", "Ready for a new game."),
-    "paused": line("Paused", "Paused."),
+    "new-game": line("New game", "Ready for a new game.", idle=True),
+    "paused": line("Paused", "Paused.", idle=True),
     "unpaused": line("Play on", "I am watching again."),
     "nothing-to-undo": line("Nothing to undo", "There is no move to take back."),
     "nothing-to-accept": line("Nothing to accept", "There is nothing to accept."),
     "no-game": line("No game yet", "No game has begun yet."),
     "setting-up": line("Setting up"),
-    "cleared": line("New game", "Ready for a new game."),
+    "cleared": line("New game", "Ready for a new game.", idle=True),
 }
 
 # The referee's own state.
-READY = line("Ready", "The referee is ready.")
+READY = line("Ready", "The referee is ready.", idle=True)
 RESUMED = line("Play on", "The referee is ready.", "Your game is saved.", *TO_PLAY.phrases)
 BLIND = line("Can't see the table", "I can't see the table.", "Please check the light.")
-NO_CAMERA = line("No camera", "I have lost the camera.", "Please check its cable.")
+NO_CAMERA = line("No camera", "I have lost the camera.", "Please check its cable.", idle=True)
 SEEING = line("I can see again", "I can see again.")
 NOT_SAVING = line("Not saving", "I can't save the game, but you can play on.")
 SAVING = line("Saved", "Your game is saved.")

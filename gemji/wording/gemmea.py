@@ -9,7 +9,8 @@ from gemji.wording.common import (
     PUT_BACK,
     TAKE_BACK,
 )
-from gemji.wording.lines import Wording, line
+from gemji.wording.lines import Wording
+from gemji.wording.lines import line_for_two as line
 
 CART_BACK = "Please put the cart back."
 _TOKENS = {"boost": "Player {player} lays a Boost.", "block": "Player {player} lays a Block."}

@@ -44,6 +44,10 @@ class Line:
 
     caption: str
     phrases: tuple[str, ...]
+    players: int = 4
+    """The highest `{player}` that it can name, so that no needless clip is recorded."""
+    idle: bool = False
+    """Nothing is being played, so the display may invite phones."""
 
     def said(self, blanks: Blanks) -> tuple[str, ...]:
         return tuple(filled for phrase in self.phrases if (filled := _fill(phrase, blanks)))
@@ -51,16 +55,20 @@ class Line:
     def shown(self, blanks: Blanks) -> str:
         return _fill(self.caption, blanks)
 
-    def every_phrase(self, players: int) -> Iterator[str]:
+    def every_phrase(self) -> Iterator[str]:
         for choice in "|".join(self.phrases).split("|"):
             names = _blanks_in(choice)
-            for values in itertools.product(*(_fillings(name, players) for name in names)):
+            for values in itertools.product(*(_fillings(name, self.players) for name in names)):
                 if filled := _fill(choice, dict(zip(names, values, strict=True))):
                     yield filled
 
 
-def line(caption: str, *phrases: str) -> Line:
-    return Line(caption, phrases)
+def line(caption: str, *phrases: str, idle: bool = False) -> Line:
+    return Line(caption, phrases, idle=idle)
+
+
+def line_for_two(caption: str, *phrases: str) -> Line:
+    return Line(caption, phrases, players=2)
 
 
 @dataclass(frozen=True)

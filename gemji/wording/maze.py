@@ -9,7 +9,8 @@ from gemji.wording.common import (
     PUT_BACK,
     TAKE_BACK,
 )
-from gemji.wording.lines import Wording, line
+from gemji.wording.lines import Wording
+from gemji.wording.lines import line_for_two as line
 
 PAWN_BACK = "Please put the pawn back."
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gemji.wording.announcements import Announcement
 from gemji.wording.common import AT_CELL
-from gemji.wording.lines import Line, cell_blanks, count_blanks, line, strokes_words
+from gemji.wording.lines import cell_blanks, count_blanks, line, strokes_words
 from gemji.wording.viewpoint import AS_LOGGED, Viewpoint
 from referee.pieces import Cell
 from referee.view import Square, View
@@ -21,11 +21,9 @@ _YOURS, _THEIRS = "Your pawn.", "Their pawn."
 _YOURS_ON, _THEIRS_ON = "Your pawn, on", "Their pawn, on"
 _WALL, _BLANK, _TOKEN, _NOTHING = "Wall.", "Blank.", "Token.", "Nothing there."
 _UNREAD = "An unseen tile."
-
-
-def lines() -> Iterator[Line]:
-    yield from (LISTENING, NO_SUCH_ROW, _COUNT, _STACK)
-    yield line("", _YOURS, _THEIRS, _YOURS_ON, _THEIRS_ON, _WALL, _BLANK, _TOKEN, _NOTHING, _UNREAD)
+_FRAGMENTS = line(
+    "", _YOURS, _THEIRS, _YOURS_ON, _THEIRS_ON, _WALL, _BLANK, _TOKEN, _NOTHING, _UNREAD
+)
 
 
 def rows_in_use(view: View, facing: Viewpoint) -> list[int]:

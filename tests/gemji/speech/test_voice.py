@@ -3,18 +3,18 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from gemji.speech.render import trimmed_and_levelled, update_clips
+from gemji.speech.render import missing_clips, trimmed_and_levelled, unused_clips
 from gemji.speech.sound import RATE_HZ, silence
 from gemji.speech.tones import tone_sound
 from gemji.speech.voice import CLIPS, Voice, clip_name, load_clip
-from gemji.wording.announce import all_phrases
 from gemji.wording.announcements import Announcement, Tone
+from gemji.wording.catalogue import all_phrases
 
 
 def test_every_phrase_has_a_clip_and_every_clip_a_phrase():
     wanted = {clip_name(phrase) for phrase in all_phrases()}
     present = {path.name for path in CLIPS.glob("*.ogg")}
-    assert present == wanted, "run: python -m gemji.speech.render"
+    assert present == wanted, "run: python -m gemji.speech.render --prune"
     assert len(wanted) == len(all_phrases())
 
 
@@ -56,12 +56,12 @@ def test_good_news_rises_a_foul_falls_and_no_two_tones_are_alike():
     assert np.abs(tone_sound(Tone.LEGAL)).max() < np.abs(tone_sound(Tone.FOUL)).max() / 2
 
 
-def test_only_missing_clips_are_recorded_and_unused_ones_go(tmp_path):
-    (tmp_path / "README.md").touch()
-    assert update_clips(["Kept.", "Dropped."], str.encode, tmp_path) == (2, 0)
-    assert update_clips(["Kept.", "Kept?"], lambda text: b"new", tmp_path) == (1, 1)
-    files = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
-    assert files == {"README.md": b"", clip_name("Kept."): b"Kept.", clip_name("Kept?"): b"new"}
+def test_only_missing_clips_are_to_be_recorded_and_only_unused_ones_to_go(tmp_path):
+    for name in ("README.md", clip_name("Kept."), clip_name("Dropped.")):
+        (tmp_path / name).touch()
+    phrases = ["Kept.", "Kept?"]
+    assert missing_clips(phrases, tmp_path) == {tmp_path / clip_name("Kept?"): "Kept?"}
+    assert unused_clips(phrases, tmp_path) == [tmp_path / clip_name("Dropped.")]
 
 
 @pytest.mark.parametrize("peak", [0.05, 1.0])
