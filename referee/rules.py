@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, TypeVar
 
-from referee.notation import quoted, tidy
+from referee.notation import cell_name, quoted, tidy
 from referee.pieces import BLANK, Cell, Sides
 from referee.view import Result, View
 
@@ -144,6 +144,21 @@ class Position(ABC, Generic[M]):
     @abstractmethod
     def view(self) -> View: ...
 
+    def cell_values(self, cell: Cell) -> tuple[str, ...]:
+        """What `amended` can set the cell to."""
+        return ()
+
+    def piece_moved(self, player: int, start: Cell | None, end: Cell | None) -> tuple[str, str]:
+        """The amendment that moves one of a player's pieces. None is off the board.
+
+        Raises RefereeError.
+        """
+        raise RefereeError("No piece moves in this game.")
+
+    def destinations(self, cell: Cell) -> tuple[Cell | None, ...]:
+        """Where the piece on a cell could go, were it its owner's turn. None is off the board."""
+        return ()
+
     def move(self, text: str) -> M | End:
         """The move that text names, however it was typed. Raises InvalidMoveError."""
         text = tidy(text)
@@ -172,6 +187,10 @@ class Game:
     """Every `(Foul.rule, Foul.reason)` that it can give."""
     news: tuple[str, ...]
     opening: Callable[[Setup], Position[Any]]
+    defaults: Mapping[str, str] = field(default_factory=dict)
+    """Built-in values of those options that an owner may correct, in a file of the game's name."""
+    printed_board: bool = False
+    """It is played on a printed board of its own, and not with GEMJI tiles."""
 
     def check(self, setup: Setup) -> None:
         """Raises SetupError for players or house rules that this game does not have."""
@@ -182,3 +201,15 @@ class Game:
         for rule in sorted(setup.rules - self.house_rules.keys()):
             choices = ", ".join(self.house_rules)
             raise SetupError(f"{self.title} has no house rule {quoted(rule)}: try {choices}")
+
+
+def relocated(cells: Iterable[Cell], start: Cell | None, end: Cell | None, most: int) -> str:
+    """One player's pieces as an amendment lists them, with one moved. Raises RefereeError."""
+    moved = list(cells)
+    if start and start not in moved:
+        raise RefereeError(f"That player has no piece on {cell_name(start)}.")
+    if start:
+        moved.remove(start)
+    elif len(moved) >= most:
+        raise RefereeError("All of that player's pieces are on the board already.")
+    return " ".join(map(cell_name, [*moved, end] if end else moved)) or "none"

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
-from referee.pieces import BLANK, Cell, Extent, Sides, Tile, extent_of
+from referee.pieces import BLANK, Board, Cell, Extent, Sides, Standing, Tile, extent_of
 
 Point = tuple[float, float]
 """A column and a row. The centres of cells are whole numbers."""
@@ -15,6 +16,48 @@ Point = tuple[float, float]
 class Result:
     winner: int | None
     """None is a tie."""
+
+
+class Shape(StrEnum):
+    """What every display can draw. A game picks from these for its own things."""
+
+    FLOOR = "floor"
+    """A tint over the whole cell."""
+    TILE = "tile"
+    NUMBER = "number"
+    """A dark tile with a figure on it, or with a question mark."""
+    RING = "ring"
+    """Round the cell, in a player's colour."""
+    DISC = "disc"
+    CROSS = "cross"
+    BRICKS = "bricks"
+    PAWN = "pawn"
+    """A player's badge. Its number tells how many stand together."""
+    FENCE = "fence"
+    """Along some sides of the cell. Both of the cells that it parts list it."""
+
+
+@dataclass(frozen=True)
+class Thing:
+    name: str
+    """What the game's players call it."""
+    shape: Shape | None
+    """None for what is only told."""
+    player: int | None = None
+    number: int | None = None
+    tile: Tile | None = None
+    sides: Sides = BLANK
+    leads_to: Cell | None = None
+
+    @classmethod
+    def of(cls, tile: Tile) -> Thing:
+        return cls("tile", Shape.TILE, tile=tile)
+
+
+RELEASED_FIELDS = (
+    *("tile", "number", "unread", "home", "blocked"),
+    *("owner", "pawns", "fences", "goal", "token"),
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +82,29 @@ class Square:
     """A cell that pawns race to."""
     token: bool = False
     """A flat token, under any pawn."""
+    things: tuple[Thing, ...] = ()
+
+    @classmethod
+    def of(cls, *things: Thing) -> Square:
+        by = {thing.shape: thing for thing in things}
+        none = Thing("", None)
+        pawn = by.get(Shape.PAWN, none)
+        return cls(
+            by.get(Shape.TILE, none).tile,
+            by.get(Shape.NUMBER, none).number,
+            Shape.NUMBER in by and by[Shape.NUMBER].number is None,
+            by.get(Shape.RING, none).player,
+            Shape.BRICKS in by or (Shape.CROSS in by and Shape.PAWN not in by),
+            pawn.player,
+            pawn.number or 0,
+            by.get(Shape.FENCE, none).sides,
+            Shape.FLOOR in by,
+            Shape.DISC in by or Shape.CROSS in by,
+            things,
+        )
+
+    def drawn_as(self, shape: Shape) -> Thing | None:
+        return next((thing for thing in self.things if thing.shape is shape), None)
 
 
 @dataclass(frozen=True)
@@ -47,6 +113,10 @@ class Fact:
 
     name: str
     value: str
+    key: str = ""
+    """The name under which `Position.amended` corrects it, if it can be corrected."""
+    choices: tuple[str, ...] = ()
+    """The values that it can be corrected to."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +139,32 @@ class View:
     """The cells' names are printed on the board, so they are the same from every seat."""
     path: tuple[Cell, ...] = ()
     """A move that is still to be made, cell by cell. One cell alone means "lay it here"."""
+    names: tuple[str, ...] = ()
+    """The players', in order, as far as they are known."""
 
     @property
     def extent(self) -> Extent:
         return extent_of(self.squares)
+
+    def name_of(self, player: int) -> str:
+        return name_of(player, self.names)
+
+
+def name_of(player: int, names: Sequence[str] = ()) -> str:
+    return (names[player - 1] if 0 < player <= len(names) else "") or f"Player {player}"
+
+
+def watched(board: Board) -> View | None:
+    """What the camera sees, before it means anything. None for a bare table."""
+    squares = dict.fromkeys(board.doubts, Square.of(Thing("tile", Shape.NUMBER)))
+    for cell, piece in board.pieces.items():
+        if isinstance(piece, Standing):
+            squares[cell] = Square.of(Thing("pawn", Shape.PAWN, number=piece.count))
+        else:
+            squares[cell] = Square.of(Thing.of(piece))
+    if not (cells := [*(board.grid or ()), *squares]):
+        return None
+    extent = extent_of(cells)
+    left, bottom = extent.corner
+    shown = {cell.shifted(-left, -bottom): squares.get(cell, Square()) for cell in extent}
+    return View("Watching", shown, 1, ())

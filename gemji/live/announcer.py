@@ -75,8 +75,7 @@ class Announcer:
         )
         if told == Announcement():
             # Nothing to say, but the board may have changed under the same caption.
-            told = replace(self._latest, phrases=())
-            self._spread(Update(seconds, told, view, tuple(verdicts), silent=True))
+            self.show(seconds, view, verdicts)
             return
         self._latest = told
         self._latest_in_full = announce.joined(
@@ -87,6 +86,11 @@ class Announcer:
     def say(self, seconds: float, announcement: Announcement, view: View | None) -> None:
         self._latest = self._latest_in_full = announcement
         self._spread(Update(seconds, announcement, view))
+
+    def show(self, seconds: float, view: View | None, verdicts: Sequence[Verdict] = ()) -> None:
+        """A new board under the same caption, with nothing said."""
+        told = replace(self._latest, phrases=())
+        self._spread(Update(seconds, told, view, tuple(verdicts), silent=True))
 
     def repeat(self, seconds: float, view: View | None) -> None:
         """In full, since whoever asks has missed something, and a tone would not help."""

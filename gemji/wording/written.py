@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 from gemji.wording import announce
 from referee.verdicts import Corrected, Finished, Fouled, Moved, Started, TookBack, Verdict
-
-
-def name_of(player: int, names: Sequence[str] = ()) -> str:
-    return (names[player - 1] if 0 < player <= len(names) else "") or f"Player {player}"
+from referee.view import name_of as name_of
 
 
 def result_words(winner: int | None, names: Sequence[str] = ()) -> str:

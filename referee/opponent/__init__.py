@@ -9,7 +9,7 @@ from referee.opponent.interface import Advice, Adviser, TurningPoint, Unsure
 from referee.opponent.maze import player, review
 from referee.verdicts import Level
 
-__all__ = ["COUNSELS", "Advice", "Level", "TurningPoint", "Unsure", "counsel_for"]
+__all__ = ["ADVISERS", "Advice", "Level", "TurningPoint", "Unsure", "adviser_for"]
 
 ADVISERS: Mapping[str, Adviser] = {
     "maze": Adviser(choose=player.choose, review=review.review),

@@ -53,9 +53,17 @@ class Player(Protocol):
 
 @dataclass(frozen=True)
 class Adviser:
-    """One entry of `referee.opponent.COUNSELS`."""
+    """One entry of `referee.opponent.ADVISERS`."""
 
     choose: Player | None = None
     review: Callable[[Sequence[Step]], list[TurningPoint]] | None = None
     fits: Callable[[Any], dict[str, list[Advice]]] | None = None
     """For a game with hidden hands: each kind of piece, with the moves that it could make."""
+
+    @property
+    def can_play(self) -> bool:
+        return self.choose is not None
+
+    @property
+    def has_hints(self) -> bool:
+        return self.can_play or self.fits is not None

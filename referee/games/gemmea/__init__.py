@@ -51,4 +51,6 @@ GEMMEA = Game(
         "board-small",  # the board has too few pixels
     ),
     opening=Gemmea.opening,
+    defaults=FACTS,
+    printed_board=True,
 )

@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from referee.games.gemmea import tracks
-from referee.games.gemmea.board import ARMS, CARTS, HOME, TOKENS, Mine, mine_of
+from referee.games.gemmea.board import ARMS, CARTS, CENTRE, HOME, TOKENS, Mine, mine_of
 from referee.games.gemmea.cart_runs import CartRun, Terrain
 from referee.games.gemmea.moves import Trip, Turn, parse_turn
 from referee.games.gemmea.view import view_of
 from referee.notation import quoted
 from referee.pieces import Cell, Token, Track
-from referee.rules import Foul, News, Position, RefereeError, Setup
+from referee.rules import Foul, News, Position, RefereeError, Setup, relocated
 from referee.view import Result, View
 
 PLAYERS = (1, 2)
@@ -97,7 +97,7 @@ class Gemmea(Position[Turn]):
     def legal_moves(self) -> Iterator[Turn]:
         """One for each outcome, with no tiles named."""
         laid = [Turn(cell, cell in self.on_top) for cell in sorted(ARMS)]
-        starts = sorted(cell for cell, player in self.carts.items() if player == self.to_move)
+        starts = self._carts_of(self.to_move)
         for turn in (turn for turn in (Turn(), *laid) if not self.foul(turn)):
             yield turn
             for start in starts:
@@ -212,6 +212,25 @@ class Gemmea(Position[Turn]):
             f"cannot set {quoted(name)} to {quoted(value)}: try `carts 1 a11 j6`, `j6 boost 1`, "
             "`j6 block 2`, `j6 empty` or `turn 2`"
         )
+
+    def cell_values(self, cell: Cell) -> tuple[str, ...]:
+        tokens = (f"{kind} {player}" for kind in ("boost", "block") for player in PLAYERS)
+        return (*tokens, "empty") if cell in ARMS else ()
+
+    def piece_moved(self, player: int, start: Cell | None, end: Cell | None) -> tuple[str, str]:
+        start, end = (None if cell in CENTRE else cell for cell in (start, end))
+        if player not in PLAYERS or (end and end not in ARMS):
+            raise RefereeError("A cart belongs to one of the two players, and stands on the cross.")
+        if end != start and end in self.carts:
+            raise RefereeError("That cell has a cart on it already.")
+        return f"carts {player}", relocated(self._carts_of(player), start, end, CARTS)
+
+    def destinations(self, cell: Cell) -> tuple[Cell | None, ...]:
+        ends = {trip.end for trip in self.trips(cell)} if cell in self.carts else set()
+        return () if self.result else tuple(None if end == HOME else end for end in sorted(ends))
+
+    def _carts_of(self, player: int) -> list[Cell]:
+        return sorted(cell for cell, owner in self.carts.items() if owner == player)
 
     def _with_carts(self, listed: Mapping[int, str]) -> Gemmea:
         """A player's carts that are not listed are home."""

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from referee.games.gemmea.board import CENTRE, CROSS, TEAMS, Edge, Mine
 from referee.pieces import Cell, Sides, Token
-from referee.view import Fact, Square, View
+from referee.view import Fact, Shape, Square, Thing, View
 
 TITLE = "Gemmea"
+BOOST, BLOCK = Thing("Boost", Shape.DISC), Thing("Block", Shape.CROSS)
 _PARKING = sorted(CENTRE)
 
 
@@ -21,14 +22,16 @@ def view_of(
     counts: Sequence[tuple[int, int]],
 ) -> View:
     """`counts`: each player's carts that are home, and tokens in hand."""
-    squares, standing = dict(_bare(mine)), dict(carts)
+    added: dict[Cell, list[Thing]] = defaultdict(list)
     for cell, token in tokens.items():
-        squares[cell] = replace(squares[cell], token=True, blocked=token.blocks)
+        added[cell].append(BLOCK if token.blocks else BOOST)
+    standing = dict(carts)
     for player, (home, _) in enumerate(counts, 1):
         standing |= dict.fromkeys((_PARKING if player == 1 else _PARKING[::-1])[:home], player)
     for cell, player in standing.items():
-        # A cart can stand on a soft Block, and it is the cart that matters.
-        squares[cell] = replace(squares[cell], owner=player, pawns=1, blocked=False)
+        added[cell].append(Thing("cart", Shape.PAWN, player, 1))
+    bare = _bare(mine)
+    squares = {**bare, **{cell: Square.of(*bare[cell].things, *added[cell]) for cell in added}}
     facts = tuple(
         (Fact("team", team), Fact("home", str(home)), Fact("tokens", str(left)))
         for team, (home, left) in zip(TEAMS, counts, strict=True)
@@ -38,12 +41,18 @@ def view_of(
 
 @lru_cache(maxsize=1)
 def _bare(mine: Mine) -> Mapping[Cell, Square]:
-    starts = {cell: player for player, cells in enumerate(mine.starts, 1) for cell in cells}
-    return {
-        cell: Square(
-            home=starts.get(cell),
-            fences=Sides(sum(1 << side for side in range(4) if Edge(cell, side) in mine.walls)),
-            goal=cell in CENTRE,
-        )
-        for cell in sorted(CROSS)
-    }
+    return {cell: Square.of(*_printed_on(mine, cell)) for cell in sorted(CROSS)}
+
+
+def _printed_on(mine: Mine, cell: Cell) -> Iterator[Thing]:
+    if cell in CENTRE:
+        yield Thing("centre", Shape.FLOOR)
+    for player, starts in enumerate(mine.starts, 1):
+        if cell in starts:
+            yield Thing("start", Shape.RING, player)
+    edges = {Sides(1 << heading): Edge(cell, heading) for heading in range(4)}
+    if walls := sum(side.value for side, edge in edges.items() if edge in mine.walls):
+        yield Thing("wall", Shape.FENCE, sides=Sides(walls))
+    for side, edge in edges.items():
+        if edge in mine.rails:
+            yield Thing("rail", None, sides=side, leads_to=mine.rails[edge].cell)

@@ -12,8 +12,8 @@ from referee.games.maze.moves import Pass, Walk, Wall, parse_map, parse_move
 from referee.games.maze.paths import CELLS, INDEX, MAP, OUT, UNREAD, Ground
 from referee.notation import CELL, parse_cell, quoted
 from referee.pieces import Cell
-from referee.rules import Foul, Game, News, Position, RefereeError, Setup, SetupError
-from referee.view import Fact, Result, Square, View
+from referee.rules import Foul, Game, News, Position, RefereeError, Setup, SetupError, relocated
+from referee.view import Fact, Result, Shape, Square, Thing, View
 
 PAWNS = 3
 WALLS = 4
@@ -214,23 +214,44 @@ class Maze(Position[MazeMove]):
         counts = (count if c == cell else n for c, n in zip(CELLS, self.counts, strict=True))
         return replace(self, counts=tuple(counts))
 
+    def cell_values(self, cell: Cell) -> tuple[str, ...]:
+        if cell not in MAP:
+            return ()
+        return (*"1234", *(() if cell in self.owners else ("wall", "empty")))
+
+    def piece_moved(self, player: int, start: Cell | None, end: Cell | None) -> tuple[str, str]:
+        if player not in (1, 2) or (end and end not in MAP):
+            raise RefereeError("A pawn belongs to one of the two players, and stands on the map.")
+        stack = end == self.homes[player - 1] and self.owners.get(end) == player
+        if end != start and (end in self.walls or (end in self.owners and not stack)):
+            raise RefereeError("That tile is taken.")
+        return f"pawns {player}", relocated(self.pawns[player - 1], start, end, PAWNS)
+
+    def destinations(self, cell: Cell) -> tuple[Cell | None, ...]:
+        if cell not in self.owners or self.laying_walls or self.result:
+            return ()
+        return tuple(walk.end for walk in self.walks(self.owners[cell]) if walk.start == cell)
+
     def view(self) -> View:
-        squares = {
-            cell: Square(
-                number=count or None,
-                unread=count == UNREAD,
-                home=self.homes.index(cell) + 1 if cell in self.homes else None,
-                blocked=cell in self.walls,
-                owner=self.owners.get(cell),
-                pawns=sum(cells.count(cell) for cells in self.pawns),
-            )
-            for cell, count in zip(CELLS, self.counts, strict=True)
-        }
+        squares = {cell: Square.of(*self._things(cell)) for cell in CELLS}
         facts = tuple(
-            (Fact("out", str(PAWNS - len(cells))), Fact("walls", str(left)))
-            for cells, left in zip(self.pawns, self.walls_left, strict=True)
+            (
+                Fact("out", str(PAWNS - len(self.pawns[player - 1]))),
+                Fact("walls", str(left), f"walls {player}", tuple(map(str, range(WALLS + 1)))),
+            )
+            for player, left in enumerate(self.walls_left, 1)
         )
         return View(MAZE.title, squares, self.to_move, facts, self.result)
+
+    def _things(self, cell: Cell) -> Iterator[Thing]:
+        count = self.counts[INDEX[cell]]
+        yield Thing("count", Shape.NUMBER, number=None if count == UNREAD else count)
+        if cell in self.homes:
+            yield Thing("start", Shape.RING, self.homes.index(cell) + 1)
+        if cell in self.walls:
+            yield Thing("wall", Shape.BRICKS)
+        if owner := self.owners.get(cell):
+            yield Thing("pawn", Shape.PAWN, owner, self.pawns[owner - 1].count(cell))
 
 
 MAZE = Game(

@@ -20,7 +20,7 @@ from referee.rules import (
     Setup,
     SetupError,
 )
-from referee.view import Fact, Result, Square, View
+from referee.view import Fact, Result, Square, Thing, View
 
 SIZE = 5
 HAND = 7
@@ -228,6 +228,10 @@ class Roots(Position[Lay | Draw]):
             "`hand 2 5`, `joker 1 held`, `plays 1 odd` or `turn 2`"
         )
 
+    def cell_values(self, cell: Cell) -> tuple[str, ...]:
+        faces = (face.letters for face in sorted(FACES, key=len) if face)
+        return (*faces, "joker", "empty") if cell in self._cells() else ()
+
     def _with_face(self, cell: Cell, value: str) -> Roots:
         if value == "empty":
             return replace(self, tiles={c: face for c, face in self.tiles.items() if c != cell})
@@ -241,16 +245,21 @@ class Roots(Position[Lay | Draw]):
     def view(self) -> View:
         room = self.room if self.tiles or not self.free else Extent(Cell(2, 2), SIZE, SIZE)
         squares = dict.fromkeys(room, Square())
-        squares |= {cell: Square(Tile(Colour.WHITE, face)) for cell, face in self.tiles.items()}
-        facts = tuple(
-            (
-                Fact("plays", "odd" if self.plays_odd(player) else "even"),
-                Fact("tiles", str(held)),
-                Fact("joker", "held" if player in self.jokers else "spent"),
-            )
-            for player, held in enumerate(self.hands, 1)
-        )
+        for cell, face in self.tiles.items():
+            squares[cell] = Square.of(Thing.of(Tile(Colour.WHITE, face)))
+        facts = tuple(self._facts(player) for player in range(1, self.setup.players + 1))
         return View(ROOTS.title, squares, self.to_move, facts, self.result)
+
+    def _facts(self, player: int) -> tuple[Fact, ...]:
+        held = self.hands[player - 1]
+        counts = tuple(map(str, range(min(max(held, HAND) + HAND, 100))))
+        parity = "odd" if self.plays_odd(player) else "even"
+        joker = "held" if player in self.jokers else "spent"
+        return (
+            Fact("plays", parity, f"plays {player}", ("odd", "even")),
+            Fact("tiles", str(held), f"hand {player}", counts),
+            Fact("joker", joker, f"joker {player}", ("held", "spent")),
+        )
 
 
 ROOTS = Game(
