@@ -3,6 +3,9 @@
 import importlib
 import logging
 import os
+import re
+import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -34,6 +37,10 @@ TO_BGR = {
     "NV12": cv2.COLOR_YUV2BGR_NV12,
     "NV21": cv2.COLOR_YUV2BGR_NV21,
 }
+LISTING_PATIENCE_S = 30
+MOST_ERRORS = 3
+_LISTING = "import picamera2; picamera2.Picamera2.global_camera_info()"
+_LOGGED_ERROR = re.compile(r" (?:ERROR|FATAL) \S+ \S+:\d+ (.+)")
 
 
 class NoPiCamera(BadInput):
@@ -81,6 +88,24 @@ class PiCamera:
             pixels = cv2.cvtColor(pixels, conversion)
         width, height = self._stream["size"]
         return np.ascontiguousarray(pixels[:height, :width]), metadata
+
+
+def libcamera_errors() -> str:
+    """What it complains of while it looks for cameras, such as a helper that may not start.
+
+    In a process of its own, since libcamera reads its log level only once.
+    """
+    try:
+        trial = subprocess.run(
+            [sys.executable, "-P", "-c", _LISTING],
+            capture_output=True,
+            timeout=LISTING_PATIENCE_S,
+            env={**os.environ, "LIBCAMERA_LOG_LEVELS": "*:ERROR", "LIBCAMERA_LOG_NO_COLOR": "1"},
+        )
+    except subprocess.TimeoutExpired:
+        return "nothing, and hangs."
+    errors = _LOGGED_ERROR.findall(trial.stderr.decode(errors="replace"))
+    return "; ".join(list(dict.fromkeys(errors))[:MOST_ERRORS])
 
 
 def _library() -> Any:

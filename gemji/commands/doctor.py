@@ -6,7 +6,11 @@ from typing import Annotated
 
 import typer
 
+from gemji.config import paths
+from gemji.config.settings import Settings, load_settings
 from gemji.errors import BadInput, one_line
+from gemji.setup import doctor as parts
+from gemji.setup.doctor import Finding, Health
 
 
 def doctor(
@@ -19,41 +23,33 @@ def doctor(
         int, typer.Option(min=0, max=600, metavar="SECONDS", help="Print button presses meanwhile.")
     ] = 0,
 ) -> None:
-    """Try the camera, sound, display, buttons, model, disk and permissions."""
-    from gemji.config import paths
-    from gemji.config.settings import Settings, load_settings
-    from gemji.setup import doctor
-    from gemji.setup.doctor import Finding, Health
+    """Try the camera, sound, display, buttons, saved files, model, disk and network."""
 
-    settings = Settings()
-
-    def check_settings() -> Finding:
-        nonlocal settings
+    try:
         settings = load_settings()
-        path = paths.settings_file()
-        return Finding(Health.GOOD, f"{path}" if path.exists() else f"The defaults: no {path}")
-
-    def chosen() -> Settings:
-        return replace(
-            settings,
-            source=source or settings.source,
-            speaker=speaker or settings.speaker,
-            display=display or settings.display,
-        )
-
+    except BadInput:
+        settings = Settings()  # The first check says why.
+    settings = replace(
+        settings,
+        source=source or settings.source,
+        speaker=speaker or settings.speaker,
+        display=display or settings.display,
+    )
     checks: dict[str, Callable[[], Finding]] = {
-        "settings": check_settings,
-        "camera": lambda: doctor.check_camera(chosen()),
-        "sound": lambda: doctor.check_sound(chosen()),
-        "display": lambda: doctor.check_display(chosen()),
-        "model": doctor.check_model,
-        "disk": lambda: doctor.check_disk(paths.games_folder()),
-        "permissions": doctor.check_permissions,
-        "buttons": lambda: doctor.check_buttons(settings, listen, _show_press),
+        "settings": parts.check_settings,
+        "files": parts.check_files,
+        "camera": lambda: parts.check_camera(settings),
+        "sound": lambda: parts.check_sound(settings),
+        "display": lambda: parts.check_display(settings),
+        "model": parts.check_model,
+        "disk": lambda: parts.check_disk(paths.games_folder()),
+        "network": parts.check_network,
+        "permissions": parts.check_permissions,
+        "buttons": lambda: parts.check_buttons(settings, listen, _show_press),
     }
     failures = {}
     for part, check in checks.items():
-        finding = doctor.attempt(check)
+        finding = parts.attempt(check)
         print(f"{finding.health:<5}{part:<13}{one_line(finding.words)}", flush=True)
         if finding.health is Health.BAD:
             failures[part] = finding.words

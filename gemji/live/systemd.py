@@ -7,7 +7,9 @@ import socket
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+
+from gemji.box import power
+from gemji.errors import BadInput
 
 FEEDS_PER_TIME_LIMIT = 4
 MICROSECONDS_PER_SECOND = 1_000_000
@@ -44,12 +46,7 @@ class Watchdog:
 
 
 def power_off(warn: Callable[[str], None]) -> None:
-    """Asks for a shutdown by making the file that gemji-power-off.path waits for."""
-    request = os.environ.get("GEMJI_POWER_OFF_FILE")
-    if not request:
-        warn("Only the installed service can shut the machine down. Use: sudo poweroff")
-        return
     try:
-        Path(request).touch()
-    except OSError as error:
-        warn(f"Cannot ask for a shutdown ({error.strerror}). Use: sudo poweroff")
+        power.shut_down()
+    except BadInput as error:
+        warn(str(error))

@@ -7,17 +7,32 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from gemji.box import wifi
+from gemji.box.address import own_address
+from gemji.cameras import Stall, open_source
+from gemji.cameras.pi import libcamera_errors
+from gemji.config import paths
+from gemji.config.calibration import load_corners, load_lens
 from gemji.config.files import MEGABYTE
-from gemji.config.settings import Settings
+from gemji.config.game_options import load_corrections
+from gemji.config.lesson import load_lesson
+from gemji.config.settings import Settings, load_settings
 from gemji.controls.buttons import Press, open_buttons
+from gemji.displays.choosing import open_display
 from gemji.errors import BadInput, cause_of
+from gemji.speech import open_speaker
+from gemji.speech.outputs import all_outputs
+from gemji.speech.speakers import Loudspeaker
+from gemji.wording import common
+from gemji.wording.announce import tell
 from gemji.wording.announcements import Screen
+from vision.frames import Picture
 
 DEVICES = Path("/dev")
 DEVICE_GROUPS = {
@@ -55,6 +70,9 @@ class Finding(NamedTuple):
     """What was found; for anything wrong, with its cure."""
 
 
+BLACK_PICTURE = Finding(Health.BAD, "Its picture is black. Uncover the lens, and light the table.")
+
+
 def attempt(check: Callable[[], Finding]) -> Finding:
     """One broken part must not hide the state of the rest."""
     try:
@@ -66,27 +84,117 @@ def attempt(check: Callable[[], Finding]) -> Finding:
         return Finding(Health.BAD, f"It cannot be tried ({cause}). Install gemji again.")
 
 
-def check_camera(settings: Settings) -> Finding:
-    from gemji.cameras import Stall, open_source
+def examine_in_use(
+    settings: Settings, picture: Picture | None, faults: Mapping[str, str]
+) -> dict[str, Finding]:
+    """For the page, while the referee itself holds the devices. It takes a few seconds.
 
-    with open_source(settings.source, mains_hertz=settings.mains_hertz) as source:
+    `picture` is the latest, if any comes. `faults` is what the referee has found wrong with its
+    `camera`, `speaker`, `display` or `buttons`, in words.
+    """
+
+    def as_found(device: str, otherwise: Callable[[], Finding]) -> Callable[[], Finding]:
+        return lambda: Finding(Health.BAD, faults[device]) if faults.get(device) else otherwise()
+
+    checks = {
+        "settings": check_settings,
+        "files": check_files,
+        "camera": lambda: _camera_in_use(picture, faults.get("camera")),
+        "sound": lambda: _sound_in_use(settings),
+        "display": as_found("display", lambda: _display_in_use(settings)),
+        "buttons": as_found("buttons", lambda: _buttons_in_use(settings)),
+        "model": check_model,
+        "disk": lambda: check_disk(paths.games_folder()),
+        "network": check_network,
+        "permissions": check_permissions,
+    }
+    return {part: attempt(check) for part, check in checks.items()}
+
+
+def check_settings() -> Finding:
+    load_settings()
+    path = paths.settings_file()
+    return Finding(Health.GOOD, f"{path}" if path.exists() else f"The defaults: no {path}")
+
+
+def check_files() -> Finding:
+    """All that the referee reads when it starts, but for the settings."""
+    damage = []
+    for load in (load_lens, load_corners, load_lesson, load_corrections):
+        try:
+            load()
+        except BadInput as error:
+            damage.append(str(error))
+    if damage:
+        return Finding(Health.BAD, " ".join(damage))
+    return Finding(Health.GOOD, "Nothing that is saved is damaged.")
+
+
+def check_network() -> Finding:
+    """Never bad, since a game needs none."""
+    status, address = wifi.status(), own_address()
+    if status and status.link is wifi.Link.HOTSPOT:
+        return Finding(Health.GOOD, f"It offers its own Wi-Fi, {status.name}.")
+    if address:
+        return Finding(Health.GOOD, f"Its address is {address}.")
+    if status and status.link is wifi.Link.NONE:
+        return Finding(Health.NOTE, "Wi-Fi is off. Run the installer again, to set its country.")
+    return Finding(Health.NOTE, "There is none, so no phone can open the page.")
+
+
+def _camera_in_use(picture: Picture | None, fault: str | None) -> Finding:
+    if picture is None:
+        return _no_camera(fault or "No picture comes. Check the camera's cable.")
+    if picture.mean() <= DARKEST_MEAN:
+        return BLACK_PICTURE
+    return Finding(Health.GOOD, f"It gives pictures of {picture.shape[1]} by {picture.shape[0]}.")
+
+
+def _no_camera(reason: str) -> Finding:
+    errors = libcamera_errors()
+    return Finding(Health.BAD, f"{reason} libcamera says: {errors}" if errors else reason)
+
+
+def _sound_in_use(settings: Settings) -> Finding:
+    # Opening it again would empty the recording.
+    if settings.speaker.lower().startswith("wav:"):
+        return Finding(Health.NOTE, "Speech goes to a file.")
+    return check_sound(settings)
+
+
+def _display_in_use(settings: Settings) -> Finding:
+    if settings.display.lower() == "none":
+        return Finding(Health.NOTE, "None is set.")
+    return Finding(Health.GOOD, f"Screens go to {settings.display.partition(':')[0]}.")
+
+
+def _buttons_in_use(settings: Settings) -> Finding:
+    wired = [f"{name} on GPIO {pin}" for name, pin in settings.pins.items() if pin]
+    if not wired:
+        return Finding(Health.NOTE, "None are set.")
+    return Finding(Health.GOOD, ", ".join(wired) + ".")
+
+
+def check_camera(settings: Settings) -> Finding:
+
+    try:
+        source = open_source(settings.source, mains_hertz=settings.mains_hertz)
+    except BadInput as error:
+        return _no_camera(str(error))
+    with source:
         for number, item in enumerate(source):
             if isinstance(item, Stall):
                 if item.lasted > CAMERA_PATIENCE_S:
-                    return Finding(Health.BAD, item.reason)
+                    return _no_camera(item.reason)
             elif item.picture.mean() > DARKEST_MEAN:
                 height, width = item.picture.shape[:2]
                 return Finding(Health.GOOD, f"{source.label}, {width} by {height}.")
             elif number >= WARMING_FRAMES:
                 break
-    return Finding(Health.BAD, "Its picture is black. Uncover the lens, and light the table.")
+    return BLACK_PICTURE
 
 
 def check_sound(settings: Settings) -> Finding:
-    from gemji.speech import open_speaker
-    from gemji.speech.speakers import Loudspeaker
-    from gemji.wording import common
-    from gemji.wording.announce import tell
 
     name = settings.speaker
     if name.lower() == "none":
@@ -114,14 +222,12 @@ def check_sound(settings: Settings) -> Finding:
 
 
 def _other_speakers(used: str) -> str:
-    from gemji.speech.outputs import all_outputs
 
     others = "; ".join(each.label for each in all_outputs() if each.label != used)
     return f"turn it up, or set speaker to one of: {others}" if others else "turn it up"
 
 
 def check_display(settings: Settings) -> Finding:
-    from gemji.displays.choosing import open_display
 
     if settings.display.lower() == "none":
         return Finding(Health.NOTE, "None is set.")
@@ -155,7 +261,7 @@ def check_buttons(
         if troubles:
             return Finding(Health.BAD, " ".join(troubles))
         time.sleep(listen_s)
-    return Finding(Health.GOOD, ", ".join(f"{name} on GPIO {pins[name]}" for name in buttons) + ".")
+    return _buttons_in_use(settings)
 
 
 def check_model() -> Finding:

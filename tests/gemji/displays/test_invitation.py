@@ -25,7 +25,9 @@ def test_the_qr_code_reads_back_from_every_screen(size, mode):
     )
 
 
-@pytest.mark.parametrize(("line", "shown"), [(common.READY, LONGEST), (common.NO_CAMERA, None)])
+@pytest.mark.parametrize(
+    ("line", "shown"), [(common.READY, LONGEST), (common.NO_CAMERA, LONGEST), (common.BLIND, None)]
+)
 def test_it_is_shown_only_when_there_is_nothing_else_to_say(line, shown):
     display = Mock()
     showing(display, lambda: LONGEST)(Update(0, tell(line), None))
