@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 
 @dataclass(frozen=True)
 class Undo:
-    """Take back the latest move or correction, and a result with it."""
+    """Take back the standing foul; or else the latest move or correction, with its result."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,38 @@ class EndGame:
 
 @dataclass(frozen=True)
 class NewGame:
-    """Drop the game in hand. What is left as None stays as it was chosen before."""
+    """Drop the game in hand. The game and the players hold for the next game only."""
 
     game: str | None = None
     players: int | None = None
     rules: frozenset[str] | None = None
 
 
-Command = Undo | Declare | Accept | Correct | Repeat | Pause | EndGame | NewGame
+class Reply(StrEnum):
+    YES = "yes"
+    NO = "no"
+    LEGAL = "legal"
+    """To a foul: the move counts as it was seen."""
+    MISREAD = "misread"
+    """To a foul: the camera read it wrongly, and the nearest legal move counts."""
+    TAKEN_BACK = "taken-back"
+    """To a foul: it is no longer there, whatever the camera reads."""
+    TILES_LEFT = "tiles-left"
+    """To a win that rests on a count: the winner still holds a tile."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One of `Follower.replies`."""
+
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class Name:
+    """In the order of the turns of the game under way, or else of the next. Empty is unnamed."""
+
+    names: tuple[str, ...]
+
+
+Command = Undo | Declare | Accept | Correct | Repeat | Pause | EndGame | NewGame | Answer | Name

@@ -13,6 +13,7 @@ from referee.pieces import Cell, Sides
 from referee.placement import Placement
 from referee.rules import Deed, Foul, News, RefereeError, Setup
 from referee.verdicts import (
+    Asked,
     Chose,
     Commanded,
     Corrected,
@@ -21,6 +22,7 @@ from referee.verdicts import (
     Learnt,
     Level,
     Moved,
+    Named,
     Notice,
     Restored,
     Seated,
@@ -41,6 +43,8 @@ COMMANDS: Mapping[str, type[Command]] = {
     "pause": commands.Pause,
     "end": commands.EndGame,
     "new": commands.NewGame,
+    "answer": commands.Answer,
+    "name": commands.Name,
 }
 
 
@@ -55,13 +59,15 @@ class EventError(RefereeError):
 
 def to_event(verdict: Verdict) -> Event:
     match verdict:
-        case Started(setup, placement, news):
+        case Started(setup, placement, news, names, seats):
             extras = _some(placement=placement and list(astuple(placement)), news=_all_news(news))
+            extras |= _some(names=list(names), seats=list(seats))
             return {"type": "game", **_setup(setup), **extras}
+        case Named(names):
+            return {"type": "names", "names": list(names)}
         case Moved(player, move, deed, news, inferred, forced, bearing):
-            extras = _some(cells=_cells(deed.cells), strokes=deed.strokes.letters)
-            extras |= _some(news=_all_news(news), inferred=inferred, forced=forced, bearing=bearing)
-            return {"type": "move", "player": player, "move": move, "deed": deed.kind, **extras}
+            extras = _some(news=_all_news(news), inferred=inferred, forced=forced, bearing=bearing)
+            return {"type": "move", "player": player, "move": move, **_deed(deed), **extras}
         case Fouled(player, move, foul, by, seat, declared):
             extras = _some(reason=foul.reason, cells=_cells(foul.cells), sides=foul.sides.letters)
             extras |= _some(number=foul.number, by=by, seat=seat and seat.letters)
@@ -69,11 +75,15 @@ def to_event(verdict: Verdict) -> Event:
             return {"type": "illegal", "player": player, "move": move, "rule": foul.rule, **extras}
         case Restored():
             return {"type": "restored"}
-        case Finished(winner):
-            return {"type": "result", "winner": winner}
-        case TookBack(player, move, steps, lifted):
+        case Asked(question):
+            return {"type": "asked", **_news(question)}
+        case Finished(winner, counted):
+            return {"type": "result", "winner": winner, **_some(counted=counted)}
+        case TookBack(player, move, steps, lifted, revised, deed, by):
             event = {"type": "undone", "player": player, "move": move, "steps": steps}
-            return event | _some(lifted=lifted)
+            return (
+                event | _some(lifted=lifted, revised=revised, by=by) | (_deed(deed) if deed else {})
+            )
         case Corrected(facts, cells):
             return {"type": "corrected", "facts": dict(facts), **_some(cells=_cells(cells))}
         case Learnt():
@@ -83,12 +93,12 @@ def to_event(verdict: Verdict) -> Event:
         case Chose(player, move, deed, path, side):
             event = {"type": "chose", "player": player, "move": move, "deed": deed.kind}
             return event | {"cells": _cells(deed.cells), "path": _cells(path), "seat": side.letters}
-        case Notice(news):
-            return {"type": "notice", **_news(news)}
+        case Notice(news, game):
+            return {"type": "notice", **_news(news), **_some(game=game)}
         case Commanded(command):
             name = next(name for name, kind in COMMANDS.items() if isinstance(command, kind))
             given = {k: v for k, v in asdict(command).items() if v is not None}
-            plain = {k: sorted(v) if isinstance(v, frozenset) else v for k, v in given.items()}
+            plain = {k: _plain(v) for k, v in given.items()}
             return {"type": "command", "command": name, **plain}
 
 
@@ -103,6 +113,21 @@ def from_event(event: Mapping[str, Any]) -> Verdict | None:
 def _some(**fields: object) -> Event:
     """Leaves out what is absent, so that lines stay short. Zero is not absent."""
     return {k: v for k, v in fields.items() if v or type(v) in (int, float)}
+
+
+def _plain(value: object) -> object:
+    match value:
+        case frozenset():
+            return sorted(value)
+        case tuple():
+            return list(value)
+        case commands.Reply():
+            return value.value
+    return value
+
+
+def _deed(deed: Deed) -> Event:
+    return {"deed": deed.kind, **_some(cells=_cells(deed.cells), strokes=deed.strokes.letters)}
 
 
 def _cells(cells: Iterable[Cell]) -> list[list[int]]:
@@ -139,18 +164,21 @@ def _learnt(learnt: Learnt) -> Event:
 def _read(event: Mapping[str, Any]) -> Verdict | None:
     match event["type"]:
         case "game":
-            return Started(_read_setup(event), _read_placement(event), _read_all_news(event))
+            return _read_start(event)
+        case "names":
+            return Named(_read_names(event))
         case "move":
             return _read_move(event)
         case "illegal":
             return _read_foul(event)
         case "restored":
             return Restored()
+        case "asked":
+            return Asked(_read_news(event))
         case "result":
-            return Finished(_maybe(int, event["winner"]))
+            return Finished(_maybe(int, event["winner"]), bool(event.get("counted")))
         case "undone":
-            player, steps = _must(int, event["player"]), _must(int, event["steps"])
-            return TookBack(player, _must(str, event["move"]), steps, bool(event.get("lifted")))
+            return _read_take_back(event)
         case "corrected":
             return Corrected(_read_texts(event["facts"]), _read_cells(event.get("cells", ())))
         case "learnt":
@@ -161,7 +189,7 @@ def _read(event: Mapping[str, Any]) -> Verdict | None:
             moved, path = _read_move(event), _read_cells(event["path"])
             return Chose(moved.player, moved.move, moved.deed, path, Sides[event["seat"]])
         case "notice":
-            return Notice(_read_news(event))
+            return Notice(_read_news(event), _maybe(str, event.get("game")))
         case "command":
             return Commanded(_read_command(event))
     return None
@@ -211,20 +239,52 @@ def _read_all_news(event: Mapping[str, Any]) -> tuple[News, ...]:
     return tuple(_read_news(each) for each in event.get("news", ()))
 
 
-def _read_move(event: Mapping[str, Any]) -> Moved:
-    cells = _read_cells(event.get("cells", ()))
+def _read_names(event: Mapping[str, Any]) -> tuple[str, ...]:
+    """What is not a list of names is none: the game matters more."""
+    names = event.get("names")
+    if isinstance(names, list) and all(isinstance(name, str) for name in names):
+        return tuple(names)
+    return ()
+
+
+def _read_bearing(degrees: float | None) -> float | None:
+    if degrees is not None and not math.isfinite(float(degrees)):
+        raise ValueError(degrees)
+    return None if degrees is None else float(degrees)
+
+
+def _read_start(event: Mapping[str, Any]) -> Started:
+    seats = tuple(map(_read_bearing, event.get("seats", ())))
+    news, names = _read_all_news(event), _read_names(event)
+    return Started(_read_setup(event), _read_placement(event), news, names, seats)
+
+
+def _read_deed(event: Mapping[str, Any]) -> Deed:
     strokes = Sides.from_letters(event.get("strokes", ""))
-    bearing = None if event.get("bearing") is None else float(event["bearing"])
-    if bearing is not None and not math.isfinite(bearing):
-        raise ValueError(bearing)
+    return Deed(_must(str, event.get("deed", "")), _read_cells(event.get("cells", ())), strokes)
+
+
+def _read_take_back(event: Mapping[str, Any]) -> TookBack:
+    return TookBack(
+        _must(int, event["player"]),
+        _must(str, event["move"]),
+        _must(int, event["steps"]),
+        bool(event.get("lifted")),
+        bool(event.get("revised")),
+        _read_deed(event) if "deed" in event else None,
+        _maybe(int, event.get("by")),
+    )
+
+
+def _read_move(event: Mapping[str, Any]) -> Moved:
     return Moved(
         _must(int, event["player"]),
         _must(str, event["move"]),
-        Deed(_must(str, event.get("deed", "")), cells, strokes),
+        _read_deed(event),
         _read_all_news(event),
         bool(event.get("inferred")),
         bool(event.get("forced")),
-        bearing,
+        _read_bearing(event.get("bearing")),
     )
 
 
@@ -257,6 +317,10 @@ def _read_command(event: Mapping[str, Any]) -> Command:
             return commands.Declare(_must(str, event["move"]))
         case "correct":
             return commands.Correct(_must(str, event["name"]), _must(str, event["value"]))
+        case "answer":
+            return commands.Answer(commands.Reply(event["reply"]))
+        case "name":
+            return commands.Name(_read_names(event))
         case "new":
             rules = _read_rules(event["rules"]) if "rules" in event else None
             game, players = _maybe(str, event.get("game")), _maybe(int, event.get("players"))

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
+from referee.events import EventError, from_event
 from referee.games import opening
 from referee.notation import quoted, tidy
 from referee.pieces import Cell
-from referee.rules import End, Foul, Move, Position, RefereeError
+from referee.rules import End, Foul, Move, News, Position, RefereeError
 from referee.verdicts import (
+    Asked,
     Chose,
     Corrected,
     Finished,
     Fouled,
     Learnt,
     Moved,
+    Named,
     Notice,
     Restored,
     Seated,
@@ -66,6 +70,11 @@ class GameHistory:
         """Raises SetupError."""
         self.opening = opening(started.setup)
         self.placement = started.placement
+        self.started = started
+        self.names = started.names
+        """In the order of turns. As they were logged, so tidy them before they are shown."""
+        self.question: News | None = None
+        """Asked, and neither answered nor played past."""
         self.steps: list[Step] = []
         self.foul: Fouled | None = None
         """Called, and not yet put right."""
@@ -76,6 +85,7 @@ class GameHistory:
         """The referee has offered to accept the table, and will not nag."""
         self.awaiting = False
         """The table has yet to follow an undo."""
+        self._to_match: tuple[Cell, ...] = ()
         self.undone: set[str] = set()
         """The moves that may still lie there."""
         self.loose: frozenset[Cell] = frozenset()
@@ -95,6 +105,10 @@ class GameHistory:
     @property
     def moves(self) -> list[Moved]:
         return [step.cause for step in self.steps if isinstance(step.cause, Moved)]
+
+    @property
+    def must_match(self) -> tuple[Cell, ...]:
+        return self._to_match if self.awaiting else ()
 
     @property
     def at_fault(self) -> Cell | None:
@@ -127,9 +141,13 @@ class GameHistory:
             case TookBack():
                 self._take_back(verdict)
             case Fouled(declared=False):
-                self.foul = verdict
+                self.foul, self.question = verdict, None
             case Restored():
-                self.foul, self.asked = None, False
+                self.foul, self.asked, self.question = None, False, None
+            case Asked(question):
+                self.question = question
+            case Named(names):
+                self.names = names
             case Finished():
                 self.finished = self.position.result is not None
             case Learnt():
@@ -139,7 +157,7 @@ class GameHistory:
             case Chose():
                 self._choose(verdict)
             case Notice(news):
-                self._note(news.kind)
+                self._note(news)
 
     def _seat(self, seated: Seated) -> None:
         if seated.player not in (None, 1, 2) or self.opening.setup.players != 2:
@@ -159,6 +177,7 @@ class GameHistory:
 
     def _move_on(self) -> None:
         self.foul, self.asked, self.chosen = None, False, None
+        self.question = None
         was = self.steps[-1].before.result if self.steps else None
         self.finished = self.finished and self.position.result is not None
         self.finished = self.finished and was == self.position.result
@@ -197,12 +216,42 @@ class GameHistory:
             self.unsure = learnt.unsure
         self.misread = {c: text for c, text in {**self.misread, **learnt.misread}.items() if text}
 
-    def _note(self, kind: str) -> None:
+    def _note(self, news: News) -> None:
+        kind = news.kind
         if kind == "played-on":
             self.asked = True
+        elif kind == "answered":
+            self.question = None
         elif kind == "match-table":
-            self.awaiting = True
+            self.awaiting, self._to_match = True, (*self.must_match, *news.cells)
         elif kind == "table-matches":
             self.awaiting, self.asked, self.undone = False, False, set()
         elif kind in ("cleared", "setting-up"):
             self.cleared, self.foul, self.chosen = True, None, None
+            self.question = None
+
+
+def replay(
+    events: Iterable[Mapping[str, Any]],
+    rejudge: Callable[[GameHistory, Verdict], Iterable[Verdict]] = lambda _, logged: [logged],
+) -> Iterator[tuple[int, Verdict, GameHistory]]:
+    """Each verdict of a log, with its event's index and the game just after it.
+
+    The game is one object, which changes, until the next `game` line. `rejudge` gives the verdicts
+    to enter in place of a logged one. Raises EventError.
+    """
+    history: GameHistory | None = None
+    for index, event in enumerate(events):
+        try:
+            logged = from_event(event)
+            if isinstance(logged, Started):
+                history = GameHistory(logged)
+                yield index, logged, history
+            elif history and logged:
+                for verdict in rejudge(history, logged):
+                    history.enter(verdict)
+                    yield index, verdict, history
+            elif isinstance(logged, Moved | Fouled | TookBack | Corrected | Learnt):
+                raise RefereeError("this event comes before any `game` line")
+        except RefereeError as error:
+            raise EventError(str(error), index) from error

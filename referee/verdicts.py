@@ -9,7 +9,7 @@ from enum import StrEnum
 from referee.commands import Command
 from referee.pieces import Cell, Sides
 from referee.placement import Placement
-from referee.rules import Deed, Foul, News, Setup
+from referee.rules import Deed, Foul, News, RefereeError, Setup
 
 NOTICES = (
     "cannot-see",  # cells: they have been unreadable for seconds, and a verdict hangs on them
@@ -25,8 +25,18 @@ NOTICES = (
     "no-game",  # the command needs a game, and none has begun
     "setting-up",  # what looked like a game's first moves was a map being laid out
     "cleared",  # the table was cleared, and the referee waits for the next game
+    "revised",  # player: is to move; cells. The verdicts just before it mend the referee's mistake
+    "players",  # number: so many people are playing, as their arms have shown
+    "other-game",  # the table shows `Notice.game`, but another game was chosen
+    "answered",  # a reply changed nothing, as the referee had guessed right
 )
 """The kinds of `Notice` that any game can bring. `Game.news` lists each game's own."""
+QUESTIONS = (
+    "drew",  # player: did they draw? The draw and the move after it have been counted
+    "whose-move",  # player, cells: was that their move? It came from another seat, and was counted
+    "changed-mind",  # player, cells: is this their last move, made anew? It stands as a foul
+)
+"""The kinds of `Asked`. Each takes yes or no, and playing on leaves things as they stand."""
 WRONG_PLACE = "wrong-place"
 """The foul, in any game, of making another move for the referee than the one that it chose."""
 
@@ -38,6 +48,17 @@ class Started:
     setup: Setup
     placement: Placement | None = None
     news: tuple[News, ...] = ()
+    names: tuple[str, ...] = ()
+    """In the order of turns, until a `Named` says otherwise."""
+    seats: tuple[float | None, ...] = ()
+    """The bearing at which each of these people sat in the game before."""
+
+
+@dataclass(frozen=True)
+class Named:
+    """Who is which player, for the whole of this game. It is logged, and never spoken."""
+
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -78,8 +99,16 @@ class Restored:
 
 
 @dataclass(frozen=True)
+class Asked:
+    question: News
+    """Its kind is one of `QUESTIONS`."""
+
+
+@dataclass(frozen=True)
 class Finished:
     winner: int | None
+    counted: bool = False
+    """It rests on a count of hidden tiles, which `Reply.TILES_LEFT` disputes."""
 
 
 @dataclass(frozen=True)
@@ -90,9 +119,15 @@ class TookBack:
     """Who is to move now."""
     move: str
     steps: int = 1
-    """More than one when inferred draws or passes go with it."""
+    """More than one when inferred draws or passes go with it. Zero takes back a foul."""
     lifted: bool = False
     """Seen on the table, rather than commanded."""
+    revised: bool = False
+    """The referee's own mistake. The notice `revised` follows, and speaks for it."""
+    deed: Deed | None = None
+    """What is taken back, where that was a move."""
+    by: int | None = None
+    """Whose move or foul it was."""
 
 
 @dataclass(frozen=True)
@@ -146,6 +181,8 @@ class Chose:
 @dataclass(frozen=True)
 class Notice:
     news: News
+    game: str | None = None
+    """The game that it speaks of, where that is not the one chosen."""
 
 
 @dataclass(frozen=True)
@@ -157,9 +194,11 @@ class Commanded:
 
 Verdict = (
     Started
+    | Named
     | Moved
     | Fouled
     | Restored
+    | Asked
     | Finished
     | TookBack
     | Corrected
@@ -169,3 +208,11 @@ Verdict = (
     | Notice
     | Commanded
 )
+
+
+class RefusedMoveError(RefereeError):
+    """A declared move that the rules forbid. It is a slip, to be told and never logged."""
+
+    def __init__(self, fouled: Fouled) -> None:
+        super().__init__(f"`{fouled.move}` is not allowed now ({fouled.foul.rule})")
+        self.fouled = fouled

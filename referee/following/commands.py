@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from referee.commands import Accept, Command, Correct, Declare, EndGame, NewGame, Undo
+from referee.commands import Accept, Command, Correct, Declare, EndGame, Name, NewGame, Undo
 from referee.following.decisions import Decider
 from referee.following.findings import (
     Agrees,
@@ -22,7 +22,7 @@ from referee.history import GameHistory, after, judged, moved
 from referee.notation import CELL, parse_cell, tidy
 from referee.pieces import Cell
 from referee.rules import End, InvalidMoveError, Move, RefereeError, SetupError
-from referee.verdicts import Corrected, Fouled, Learnt, Restored, Started
+from referee.verdicts import Corrected, Fouled, Learnt, Named, Restored, Started
 
 
 def chosen(choices: Choices, new: NewGame) -> Choices:
@@ -55,6 +55,11 @@ def obey(decider: Decider, command: Command, time: float) -> None:
         decider.forget_game()
         decider.settle()
         decider.notice("new-game")
+        return
+    if isinstance(command, Name):
+        decider.choices = replace(decider.choices, names=command.names)
+        if decider.ledger and not (decider.ledger.finished or decider.ledger.cleared):
+            decider.say(Named(command.names))
         return
     if isinstance(command, Accept) and decider.lost:
         if not (decider.sight and decider.begin(time, insist=True)):

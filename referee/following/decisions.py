@@ -100,7 +100,10 @@ class Decider(FollowState):
                 break
             if found and isinstance(started := found[0], Started):
                 untold = (news for news in TABLES[setup.game].dealing if news not in self._told)
-                self.say(replace(started, news=(*started.news, *untold)), *found[1:])
+                self.say(
+                    replace(started, news=(*started.news, *untold), names=self.choices.names),
+                    *found[1:],
+                )
                 self._told.clear()
                 return True
         for news in TABLES[allowed[0].game].dealing if len(allowed) == 1 else ():

@@ -29,6 +29,8 @@ class Choices:
     """Seconds for which a foul must stand before it is called."""
     options: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each game by name, such as the owner's corrections to its board."""
+    names: tuple[str, ...] = ()
+    """In the order of the first game's turns. From then on each stays with its seat."""
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from referee.commands import Accept, Command, Declare, NewGame, Pause, Repeat
+from referee.commands import Accept, Command, Declare, NewGame, Pause, Repeat, Reply
 from referee.events import EventError, from_event
 from referee.following import commands
 from referee.following.decisions import Decider
 from referee.following.findings import Choices, Plays
 from referee.following.registry import setups
-from referee.following.seats import side_of
+from referee.following.seats import Seats, side_of
 from referee.history import GameHistory
-from referee.pieces import Board, Sides
+from referee.pieces import Board, Cell, Sides
 from referee.placement import Placement
-from referee.rules import RefereeError, Setup, SetupError
-from referee.verdicts import Chose, Commanded, Notice, Seated, Verdict
+from referee.rules import News, RefereeError, Setup, SetupError
+from referee.verdicts import Chose, Commanded, Fouled, Notice, Seated, Verdict
 from referee.view import View
 
 
@@ -107,9 +107,41 @@ class Follower:
         return side_of(ledger, player, sight.board.north)
 
     @property
-    def ledger(self) -> GameHistory | None:
+    def seats(self) -> Mapping[int, Sides]:
+        """The same, for those players whose arms have shown it."""
+        known = Seats.of(self.history).bearings if self.history else ()
+        return {player: self.seat(player) for player in known}
+
+    @property
+    def must_match(self) -> tuple[Cell, ...]:
+        """After an undo, the cells that have yet to be put as the game has them."""
+        return self.history.must_match if self.history else ()
+
+    @property
+    def history(self) -> GameHistory | None:
         """To be read, never changed."""
         return self._decider.ledger
+
+    ledger = history
+
+    @property
+    def foul(self) -> Fouled | None:
+        """Called, and not yet put right."""
+        return self.history.foul if self.history else None
+
+    @property
+    def question(self) -> News | None:
+        return self.history.question if self.history else None
+
+    @property
+    def replies(self) -> tuple[Reply, ...]:
+        """What `Answer` takes just now."""
+        return (Reply.YES, Reply.NO) if self.question else ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """In the order of turns of the game in hand, or else as they were last given."""
+        return self.history.names if self.history else self.choices.names
 
     @property
     def in_step(self) -> bool:

@@ -14,6 +14,7 @@ from referee.pieces import Cell, Colour, Sides, Standing
 from referee.placement import Placement
 from referee.rules import Deed, Foul, News, RefereeError, Setup
 from referee.verdicts import (
+    Asked,
     Chose,
     Commanded,
     Corrected,
@@ -22,6 +23,7 @@ from referee.verdicts import (
     Learnt,
     Level,
     Moved,
+    Named,
     Notice,
     Restored,
     Seated,
@@ -34,7 +36,10 @@ from tests.referee.simulated import Table, brief, tile
 CELL = Cell(-1, 3)
 SETUP = Setup("roots", 3, frozenset({"stroke-link"}), {"grid": "free"})
 COMMANDS = [
-    *(kind() for kind in get_args(commands.Command) if kind is not commands.Correct),
+    *(kind() for kind in (commands.Undo, commands.Declare, commands.Accept, commands.Repeat)),
+    *(kind() for kind in (commands.Pause, commands.EndGame, commands.NewGame)),
+    *map(commands.Answer, commands.Reply),
+    commands.Name(("Ann", "")),
     commands.Declare("c3 NS"),
     commands.Correct("hand 2", "5"),
     commands.NewGame("roots", 3, frozenset()),
@@ -53,6 +58,12 @@ VERDICTS = [
     Seated(None),
     Seated(1, Level.HARD),
     Chose(2, "wall z4", Deed("wall", (CELL,)), (CELL,), Sides.N),
+    Started(SETUP, names=("Ann", "", "Bo"), seats=(0.0, None, 120.0)),
+    Named(("Bo", "Ann")),
+    Asked(News("drew", 1)),
+    Finished(1, counted=True),
+    TookBack(1, "z4 N", 0, revised=True, deed=Deed("tile", (CELL,), Sides.N), by=2),
+    Notice(News("other-game"), "maze"),
     *map(Commanded, COMMANDS),
 ]
 JUNK = [None, True, -1, 0, 99, 10**30, 1.5, float("nan"), "", "x", "end", "maze", [], [[]], [1], {}]
@@ -60,6 +71,7 @@ JUNK = [None, True, -1, 0, 99, 10**30, 1.5, float("nan"), "", "x", "end", "maze"
 
 def test_every_kind_of_verdict_comes_back_from_its_event():
     assert set(map(type, VERDICTS)) == set(get_args(Verdict))
+    assert set(map(type, COMMANDS)) == set(get_args(commands.Command))
     assert [from_event(json.loads(json.dumps(to_event(v)))) for v in VERDICTS] == VERDICTS
 
 

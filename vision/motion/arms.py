@@ -1,5 +1,6 @@
 """Follows arms in from the edge of the picture, to tell which side they came from."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,12 +16,17 @@ RIM_PIXELS = 2
 SAME_ARM_DEGREES = 70
 SAME_REACH_SECONDS = 0.7
 MOST_REACHES = 8
+SHOULDER_PITCHES = 16.0
+"""About how far from the middle of the board a player's shoulder is."""
 
 
 @dataclass
 class Reach:
     pull: complex
     """The sum of steps from the hand toward the shoulder, each weighted by the arm's area."""
+    entries: complex
+    """The sum of the points where it crosses the picture's edge, weighted likewise."""
+    weight: float
     swept: Mask
     last_seen: float
 
@@ -28,9 +34,21 @@ class Reach:
     def bearing(self) -> float:
         return bearing((self.pull.real, self.pull.imag))
 
+    def bearing_from(self, middle: tuple[float, float], pitch: float) -> float:
+        """Of the shoulder, from the board's middle. Both arguments are in the thumbnail's pixels.
 
-def arms_in(intruders: Mask) -> Iterator[tuple[Mask, complex]]:
-    """Each shape that comes in over the picture's edge, with the pull toward where it does."""
+        An arm's slant depends on the cell that it reaches for. Where its line leads does not.
+        """
+        entry = self.entries / self.weight - complex(*middle)
+        along = self.pull / (abs(self.pull) or 1.0)
+        ahead = (entry * along.conjugate()).real
+        beyond = max((SHOULDER_PITCHES * pitch) ** 2 - abs(entry) ** 2, 0.0)
+        shoulder = entry + along * (math.sqrt(ahead**2 + beyond) - ahead) * (beyond > 0)
+        return bearing((shoulder.real, shoulder.imag))
+
+
+def arms_in(intruders: Mask) -> Iterator[tuple[Mask, int, complex, complex]]:
+    """Each shape that comes in over the picture's edge: its area, its centre, and where it does."""
     count, labels, sizes, centres = cv2.connectedComponentsWithStats(intruders, ltype=cv2.CV_16U)
     for label in range(1, count):
         area = int(sizes[label, cv2.CC_STAT_AREA])
@@ -40,7 +58,7 @@ def arms_in(intruders: Mask) -> Iterator[tuple[Mask, complex]]:
             rim[RIM_PIXELS:-RIM_PIXELS, RIM_PIXELS:-RIM_PIXELS] = 0
             entry = cv2.findNonZero(rim)
             if entry is not None:
-                yield shape, area * complex(*(entry.reshape(-1, 2).mean(axis=0) - centres[label]))
+                yield shape, area, complex(*centres[label]), complex(*entry.reshape(-1, 2).mean(0))
 
 
 class Reaches:
@@ -50,25 +68,30 @@ class Reaches:
         self._reaches: list[Reach] = []
 
     def follow(self, intruders: Mask, moving: Mask, seconds: float) -> None:
-        for shape, pull in arms_in(intruders):
+        for shape, area, centre, entry in arms_in(intruders):
+            pull = area * (entry - centre)
             if not cv2.countNonZero(shape & moving):
                 continue
             for reach in reversed(self._reaches):
                 apart = abs(np.angle(pull * reach.pull.conjugate(), deg=True))
                 if apart < SAME_ARM_DEGREES and seconds - reach.last_seen < SAME_REACH_SECONDS:
-                    reach.pull, reach.swept, reach.last_seen = (
-                        reach.pull + pull,
-                        reach.swept | shape,
-                        seconds,
-                    )
+                    reach.pull += pull
+                    reach.entries += area * entry
+                    reach.weight += area
+                    reach.swept, reach.last_seen = reach.swept | shape, seconds
                     break
             else:
-                self._reaches = [*self._reaches[1 - MOST_REACHES :], Reach(pull, shape, seconds)]
+                reach = Reach(pull, area * entry, area, shape, seconds)
+                self._reaches = [*self._reaches[1 - MOST_REACHES :], reach]
 
     def wait(self, seconds: float) -> None:
         """An arm that is lying still is the same reach when it moves again."""
         if self._reaches:
             max(self._reaches, key=lambda reach: reach.last_seen).last_seen = seconds
+
+    @property
+    def so_far(self) -> tuple[Reach, ...]:
+        return tuple(self._reaches)
 
     def take(self) -> list[Reach]:
         taken, self._reaches = self._reaches, []
