@@ -1,9 +1,6 @@
 """The one place that runs the networks."""
 
-import ctypes
 import os
-import sys
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,20 +12,6 @@ from models.channels import prepare
 
 Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).parent
-# From glibc's malloc.h. The largest mapping threshold that it takes is 32 MB.
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
-KEPT_BYTES = 32 * 2**20
-
-
-@cache
-def _reuse_freed_memory() -> None:
-    """Otherwise each large block goes back to the kernel, and every page of the next is a fault."""
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # Not every C library has it.
-            for threshold in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
-                ctypes.CDLL(None).mallopt(threshold, KEPT_BYTES)
-        # numpy asks for huge pages under a large array, and the heap keeps them when it is freed.
-        np.empty(KEPT_BYTES * 3 // 4, np.uint8)
 
 
 @cache
@@ -37,7 +20,6 @@ def _session(name: str) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
-    _reuse_freed_memory()
     options = onnxruntime.SessionOptions()
     # One heap then serves both networks and the pictures.
     options.enable_cpu_mem_arena = False

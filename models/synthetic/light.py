@@ -21,12 +21,26 @@ _UP = np.array([0.0, 0.0, 1.0])
 
 
 @dataclass(frozen=True)
+class Patch:
+    """The part of the table that a lamp reaches."""
+
+    mask: Array
+    to_table: Array
+    """From the mask's pixels to cells."""
+
+    def seen_in(self, view: CameraView) -> Array:
+        to_view = view.plane() @ self.to_table
+        return cv2.warpPerspective(self.mask, to_view, (view.width, view.height))
+
+
+@dataclass(frozen=True)
 class Lamp:
     toward: Array
     distance: float
     colour: Array
     softness: float
     """Its apparent size, in radians."""
+    patch: Patch | None = None
 
 
 @dataclass(frozen=True)
@@ -129,6 +143,8 @@ def illuminate(surfaces: Surfaces, solids: list[Solid], lighting: Lighting) -> A
         to_lamp = np.array([*view.target, 0]) + lamp.toward * lamp.distance - points
         falloff = lamp.distance**2 / np.sum(to_lamp**2, axis=-1)
         lit = everywhere(falloff) * (1 - _shadow(view, solids, levels, lamp.toward, lamp.softness))
+        if lamp.patch:
+            lit *= lamp.patch.seen_in(view)
         diffuse.append(np.maximum(facing(lamp.toward), 0) * lit)
         halfway = np.moveaxis(_unit(_unit(to_lamp) + to_eye), -1, 0)
         astray = np.maximum(1 - facing(map(everywhere, halfway)), 0)
@@ -136,7 +152,8 @@ def illuminate(surfaces: Surfaces, solids: list[Solid], lighting: Lighting) -> A
         # A long-tailed highlight, as real plastic has.
         shine.append(lit * min(0.25 / width, 12) / np.square(1 + astray * (2 / width)))
     colours = np.array([lighting.ambient, *(lamp.colour for lamp in lighting.lamps)])
-    on_table = colours.mean(axis=1) @ [1, *(lamp.toward[2] for lamp in lighting.lamps)]
+    shares = [0 if lamp.patch else lamp.toward[2] for lamp in lighting.lamps]
+    on_table = colours.mean(axis=1) @ [1, *shares]
     uneven = everywhere(lighting.unevenness / on_table)
     *albedos, gloss = cv2.split(surfaces.paint)
     sheen = gloss * np.float32(lighting.sheen / 255)

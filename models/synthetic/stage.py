@@ -13,6 +13,9 @@ from models.synthetic.surfaces import Slab, Solid, Surfaces
 from models.synthetic.view import CameraView
 from referee.pieces import Cell, Colour, Piece, Sides, Standing, Tile
 
+MOST_SPAN = 1.08
+"""The width, in cells, within which a carelessly laid tile stays."""
+
 
 @dataclass(frozen=True)
 class Cup:
@@ -46,11 +49,17 @@ class Stage:
     """In cells."""
     untidiness: float = 0.015
     """How far tiles lie from their cells' centres, in cells."""
+    cloth: Mat | None = None
+    """Lies under the mat."""
+    askew: float = 0.0
+    """If set, tiles on the table lie anywhere in their cells, turned by up to so many radians."""
 
     def light(self, slabs: Iterable[Slab]) -> Array:
         """The scene in linear light, ready for a sensor."""
         solids = [Solid(slab, self.design) for slab in slabs]
         surfaces = Surfaces(self.view, self.top, self.table_gloss)
+        if self.cloth:
+            surfaces.lay_mat(self.cloth, self.table_gloss * 0.3)
         if self.mat:
             surfaces.lay_mat(self.mat, self.table_gloss * 0.7)
         surfaces.lay_solids(solids)
@@ -70,6 +79,8 @@ class Stage:
         slack = self.untidiness + 0.02 * layer
         x, y = np.array(cell) + rng.normal(0, slack, 2)
         angle, logo = rng.normal(0, slack * 1.3), not piece.strokes and rng.random() < 0.3
+        if self.askew and not layer:
+            (x, y), angle = self._anywhere_in(rng, cell)
         return [Slab(piece, _reverse(rng, piece), (x, y), self.tile_width, angle, layer, logo=logo)]
 
     def lay(self, rng: Rng, stacks: Mapping[Cell, Iterable[Piece]]) -> list[Slab]:
@@ -80,6 +91,13 @@ class Stage:
             for layer, piece in enumerate(stack)
             for slab in self.place(rng, cell, piece, layer)
         ]
+
+    def _anywhere_in(self, rng: Rng, cell: Cell) -> tuple[Array, float]:
+        """A tile turns and strays only so far that it still clears its neighbours."""
+        most = np.arcsin(min(1, MOST_SPAN / self.tile_width / np.sqrt(2))) - np.pi / 4
+        angle = rng.uniform(-1, 1) * min(self.askew, most)
+        span = self.tile_width * (np.cos(angle) + abs(np.sin(angle)))
+        return np.array(cell) + rng.uniform(-0.5, 0.5, 2) * (MOST_SPAN - span), angle
 
     def _stand(self, rng: Rng, cell: Cell, count: int, layer: int) -> list[Slab]:
         angle = rng.integers(4) * np.pi / 2 + rng.normal(0, pick(rng, [0.06, 0.2, 0.6]))

@@ -19,9 +19,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--shelves", type=int, default=SHELVES, help="of 250 scenes each")
     parser.add_argument("--steps", type=int, help="in place of each network's usual number")
-    parser.add_argument(
-        "--start", type=Path, help="go on from this checkpoint or ONNX file (with --only)"
-    )
+    parser.add_argument("--start", type=Path, help="go on from this checkpoint (with --only)")
     parser.add_argument(
         "--work", type=Path, default=Path("build/training"), help="scenes and checkpoints"
     )

@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.channels import HEADING, HEAT, KINDS, LOG_PITCH, NUDGE, OFFSET, RULED, STROKES, Kind
-from models.training.scenes import UNLABELLED
+from models.training.labels import UNLABELLED
 
 
 def _mean(losses: Tensor, weight: Tensor) -> Tensor:

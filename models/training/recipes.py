@@ -2,9 +2,17 @@
 
 from models.training.losses import finder_losses, reader_losses
 from models.training.networks import Finder, Reader
-from models.training.samples import finder_sample, reader_sample
+from models.training.samples import finder_sample, own_frame_sample, reader_sample
 from models.training.train import Recipe
 
 SHELVES = 69
 FINDER = Recipe("finder", Finder, finder_sample, finder_losses, batch=16, steps=6500)
-READER = Recipe("reader", Reader, reader_sample, reader_losses, batch=12, steps=19750)
+READER = Recipe(
+    "reader",
+    Reader,
+    reader_sample,
+    reader_losses,
+    batch=12,
+    steps=19750,
+    small_samples=(own_frame_sample,) * 2,
+)

@@ -17,12 +17,12 @@ from models.training.muon import Muon
 from models.training.samples import Sample
 from models.training.scene_cache import load_shelf
 from models.training.scenes import Scene
-from models.training.unfolding import unfold
 
-PEAK_RATE = 0.012
+PEAK_RATE, GOING_ON_RATE = 0.012, 0.005
 WARM_UP_STEPS = 60
 REPORT_EVERY = 250
 AVERAGE_EVERY = 4
+SMALL_WEIGHT = 0.2
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class Recipe:
     losses: Callable[..., dict[str, Tensor]]
     batch: int
     steps: int
+    small_samples: tuple[Callable[[Rng, Scene], Sample], ...] = ()
+    """Further crops of each scene, all of one other size."""
 
 
 def _fading_mean(mean: Tensor, newest: Tensor, _: Tensor | int) -> Tensor:
@@ -40,9 +42,33 @@ def _fading_mean(mean: Tensor, newest: Tensor, _: Tensor | int) -> Tensor:
     return mean + 0.02 * (newest - mean)
 
 
-def _batch(recipe: Recipe, rng: Rng, scenes: list[Scene], size: int) -> list[Tensor]:
-    samples = [recipe.sample(rng, pick(rng, scenes)) for _ in range(size)]
-    return [torch.from_numpy(np.stack(part)) for part in zip(*samples, strict=True)]
+def _losses(recipe: Recipe, network: nn.Module, samples: list[Sample]) -> dict[str, Tensor]:
+    pictures, *truth = (torch.from_numpy(np.stack(part)) for part in zip(*samples, strict=True))
+    return recipe.losses(network(pictures.contiguous(memory_format=torch.channels_last)), *truth)
+
+
+def _step_losses(
+    recipe: Recipe, network: nn.Module, rng: Rng, scenes: list[Scene]
+) -> dict[str, Tensor]:
+    chosen = [pick(rng, scenes) for _ in range(recipe.batch)]
+    losses = _losses(recipe, network.train(), [recipe.sample(rng, scene) for scene in chosen])
+    if small := [sample(rng, scene) for scene in chosen for sample in recipe.small_samples]:
+        # One set of normalising statistics must serve windows of every size.
+        more = _losses(recipe, network.eval(), small)
+        losses |= {f"small-{name}": SMALL_WEIGHT * loss for name, loss in more.items()}
+    return losses
+
+
+def save(network: nn.Module, file: Path) -> None:
+    """At half precision, which halves the file and loses nothing that training would miss."""
+    state = network.state_dict()
+    torch.save({name: each.half() if each.ndim > 1 else each for name, each in state.items()}, file)
+
+
+def restored(recipe: Recipe, file: Path) -> nn.Module:
+    network = recipe.network()
+    network.load_state_dict(torch.load(file))
+    return network
 
 
 def train(
@@ -50,12 +76,9 @@ def train(
 ) -> nn.Module:
     """Shelves join as training goes on, so that another process can be drawing them meanwhile."""
     torch.manual_seed(seed)
-    rng, network = np.random.default_rng(seed), recipe.network()
-    if start and start.suffix == ".onnx":
-        typical = load_shelf(work, seed, shelves[0])
-        unfold(network, start, _batch(recipe, rng, typical, len(typical))[0])
-    elif start:
-        network.load_state_dict(torch.load(start))
+    rng = np.random.default_rng(seed)
+    network = restored(recipe, start) if start else recipe.network()
+    peak_rate = GOING_ON_RATE if start else PEAK_RATE
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     *inner, last_kernel, last_bias = network.parameters()
     kernels = [weight for weight in inner if weight.ndim > 1]
@@ -69,12 +92,10 @@ def train(
         done = step / recipe.steps
         while waiting and len(waiting) > len(shelves) * (0.85 - 1.6 * done):
             scenes += load_shelf(work, seed, waiting.pop(0))
-        pictures, *truth = _batch(recipe, rng, scenes, recipe.batch)
-        answers = network(pictures.contiguous(memory_format=torch.channels_last))
-        losses = recipe.losses(answers, *truth)
+        losses = _step_losses(recipe, network, rng, scenes)
         network.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
-        rate = PEAK_RATE * min(step / WARM_UP_STEPS, 1, 1.25 * (1 - done) + 0.01)
+        rate = peak_rate * min(step / WARM_UP_STEPS, 1, 1.25 * (1 - done) + 0.01)
         adam.param_groups[0]["lr"] = rate / 4
         muon.step(rate)
         adam.step()
@@ -85,7 +106,7 @@ def train(
             parts = " ".join(f"{name} {total:.4f}" for name, total in totals.items())
             print(f"{recipe.name} {step} {time.monotonic() - began:.0f}s {parts}", flush=True)
             totals.clear()
-            torch.save(averaged.module.state_dict(), work / f"{recipe.name}.pt")
+            save(averaged.module, work / f"{recipe.name}.pt")
     return averaged.module
 
 

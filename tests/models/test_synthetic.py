@@ -6,6 +6,7 @@ from models.channels import CELL_PIXELS, MARGIN_PIXELS, Kind
 from models.synthetic import strokes, tables
 from models.training.samples import reader_sample
 from models.training.scenes import make_scene
+from models.training.subjects import tidy_maze
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.rooms import clear_room
 
@@ -43,7 +44,7 @@ def test_labels_turn_and_mirror_with_the_crop(monkeypatch):
     rng, room = clear_room((1, 1))
     monkeypatch.setattr("models.training.scenes.random_design", lambda *_: room.stage.design)
     monkeypatch.setattr("models.training.scenes.random_lighting", lambda _: room.stage.lighting)
-    scene, agreeing = make_scene(1, 1), []
+    scene, agreeing = make_scene(1, 1, tidy_maze, set()), []
     for _ in range(12):
         window, kinds, faces, offsets, _ = reader_sample(rng, scene)
         light = cv2.blur(window[0], (3, 3))

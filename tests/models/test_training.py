@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from models import inference
-from models.channels import FINDER_CHANNELS, READER_CHANNELS, prepare
+from models.channels import FINDER_CHANNELS, READER_CHANNELS
 
 pytest.importorskip("torch", reason="training needs the train extra")
 
@@ -30,29 +30,3 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
     monkeypatch.setattr(inference, "_session", inference._session.__wrapped__)
     assert inference.run_finder(np.zeros((64, 96, 3), np.uint8)).shape == (FINDER_CHANNELS, 16, 24)
     assert inference.run_reader(np.zeros((80, 176, 3), np.uint8)).shape == (READER_CHANNELS, 1, 3)
-
-
-@pytest.mark.parametrize("name", ["finder", "reader"])
-def test_training_goes_on_from_a_shipped_network_that_answers_as_before(name):
-    import torch
-
-    from models.training.unfolding import unfold
-
-    picture = np.random.default_rng(0).integers(256, size=(176, 176, 3), dtype=np.uint8)
-    given = torch.from_numpy(prepare(picture)[None])
-    from models.training import recipes
-
-    network = getattr(recipes, name.upper()).network()
-    unfold(network, inference.WEIGHTS / f"{name}.onnx", given)
-    shipped = getattr(inference, f"run_{name}")(picture)
-    assert network.eval()(given)[0].detach().numpy() == pytest.approx(shipped, abs=1e-3)
-
-
-def test_training_refuses_to_go_on_from_the_other_network():
-    import torch
-
-    from models.training.networks import Reader
-    from models.training.unfolding import unfold
-
-    with pytest.raises(ValueError, match=r"finder\.onnx is not a reader"):
-        unfold(Reader(), inference.WEIGHTS / "finder.onnx", torch.zeros(1, 4, 80, 80))
