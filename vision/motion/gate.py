@@ -85,7 +85,7 @@ class MotionGate:
         zone = self._zone
         return any(
             zone is None or cv2.countNonZero(shape & zone.board) > ARM_CELLS * zone.cell_pixels
-            for shape, _ in arms_in(self.latest.intruding_on(earlier))
+            for shape, *_ in arms_in(self.latest.intruding_on(earlier))
         )
 
     def new_view(self, since: Thumbnail) -> bool:
