@@ -13,7 +13,7 @@ from pathlib import Path
 from gemji.config import files
 from gemji.config.settings import Settings
 from gemji.errors import BadInput
-from gemji.history import foul_pictures, log_format
+from gemji.history import log_format, step_pictures
 
 FORMAT = 1
 MANIFEST = "report.json"
@@ -26,7 +26,7 @@ _TELLING_SETTINGS = ("mains_hertz", "speech", "foul_wait_seconds")
 def pack(game: log_format.LoggedGame, settings: Settings, output: Path) -> int:
     """Returns how many pictures went in."""
     times = sorted({event["t"] for event in game.events if "t" in event})
-    pictures = [path for t in times if (path := foul_pictures.picture_path(game.path, t)).is_file()]
+    pictures = [path for t in times if (path := step_pictures.picture_path(game.path, t)).is_file()]
     manifest = {
         "format": FORMAT,
         "versions": _versions(),

@@ -6,10 +6,10 @@ from datetime import datetime
 import numpy as np
 
 from calibration.grid import Grid
-from gemji.history import foul_pictures, log_format
+from gemji.history import log_format, step_pictures
 from gemji.history.log_writer import LogWriter
 from referee.events import Event, to_event
-from referee.verdicts import Corrected, Fouled, Moved, TookBack, Verdict
+from referee.verdicts import Verdict
 from vision.frames import Picture
 
 MOVED_PITCHES = 0.1
@@ -24,6 +24,7 @@ class Recorder:
         self.log_writer = log_writer
         self.names = names
         self._evidence_bytes = evidence_bytes
+        self._pictures = step_pictures.PictureKeeper()
         self._picture: Picture | None = None
         self._grid: Grid | None = None
         self._layout = 0
@@ -47,8 +48,9 @@ class Recorder:
 
     def keep_evidence(self, seconds: float, verdicts: Sequence[Verdict]) -> None:
         path = self.log_writer.path
-        if self._picture is not None and path and any(map(_may_be_disputed, verdicts)):
-            foul_pictures.keep(self._picture, path, round(seconds, 3), self._evidence_bytes)
+        is_step = any(isinstance(verdict, step_pictures.PICTURED) for verdict in verdicts)
+        if self._picture is not None and path and is_step:
+            self._pictures.keep(self._picture, path, round(seconds, 3), self._evidence_bytes)
 
     def _completed(self, seconds: float, event: Event) -> Event:
         head = {"type": event["type"], "t": round(seconds, 3)}
@@ -85,8 +87,3 @@ def _has_moved(before: Grid | None, now: Grid) -> bool:
     if before is None:
         return True
     return bool(np.abs(before.to_cells(now.to_picture(_PROBES)) - _PROBES).max() > MOVED_PITCHES)
-
-
-def _may_be_disputed(verdict: Verdict) -> bool:
-    accepted = isinstance(verdict, Moved) and verdict.forced
-    return accepted or isinstance(verdict, Fouled | Corrected | TookBack)

@@ -14,12 +14,14 @@ from gemji.history import log_format
 from gemji.history.log_format import LoggedGame
 from gemji.history.timeline import Timeline
 from gemji.wording.written import name_of, result_words
+from referee.events import Event
 from referee.games import GAMES
 from referee.view import Result
 
 MOST_PLAYERS = 8
 COLUMNS = ("number", "started", "game", "players", "moves", "result", "file")
 _TURNING = re.compile(r'"type"\s*:\s*"(move|corrected|undone|result)"')
+_NAMING = re.compile(r'"type"\s*:\s*"names"')
 _FORMULA_MARKS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
@@ -48,8 +50,11 @@ def summary(path: Path) -> Summary:
         opening = game.events[0]
         moves, result = _outcome(text, path)
         count = min(opening.get("players", 2), MOST_PLAYERS)
-        players = tuple(name_of(player, game.names) for player in range(1, count + 1))
-        outcome = result_words(result.winner, game.names) if result else "Unfinished"
+        names = game.names
+        if renamings := [_event_at(text, found) for found in _NAMING.finditer(text)]:
+            names = log_format.tidy_names(renamings[-1].get("names"))
+        players = tuple(name_of(player, names) for player in range(1, count + 1))
+        outcome = result_words(result.winner, names) if result else "Unfinished"
     except (BadInput, ValueError, LookupError, TypeError, RecursionError):
         return Summary(path)
     title = GAMES[opening["game"]].title if opening["game"] in GAMES else opening["game"]
@@ -68,13 +73,17 @@ def _outcome(text: str, path: Path) -> tuple[int, Result | None]:
         if found[1] in ("move", "corrected"):
             steps.append(found[1])
             continue
-        start, end = text.rfind("\n", 0, found.start()) + 1, text.index("\n", found.end())
-        event = json.loads(text[start:end])
+        event = _event_at(text, found)
         if found[1] == "undone":
-            del steps[-event["steps"] :]
+            del steps[len(steps) - event["steps"] :]
         else:
             result = Result(event["winner"])
     return steps.count("move"), result
+
+
+def _event_at(text: str, found: re.Match[str]) -> Event:
+    start, end = text.rfind("\n", 0, found.start()) + 1, text.index("\n", found.end())
+    return dict(json.loads(text[start:end]))
 
 
 def as_csv(summaries: Iterable[Summary]) -> str:

@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from gemji.config import files, paths
 from gemji.errors import BadInput
-from gemji.history import exports, foul_pictures, log_format, saved_games
+from gemji.history import exports, log_format, saved_games, step_pictures
 from gemji.history.timeline import Timeline
 from gemji.opponent import worker
 from gemji.page.to_json import Json, timeline_json, view_json
@@ -50,7 +50,7 @@ def _replay(request: Request) -> Response:
     story = _story(path)
     shape = timeline_json(story)
     for entry, told in zip(story.entries, shape["entries"], strict=True):
-        told["pictured"] = _is_ours(foul_pictures.picture_path(path, entry.seconds))
+        told["pictured"] = _is_ours(step_pictures.picture_path(path, entry.seconds))
     return JSONResponse(shape)
 
 
@@ -91,7 +91,7 @@ def _download(request: Request) -> Response:
 def _picture(request: Request) -> Response:
     path, index = _named(request), request.path_params["entry"]
     for entry in _story(path).entries[index : index + 1]:
-        if _is_ours(picture := foul_pictures.picture_path(path, entry.seconds)):
+        if _is_ours(picture := step_pictures.picture_path(path, entry.seconds)):
             return Response(files.read_bytes(picture), media_type="image/jpeg")
     raise HTTPException(404, "No picture of that was kept.")
 

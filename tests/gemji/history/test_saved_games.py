@@ -113,3 +113,11 @@ def test_bad_input_gets_one_line(saved, arguments, cause, tmp_path, monkeypatch,
     assert main(arguments) == 2
     assert cause in capsys.readouterr().err
     assert Path("notes.txt").read_text() == "mine"
+
+
+def test_the_list_has_the_latest_names_and_a_foul_taken_back_costs_no_move():
+    path = save_record(MAZE, names=["Ana", "Ben"])
+    later = [{"type": "names", "names": ["Ben", "Cy"]}, UNDONE | {"steps": 0}]
+    path.write_text(path.read_text() + log_format.as_text(later))
+    summary = saved_games.summary(path)
+    assert (summary.players, summary.moves) == (("Ben", "Cy"), 6)

@@ -84,8 +84,8 @@ def test_a_foul_is_told_once_marked_until_restored_and_pictured(table):
     (said,) = table.until(3)
     assert said.endswith("the blank side on your right meets a stroke. Please take it back.")
     assert (1, 0) in table.moments[-1].screen.cells
-    (picture,) = table.folder.glob("*.pictures/*")
-    assert float(picture.stem) == table.events("illegal")[0]["t"]
+    pictured = sorted(float(path.stem) for path in table.folder.glob("*.pictures/*"))
+    assert pictured == [table.events(kind)[0]["t"] for kind in ("move", "illegal")]
     assert table.until(4) == ["Thank you."]
     assert table.moments[-1].screen.cells == ()
 

@@ -18,7 +18,7 @@ from starlette.testclient import TestClient
 from gemji.config import paths
 from gemji.config.settings import Settings, Speech, load_settings
 from gemji.controls.requests import Action
-from gemji.history import foul_pictures
+from gemji.history import step_pictures
 from gemji.history.log_writer import LogWriter
 from gemji.history.recorder import Recorder
 from gemji.live.announcer import Announcer
@@ -184,8 +184,8 @@ def test_no_request_reaches_a_file_outside_the_games_folder(box, tmp_path):
     outside = save_record("game: roots\nc3 NS", 7).rename(tmp_path / "7-outside.jsonl")
     (paths.games_folder() / "8-link.jsonl").symlink_to(outside)
     own = save_record("game: roots\nc3 NS", 9)
-    foul_pictures.pictures_folder(own).mkdir()
-    foul_pictures.picture_path(own, 0.0).symlink_to(outside)
+    step_pictures.pictures_folder(own).mkdir()
+    step_pictures.picture_path(own, 0.0).symlink_to(outside)
     assert [game["number"] for game in box.local.get("/games").json()] == [9]
     assert box.local.get(f"/games/{own.name}/as/jsonl").text == own.read_text()
     for path in (
