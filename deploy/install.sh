@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs, upgrades or removes the referee as a service on Raspberry Pi OS.
-# Running it again is safe, and it never touches saved games or existing settings.
+# Running it again is safe, and it keeps saved games and what the owner has set.
 set -eu
 umask 022
 
@@ -13,9 +13,12 @@ home=$root/var/lib/gemji
 unit_folder=$root/etc/systemd/system
 commands=$root/usr/local/bin
 
-UNITS="gemji.service gemji-power-off.path gemji-power-off.service"
+STARTED_UNITS="gemji-power-off.path gemji-restart.path gemji-wifi.service gemji.service"
+UNITS="$STARTED_UNITS gemji-power-off.service gemji-restart.service"
+APT_LOCK_SECONDS=300
+APT_RETRY_SECONDS=5
 HARDWARE_GROUPS="audio gpio i2c spi video"
-PACKAGES="alsa-utils python3-numpy python3-venv"
+PACKAGES="alsa-utils dnsmasq-base iw python3-numpy python3-venv"
 # These must match the system's libcamera and kernel, so they come from apt and never from pip.
 PI_PACKAGES="python3-lgpio python3-picamera2 python3-rpi-lgpio python3-spidev"
 
@@ -45,11 +48,24 @@ check_system() {
     *) fail "onnxruntime needs a 64-bit system. Flash Raspberry Pi OS Lite (64-bit)." ;;
     esac
     [ -f "$project/pyproject.toml" ] ||
-        fail "the project is not beside this script. Run it from a whole checkout."
+        fail "the project is not beside this script. Unpack the whole archive, and run it there."
+}
+
+# A new Pi's own updater often holds the lists, and apt's time-out does not cover their lock.
+refresh_package_lists() {
+    waited=0
+    until report=$(LC_ALL=C apt-get update 2>&1); do
+        case $report in *"Could not get lock"*) ;; *) return 1 ;; esac
+        [ "$waited" -lt "$APT_LOCK_SECONDS" ] || return 1
+        [ "$waited" -gt 0 ] || say "Waiting for another program to finish with apt."
+        sleep "$APT_RETRY_SECONDS"
+        waited=$((waited + APT_RETRY_SECONDS))
+    done
 }
 
 install_packages() {
-    apt-get update || warn "apt could not refresh its lists; going on with the old ones."
+    say "Fetching the lists of packages."
+    refresh_package_lists || warn "apt could not refresh its lists; going on with the old ones."
     wanted=$PACKAGES
     for package in $PI_PACKAGES; do
         if apt-cache show "$package" 2>/dev/null | grep -q '^Package:'; then
@@ -59,7 +75,8 @@ install_packages() {
         fi
     done
     # shellcheck disable=SC2086 # one word for each package
-    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends $wanted ||
+    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
+        -o DPkg::Lock::Timeout="$APT_LOCK_SECONDS" $wanted ||
         fail "apt could not install the packages. Check the network, then run this again."
     "$root/usr/bin/python3" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
         fail "Python 3.11 or newer is needed. Use Bookworm or Trixie."
@@ -143,11 +160,32 @@ enable_display_buses() {
     done
 }
 
+find_display() {
+    runuser -u gemji -- env GEMJI_HOME="$home" "$fresh/bin/python" -I -m gemji.box.find_display ||
+        warn "no display was looked for. Choose it on the page."
+}
+
+# Raspberry Pi OS keeps the radio off until it knows the country, which Imager sets only along
+# with a Wi-Fi network. The time zone tells it.
+allow_wifi() {
+    command -v raspi-config >/dev/null || return 0
+    raspi-config nonint get_wifi_country >/dev/null 2>&1 && return
+    zone=$(readlink "$root/etc/localtime" | sed 's|.*zoneinfo/||')
+    zones=$root/usr/share/zoneinfo/zone.tab
+    country=$(awk -v zone="$zone" '!/^#/ && $3 == zone { print $1 }' "$zones" 2>/dev/null) || true
+    if [ -n "$country" ] && raspi-config nonint do_wifi_country "$country"; then
+        say "The Wi-Fi country is now $country, from the time zone. If wrong: sudo raspi-config"
+    else
+        warn "Wi-Fi stays off until its country is set, under Localisation in sudo raspi-config."
+    fi
+}
+
+# shellcheck disable=SC2086 # one word for each unit
 start_service() {
-    systemctl enable gemji.service gemji-power-off.path
+    systemctl enable $STARTED_UNITS
     if systemd_is_running; then
         systemctl daemon-reload
-        systemctl --no-block restart gemji-power-off.path gemji.service
+        systemctl --no-block restart $STARTED_UNITS
         say "The referee is starting, and will start at every boot."
     else
         say "The referee will start at the next boot."
@@ -164,10 +202,14 @@ install_or_upgrade() {
     switch_to_new_environment
     install_files
     enable_display_buses
+    find_display
+    allow_wifi
+    # Before the service starts, or both would make up a code.
+    way_in=$("$commands/gemji-admin" pair 2>&1) || true
     start_service
-    say "Settings: $home/settings.toml"
-    say "The page's address and code: sudo journalctl -u gemji -g 'page is at'"
-    say "To try the hardware: sudo gemji-admin doctor"
+    # What the installer wrote must outlast a plug that is pulled as soon as it ends.
+    sync
+    say "$way_in"
 }
 
 uninstall() {
@@ -179,6 +221,8 @@ uninstall() {
         rm "$unit_folder/$unit"
     done
     if systemd_is_running; then systemctl daemon-reload; fi
+    # Networks that were joined from the page stay, or the machine would be cut off.
+    rm -f "$root/etc/NetworkManager/system-connections/gemji-hotspot.nmconnection"
     rm -rf "$program"
     rm -f "$commands/gemji" "$commands/gemji-admin"
     # Otherwise the games would belong to the next user who is given the same number.

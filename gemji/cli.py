@@ -31,6 +31,7 @@ COMMANDS = {
     "export": "Write a saved game as a record, an animation or a web page.",
     "report": "Pack a game into one file, for a bug report.",
     "doctor": "Try the camera, sound, display and every other part.",
+    "pair": "Print the QR code that opens the page on a phone.",
     "calibrate": "Aim the camera, or fit its lens. Optional.",
     "teach": "Learn your tiles, if the referee reads them badly.",
     "kit": "Make a PDF to print, and play without a set.",

@@ -9,7 +9,6 @@ import ifaddr
 from gemji.box import wifi
 from gemji.wording.announcements import Hotspot, Invitation
 
-HOTSPOT_ADDRESS = "10.42.0.1"
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "tun", "wg", "tailscale")
 
 
@@ -18,7 +17,7 @@ def invitation(port: int, code: str) -> Invitation:
     status, hotspot = wifi.status(), None
     if status and status.link is wifi.Link.HOTSPOT:
         hotspot = None if status.phones else Hotspot(status.name, status.password)
-        return Invitation(f"{HOTSPOT_ADDRESS}:{port}", code, hotspot)
+        return Invitation(f"{wifi.HOTSPOT_ADDRESS}:{port}", code, hotspot)
     return Invitation(f"{own_address() or _local_name()}:{port}", code)
 
 

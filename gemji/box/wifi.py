@@ -16,6 +16,7 @@ from gemji.errors import BadInput, cause_of
 
 FOLDER_VARIABLE = "GEMJI_WIFI_FOLDER"
 STATUS_FILE, REQUEST_SOCKET = "status.json", "requests"
+HOTSPOT_ADDRESS = "10.42.0.1"
 LONGEST_NAME_BYTES = 32
 LONGEST_REQUEST_BYTES = 2048
 

@@ -37,6 +37,11 @@ def way_in(invitation: Invitation) -> tuple[str, ...]:
     return (*ADDRESS.phrases, *_spelt(invitation.address), *CODE.phrases, *code)
 
 
+def wifi_link(hotspot: Hotspot) -> list[str]:
+    """What a QR code holds to join it, cut where it can be packed differently to fit 64 pixels."""
+    return [f"WIFI:S:{hotspot.name}", ";T:WPA;P:", hotspot.password, ";;"]
+
+
 def password_groups(hotspot: Hotspot) -> list[str]:
     starts = range(0, len(hotspot.password), HOTSPOT_GROUP_DIGITS)
     return [hotspot.password[start : start + HOTSPOT_GROUP_DIGITS] for start in starts]

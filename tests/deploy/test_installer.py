@@ -13,9 +13,10 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer i
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 STAND_IN = Path(__file__).with_name("stand-in")
+STARTED = "gemji-power-off.path gemji-restart.path gemji-wifi.service gemji.service"
 SYSTEM_COMMANDS = [
     *("apt-cache", "apt-get", "chown", "dpkg", "getent", "id", "raspi-config", "runuser"),
-    *("sync", "systemctl", "useradd", "userdel", "usermod"),
+    *("sleep", "sync", "systemctl", "useradd", "userdel", "usermod"),
 ]
 
 
@@ -76,7 +77,29 @@ def test_a_fresh_pi_gets_a_running_service(fresh):
     assert fresh.calls("import picamera2")
     groups = [call.split()[3] for call in fresh.calls("usermod")]
     assert groups == ["audio", "gpio", "i2c", "spi", "video"]
-    assert fresh.calls()[-1] == "systemctl --no-block restart gemji-power-off.path gemji.service"
+    assert fresh.calls("restart")[-1] == f"systemctl --no-block restart {STARTED}"
+    assert fresh.calls("find_display") and not fresh.calls("do_wifi_country")
+    assert result.stdout.endswith("the QR code\n")
+
+
+@pytest.mark.parametrize(("tries", "waits", "warns"), [(3, 3, False), (999, 60, True)])
+def test_it_waits_for_apt_but_not_for_ever(fresh, tries, waits, warns):
+    result = fresh.run(LOCKED_FOR=str(tries))
+    assert (result.returncode, "old ones" in result.stderr) == (0, warns)
+    assert len(fresh.calls("sleep")) == waits
+    assert "DPkg::Lock::Timeout=300" in fresh.calls("apt-get install")[0]
+
+
+@pytest.mark.parametrize(("zone", "countries"), [("Europe/Berlin", ["DE"]), ("Etc/UTC", [])])
+def test_wifi_with_no_country_gets_that_of_the_time_zone(fresh, zone, countries):
+    zones = fresh.root / "usr/share/zoneinfo"
+    zones.mkdir(parents=True)
+    (zones / "zone.tab").write_text("GB\t+51-0\tEurope/London\nDE\t+52+13\tEurope/Berlin\tmost\n")
+    (fresh.root / "etc").mkdir()
+    (fresh.root / "etc/localtime").symlink_to(zones / zone)
+    result = fresh.run(NO_COUNTRY="yes")
+    assert [call.split()[-1] for call in fresh.calls("do_wifi_country")] == countries
+    assert (result.returncode, "Wi-Fi stays off" in result.stderr) == (0, not countries)
 
 
 @pytest.mark.parametrize(("numpy", "is_pinned"), [("1.24.2", True), ("2.2.4", False)])
@@ -114,7 +137,7 @@ def test_a_plain_debian_chroot_will_do(fresh):
     (fresh.root / "run/systemd/system").rmdir()
     result = fresh.run(PLAIN_DEBIAN="yes")
     assert result.returncode == 0 and "apt has no python3-picamera2" in result.stderr
-    assert fresh.calls("systemctl") == ["systemctl enable gemji.service gemji-power-off.path"]
+    assert fresh.calls("systemctl") == [f"systemctl enable {STARTED}"]
     assert len(fresh.calls("usermod")) == 2
     assert not fresh.calls("import picamera2")
 
@@ -139,10 +162,18 @@ def test_a_refusal_is_one_line_and_changes_nothing(fresh, arguments, variables, 
 def test_gemji_admin_leaves_the_service_as_it_found_it(used, state):
     admin = used.root / "usr/local/bin/gemji-admin"
     result = used.run("doctor", script=admin, SERVICE_STATE=state, FAILING="runuser")
-    command = f"runuser -u gemji -- env GEMJI_HOME={used.home} {used.program}/current/bin/gemji"
+    variables = f"GEMJI_HOME={used.home} GEMJI_WIFI_FOLDER={used.root}/run/gemji-wifi"
+    command = f"runuser -u gemji -- env {variables} {used.program}/current/bin/gemji"
     expected = [f"{command} doctor"]
     if state != "inactive":
         stop, start = "systemctl stop gemji.service", "systemctl --no-block start gemji.service"
         expected = [stop, *expected, start]
     assert used.calls()[2:] == expected
     assert result.returncode == 1
+
+
+def test_the_code_is_printed_with_the_page_still_up(used):
+    result = used.run(
+        "pair", script=used.root / "usr/local/bin/gemji-admin", SERVICE_STATE="active"
+    )
+    assert result.stdout == "the QR code\n" and not used.calls("systemctl")

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from gemji.box.power import POWER_OFF_VARIABLE, RESTART_VARIABLE
+
 DEPLOY = Path(__file__).parents[2] / "deploy"
-UNITS = ["gemji.service", "gemji-power-off.path", "gemji-power-off.service"]
+UNITS = [path.name for path in DEPLOY.glob("gemji*.*")]
 
 
 def needs(tool):
@@ -17,7 +19,7 @@ def verify(folder, edit=lambda text: text):
     for unit in UNITS:
         text = (DEPLOY / unit).read_text()
         # systemd-analyze insists that the program exists.
-        text = text.replace("/opt/gemji/current/bin/gemji", "/bin/true")
+        text = re.sub(r"/opt/gemji/current/bin/\w+", "/bin/true", text)
         (folder / unit).write_text(edit(text))
     command = ["systemd-analyze", "verify", "--recursive-errors=no", "--man=no"]
     return subprocess.run(
@@ -34,12 +36,19 @@ def test_systemd_accepts_the_units_and_would_refuse_a_misspelling(tmp_path):
 
 @needs("shellcheck")
 def test_shellcheck_accepts_the_scripts():
-    scripts = [DEPLOY / "install.sh", DEPLOY / "gemji-admin"]
+    scripts = [
+        DEPLOY / "install.sh",
+        DEPLOY / "gemji-admin",
+        DEPLOY.parent / "tests/boot/build-image",
+    ]
     result = subprocess.run(["shellcheck", *scripts], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
 
 
-def test_the_shutdown_request_is_made_where_it_is_awaited():
-    made = re.search("GEMJI_POWER_OFF_FILE=(.*)", (DEPLOY / "gemji.service").read_text())[1]
-    awaited = re.search("PathExists=(.*)", (DEPLOY / "gemji-power-off.path").read_text())[1]
+@pytest.mark.parametrize(
+    ("variable", "unit"), [(POWER_OFF_VARIABLE, "power-off"), (RESTART_VARIABLE, "restart")]
+)
+def test_each_request_is_made_where_it_is_awaited(variable, unit):
+    made = re.search(f"{variable}=(.*)", (DEPLOY / "gemji.service").read_text())[1]
+    awaited = re.search("PathExists=(.*)", (DEPLOY / f"gemji-{unit}.path").read_text())[1]
     assert made.replace("%t", "/run") == awaited

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from unittest.mock import Mock
 
 import cv2
@@ -8,7 +9,7 @@ from gemji.displays.panels import draw_screen
 from gemji.live.announcer import Update, showing
 from gemji.wording import common
 from gemji.wording.announce import tell
-from gemji.wording.announcements import Invitation, Screen
+from gemji.wording.announcements import Hotspot, Invitation, Screen
 
 LONGEST = Invitation("192.168.100.200:65535", "K7N2PQ4X")
 
@@ -17,12 +18,22 @@ LONGEST = Invitation("192.168.100.200:65535", "K7N2PQ4X")
     ("size", "mode"),
     [((128, 64), "1"), ((64, 128), "1"), ((240, 240), "RGB"), ((320, 240), "RGB")],
 )
-def test_the_qr_code_reads_back_from_every_screen(size, mode):
-    drawn = draw_screen(Screen(caption="Ready", invitation=LONGEST), size, mode).convert("L")
+@pytest.mark.parametrize(
+    ("invitation", "link"),
+    [
+        (LONGEST, "HTTP://192.168.100.200:65535/C/K7N2PQ4X"),
+        (
+            replace(LONGEST, hotspot=Hotspot("GEMJI-42", "031415926535897")),
+            "WIFI:S:GEMJI-42;T:WPA;P:031415926535897;;",
+        ),
+    ],
+)
+def test_the_qr_code_reads_back_from_every_screen(size, mode, invitation, link):
+    drawn = draw_screen(Screen(caption="Ready", invitation=invitation), size, mode).convert("L")
     seen = cv2.resize(np.pad(np.array(drawn), 8), None, fx=4, fy=4, interpolation=cv2.INTER_NEAREST)
-    assert (
-        cv2.QRCodeDetector().detectAndDecode(seen)[0] == "HTTP://192.168.100.200:65535/C/K7N2PQ4X"
-    )
+    text, corners, _ = cv2.QRCodeDetector().detectAndDecode(seen)
+    assert text == link
+    assert np.ptp(corners[0, :, 0]) / 4 > 48  # Two pixels to a module, even on an OLED.
 
 
 @pytest.mark.parametrize(
