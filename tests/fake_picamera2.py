@@ -31,6 +31,8 @@ SENSORS = {
 EXPOSURE_CONTROLS = ("ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains")
 TIMING_CONTROLS = ("FrameDurationLimits", "AeFlickerMode", "AeFlickerPeriod")
 FOCUS_CONTROLS = ("AfMode", "AfTrigger", "LensPosition")
+IDLE, SCANNING, FOCUSED, FAILED = range(4)
+CONTROL_DELAY_FRAMES = 4
 SCENE_BGR = np.array([60, 100, 160])
 RIGHT_EXPOSURE = 20_000
 """Microseconds times gain, at a light of 1."""
@@ -51,6 +53,8 @@ class Rig:
         self.light = 1.0
         self.sharp_at = 1.8
         """The lens position that focuses; None for a bare table, "never" for a scan that hangs."""
+        self.scan_frames = 12
+        self.has_focus_tuning = True
         self.loose = self.busy = False
         self.opened = []
 
@@ -78,7 +82,8 @@ class _Picamera2:
             raise RuntimeError("Camera __init__ sequence did not complete.") from busy
         self._rig = rig
         self._exposure = 5_000.0
-        self._nanoseconds = 0
+        self._nanoseconds = self._scanned = 0
+        self._focus_state = IDLE
         self._job_waiting = self._started = False
         self.is_open = True
         self.controls = {}
@@ -113,6 +118,8 @@ class _Picamera2:
         for name in controls.keys() - self.camera_controls.keys():
             raise RuntimeError(f"Control {name} is not advertised by libcamera")
         self.controls |= controls
+        if "AfTrigger" in controls:
+            self._scanned = 0
 
     def start(self):
         self._started = True
@@ -128,14 +135,21 @@ class _Picamera2:
             metadata |= {"ExposureTime": round(self._exposure / 2), "AnalogueGain": 2.0}
             metadata |= {"ColourGains": (1.9, 1.6)}
         if "LensPosition" in self._rig.offered:
-            metadata["LensPosition"] = self.controls.get("LensPosition", 1.0)
+            metadata |= self._focus()
         yield SimpleNamespace(make_array=self._pixels, get_metadata=lambda: metadata)
 
-    def autofocus_cycle(self, wait=None):
-        self.set_controls({"AfMode": 1, "AfTrigger": 0})
-        self._wait_for(not self._rig.loose and self._rig.sharp_at != "never", wait)
-        self.controls["LensPosition"] = self._rig.sharp_at or 1.0
-        return self._rig.sharp_at is not None
+    def _focus(self):
+        """A trigger takes some frames to arrive, and meanwhile the last outcome is reported."""
+        self._scanned += 1
+        sharp_at = self._rig.sharp_at
+        if self.controls.get("AfMode") == 1 and self._scanned > CONTROL_DELAY_FRAMES:
+            if sharp_at == "never" or self._scanned < self._rig.scan_frames:
+                self._focus_state = SCANNING
+            else:
+                self._focus_state = FOCUSED if sharp_at else FAILED
+                self.controls["LensPosition"] = sharp_at or 1.0
+        position = {"LensPosition": self.controls.get("LensPosition", 1.0)}
+        return position | {"AfState": self._focus_state} if self._rig.has_focus_tuning else position
 
     def cancel_all_and_flush(self):
         self._job_waiting = False

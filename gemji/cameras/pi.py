@@ -74,6 +74,10 @@ class PiCamera:
                 " ribbon cable home, or try a shorter one."
             ) from None
 
+    def settle_again(self) -> None:
+        """For when a board is first found: until then it had only a bare table to go by."""
+        self._settling.settle_again()
+
     def close(self) -> None:
         with suppress(RuntimeError, OSError):
             # Stopping queues behind any capture that timed out, and would wait for ever.

@@ -16,14 +16,19 @@ STEADY_FRAMES = 8
 """More than the few frames that new controls take to reach the sensor."""
 STEADY_RATIO = 1.03
 LONGEST_SETTLING_FRAMES = 40
-FOCUS_LIMIT_SECONDS = 4.0
+LONGEST_FOCUS_FRAMES = 130
+"""With nothing to lock on to, libcamera sweeps the lens for about a hundred."""
+USUAL_LENS_POSITION = 1 / 0.6
+"""In 1/metres. It is held over a bare table, since a lens left to search would follow hands."""
 CHANGED_RATIO = 1.6
 CHANGED_SECONDS = 3.0
 """The picture must be that much lighter or darker for this long: a reach is over sooner."""
 NOISE_LEVELS = 8
 """Added to each brightness, so that noise in a dark room is no change."""
 SAMPLE_STEP_PIXELS = 32
-FOCUS_MANUAL, FOCUS_CONTINUOUS = 0, 2
+FOCUS_MANUAL, FOCUS_AUTO, FOCUS_CONTINUOUS = 0, 1, 2
+START_SCAN = 0
+SCANNING, FOCUSED = 1, 2
 
 
 class Settling:
@@ -34,16 +39,22 @@ class Settling:
         self._capture = capture
         self._hold = hold
         self._offered = set(camera.camera_controls)
-        self._held_brightness: float | None = None
+        self._held_brightness = 1.0
         self._usual_at = 0.0
-        self._lens_position: float | None = None
+        self._lens_position = USUAL_LENS_POSITION
+        self._is_due = True
         if not hold:
             self._set({"AfMode": FOCUS_CONTINUOUS})
+
+    def settle_again(self) -> None:
+        """Before the next picture. Any thread may ask."""
+        self._is_due = True
 
     def steady_picture(self) -> Picture:
         """Takes a few seconds the first time, and when the room's light has changed."""
         picture, metadata = self._capture()
-        if self._hold and self._room_has_changed(picture, metadata):
+        if self._hold and (self._is_due or self._room_has_changed(picture, metadata)):
+            self._is_due = False
             self._hold_exposure()
             self._hold_focus()
             picture, metadata = self._capture()
@@ -51,8 +62,6 @@ class Settling:
         return picture
 
     def _room_has_changed(self, picture: Picture, metadata: Metadata) -> bool:
-        if self._held_brightness is None:
-            return True
         if abs(math.log(_brightness(picture) / self._held_brightness)) < math.log(CHANGED_RATIO):
             self._usual_at = _seconds(metadata)
         return _seconds(metadata) - self._usual_at > CHANGED_SECONDS
@@ -73,20 +82,22 @@ class Settling:
             self._set({"AwbEnable": False, "ColourGains": metadata["ColourGains"]})
 
     def _hold_focus(self) -> None:
-        if "AfMode" not in self._offered:
-            return
-        try:
-            focused = self._camera.autofocus_cycle(wait=FOCUS_LIMIT_SECONDS)
-        except TimeoutError:
-            self._camera.cancel_all_and_flush()
-            focused = False
-        if focused:
-            self._lens_position = self._capture()[1]["LensPosition"]
-        if self._lens_position is None:
-            # A bare table gives nothing to focus on, so keep looking until there are tiles.
-            self._set({"AfMode": FOCUS_CONTINUOUS})
-        else:
+        if "AfMode" in self._offered:
+            self._lens_position = self._sharp_position() or self._lens_position
             self._set({"AfMode": FOCUS_MANUAL, "LensPosition": self._lens_position})
+
+    def _sharp_position(self) -> float | None:
+        """Not by picamera2's `autofocus_cycle`, which breaks on a lens with no focus tuning."""
+        self._set({"AfMode": FOCUS_AUTO, "AfTrigger": START_SCAN})
+        has_begun = False
+        for frame in range(LONGEST_FOCUS_FRAMES):
+            _, metadata = self._capture()
+            state = metadata.get("AfState")
+            has_begun = has_begun or state == SCANNING
+            # Until the trigger has reached the lens, the state is that of the last scan.
+            if state != SCANNING and (has_begun or frame >= STEADY_FRAMES):
+                return metadata.get("LensPosition") if state == FOCUSED else None
+        return None
 
     def _set(self, controls: Metadata) -> None:
         """Leaves out what this camera lacks, which picamera2 would raise."""

@@ -1,4 +1,5 @@
 import sys
+from contextlib import closing
 from itertools import islice
 
 import numpy as np
@@ -78,17 +79,56 @@ def test_it_settles_again_when_the_room_changes(fit, light):
 
 
 @pytest.mark.parametrize("sharp_at", [None, "never"])
-def test_focus_that_fails_keeps_looking_or_keeps_what_it_had(fit, sharp_at):
+def test_focus_that_fails_holds_the_usual_distance_or_what_it_had(fit, sharp_at):
     rig = fit()
     rig.sharp_at = sharp_at
     with open_source("picamera") as source:
         frames, camera = iter(source), rig.opened[0]
-        assert camera.controls["AfMode"] == 2
+        assert (camera.controls["AfMode"], camera.controls["LensPosition"]) == (0, 1 / 0.6)
         rig.light, rig.sharp_at = 0.3, 2.5
         colour_after(frames, 50)
         rig.light, rig.sharp_at = 1.0, sharp_at
         colour_after(frames, 50)
         assert (camera.controls["AfMode"], camera.controls["LensPosition"]) == (0, 2.5)
+
+
+def test_a_whole_sweep_of_the_lens_is_waited_for(fit):
+    rig = fit()
+    rig.scan_frames = 105
+    open_source("picamera").close()
+    assert rig.opened[0].controls["LensPosition"] == 1.8
+
+
+def test_a_motorised_lens_with_no_focus_tuning_still_gives_pictures(fit):
+    fit().has_focus_tuning = False
+    with open_source("picamera") as source:
+        assert colour_after(iter(source)) == pytest.approx(SCENE_BGR, abs=3)
+
+
+@pytest.mark.parametrize("sharp_before", [None, 4.0])
+def test_it_meters_and_focuses_anew_when_a_board_is_found(fit, sharp_before):
+    rig = fit()
+    rig.sharp_at = sharp_before
+    with closing(pi.PiCamera()) as camera:
+        camera.read()
+        rig.light, rig.sharp_at = 1.4, 2.5
+        assert camera.read()[-1, -1].tolist() == pytest.approx(SCENE_BGR * 1.4, abs=3)
+        camera.settle_again()
+        assert camera.read()[-1, -1].tolist() == pytest.approx(SCENE_BGR, abs=3)
+    assert rig.opened[0].controls["LensPosition"] == 2.5
+
+
+def test_libcameras_own_errors_can_be_had(tmp_path, monkeypatch):
+    error = "[0:00:09.1] [71] ERROR Process process.cpp:331 Failed to unshare execution context"
+    other = "[0:00:09.0] [70]  INFO Camera camera_manager.cpp:330 libcamera v0.5.2"
+    (tmp_path / "picamera2.py").write_text(
+        "import os, sys\n"
+        "if 'ERROR' in os.environ['LIBCAMERA_LOG_LEVELS']:\n"
+        f"    print({other!r}, {error!r}, {error!r}, sep='\\n', file=sys.stderr)\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("LIBCAMERA_LOG_LEVELS", "*:FATAL")
+    assert pi.libcamera_errors() == "Failed to unshare execution context"
 
 
 def test_aiming_leaves_everything_automatic(fit):
