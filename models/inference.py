@@ -1,6 +1,7 @@
 """The one place that runs the networks."""
 
 import os
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,8 @@ WEIGHTS = Path(__file__).parent
 
 
 @cache
-def _session(name: str) -> Any:
+def load_network(file: Path) -> Callable[[Floats], Floats]:
+    """It takes a prepared picture, and gives channels, rows and columns."""
     # Unless this is set before the import, onnxruntime reports to its makers.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -29,17 +31,17 @@ def _session(name: str) -> Any:
     # Windows come in many sizes, and a memory plan would be kept for each.
     options.enable_mem_pattern = False
     options.log_severity_level = 3
-    weights = (WEIGHTS / f"{name}.onnx").resolve(strict=True)
-    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(
+        file.resolve(strict=True), options, providers=["CPUExecutionProvider"]
+    )
+    return lambda planes: np.asarray(session.run(["answers"], {"picture": planes[None]})[0][0])
 
 
 def run_finder(picture: NDArray[Any]) -> Floats:
     """Channels, rows and columns, for a picture whose sides are multiples of 16."""
-    return np.asarray(
-        _session("finder").run(["answers"], {"picture": prepare(picture)[None]})[0][0]
-    )
+    return load_network(WEIGHTS / "finder.onnx")(prepare(picture))
 
 
 def run_reader(window: NDArray[Any]) -> Floats:
     """Channels, rows and columns, for a straightened window of whole cells."""
-    return np.asarray(_session("reader").run(["answers"], {"picture": prepare(window)[None]})[0][0])
+    return load_network(WEIGHTS / "reader.onnx")(prepare(window))

@@ -27,6 +27,5 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
     for name in ("finder.onnx", "reader.onnx"):
         assert (tmp_path / "first" / name).read_bytes() == (tmp_path / "second" / name).read_bytes()
     monkeypatch.setattr(inference, "WEIGHTS", tmp_path / "first")
-    monkeypatch.setattr(inference, "_session", inference._session.__wrapped__)
     assert inference.run_finder(np.zeros((64, 96, 3), np.uint8)).shape == (FINDER_CHANNELS, 16, 24)
     assert inference.run_reader(np.zeros((80, 176, 3), np.uint8)).shape == (READER_CHANNELS, 1, 3)
