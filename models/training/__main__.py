@@ -24,6 +24,9 @@ def main() -> None:
         "--work", type=Path, default=Path("build/training"), help="scenes and checkpoints"
     )
     parser.add_argument("--output", type=Path, default=WEIGHTS, help="where the ONNX files go")
+    parser.add_argument(
+        "--bfloat16", action="store_true", help="quicker on a processor that has it, else slower"
+    )
     options = parser.parse_args()
     if options.start and not options.only:
         parser.error("a checkpoint is of one network: name it with --only")
@@ -33,7 +36,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
     options.output.mkdir(parents=True, exist_ok=True)
     for recipe in [courses[options.only]] if options.only else courses.values():
-        recipe = replace(recipe, steps=options.steps or recipe.steps)
+        recipe = replace(recipe, steps=options.steps or recipe.steps, bfloat16=options.bfloat16)
         network = train(recipe, options.work, options.seed, range(options.shelves), options.start)
         export(network, options.output / f"{recipe.name}.onnx")
 

@@ -29,8 +29,10 @@ class Muon:
 def _orthogonal(matrix: Tensor) -> Tensor:
     linear, cubic, quintic = NEWTON_SCHULZ
     matrix = matrix / (torch.linalg.norm(matrix) + 1e-7)
+    # The matrix is wide, so the steps are gathered in small square ones and applied once.
+    gram, product = matrix @ matrix.T, torch.eye(len(matrix))
     for _ in range(4):
-        gram = matrix @ matrix.T
         factor = torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic)
-        matrix = torch.addmm(matrix, factor, matrix, beta=linear)
-    return matrix
+        factor.diagonal().add_(linear)
+        gram, product = factor @ gram @ factor, factor @ product
+    return product @ matrix

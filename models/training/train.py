@@ -35,6 +35,7 @@ class Recipe:
     steps: int
     small_samples: tuple[Callable[[Rng, Scene], Sample], ...] = ()
     """Further crops of each scene, all of one other size."""
+    bfloat16: bool = False
 
 
 def _fading_mean(mean: Tensor, newest: Tensor, _: Tensor | int) -> Tensor:
@@ -44,7 +45,9 @@ def _fading_mean(mean: Tensor, newest: Tensor, _: Tensor | int) -> Tensor:
 
 def _losses(recipe: Recipe, network: nn.Module, samples: list[Sample]) -> dict[str, Tensor]:
     pictures, *truth = (torch.from_numpy(np.stack(part)) for part in zip(*samples, strict=True))
-    return recipe.losses(network(pictures.contiguous(memory_format=torch.channels_last)), *truth)
+    with torch.autocast("cpu", torch.bfloat16, enabled=recipe.bfloat16):
+        answers = network(pictures.contiguous(memory_format=torch.channels_last))
+    return recipe.losses(answers.float(), *truth)
 
 
 def _step_losses(
@@ -74,7 +77,7 @@ def restored(recipe: Recipe, file: Path) -> nn.Module:
 def train(
     recipe: Recipe, work: Path, seed: int, shelves: range, start: Path | None = None
 ) -> nn.Module:
-    """Shelves join as training goes on, so that another process can be drawing them meanwhile."""
+    """Writes a checkpoint into `work` as it goes."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     network = restored(recipe, start) if start else recipe.network()
@@ -85,13 +88,11 @@ def train(
     others = [*(weight for weight in inner if weight.ndim == 1), last_kernel, last_bias]
     muon, adam = Muon(kernels), torch.optim.AdamW(others, weight_decay=0)
     averaged = AveragedModel(network, avg_fn=_fading_mean, use_buffers=True)
-    scenes: list[Scene] = []
-    waiting, began = list(shelves), time.monotonic()
+    scenes = [scene for shelf in shelves for scene in load_shelf(work, seed, shelf)]
+    began = time.monotonic()
     totals: Counter[str] = Counter()
     for step in range(1, recipe.steps + 1):
         done = step / recipe.steps
-        while waiting and len(waiting) > len(shelves) * (0.85 - 1.6 * done):
-            scenes += load_shelf(work, seed, waiting.pop(0))
         losses = _step_losses(recipe, network, rng, scenes)
         network.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
