@@ -109,6 +109,14 @@ def household_things(rng: Rng, pitch: float, design: Design) -> Subject:
     return Subject(design, mat=mat, other_game=True, ruled=False)
 
 
+def tiles_among_things(rng: Rng, pitch: float, design: Design) -> Subject:
+    """Lest the networks learn to pass over everything near a look-alike."""
+    stacks, scale = _some_tiles(rng, 5, 5), spread(rng, 0.7, 1.4)
+    things = pick(rng, lookalikes.SHEETS)(rng, pitch * scale)
+    middle = _middle(rng, stacks) + rng.normal(0, 3, 2)
+    return Subject(design, stacks, cloth=things.moved(middle, scale, rng.uniform(0, 2 * np.pi)))
+
+
 def other_tiles(rng: Rng, pitch: float, design: Design) -> Subject:
     other = pick(rng, [lookalikes.shape_tiles] * 2 + [lookalikes.letter_tiles])(rng, design)
     return Subject(other, clump(rng, 7, 7, int(spread(rng, 2, 30))), other_game=True)
@@ -116,7 +124,7 @@ def other_tiles(rng: Rng, pitch: float, design: Design) -> Subject:
 
 Maker = Callable[[Rng, float, Design], Subject]
 SHARES: dict[Maker, float] = {
-    tidy_roots: 0.25,
+    tidy_roots: 0.23,
     tidy_maze: 0.22,
     other_board: 0.05,
     roomy_grid: 0.12,
@@ -126,4 +134,5 @@ SHARES: dict[Maker, float] = {
     blanks_on_their_colour: 0.03,
     household_things: 0.07,
     other_tiles: 0.04,
+    tiles_among_things: 0.02,
 }
