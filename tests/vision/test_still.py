@@ -95,10 +95,10 @@ def test_what_a_hand_hides_is_unknown_and_never_empty():
 
 
 def test_blurred_strokes_are_read_while_they_can_be_and_then_not_guessed():
-    rng, room = clear_room((5, 5))
+    rng, room = clear_room((5, 5), family=strokes.dash)
     stacks, picture, grid = full_board(room, rng)
     counts = []
-    for cells in (0.015, 0.06, 0.12, 0.25, 0.5):
+    for cells in (0.03, 0.06, 0.12, 0.25, 0.5):
         blurred = cv2.GaussianBlur(picture, (0, 0), grid.pitch() * cells)
         seen = read_cells(blurred, grid, extent_of(stacks))
         sure = {
