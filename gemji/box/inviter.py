@@ -74,10 +74,10 @@ class Inviter:
         )
 
     def _resend(self, latest: Update, phrases: tuple[str, ...]) -> None:
-        """The screen keeps its caption, and any verdict cuts the words short."""
-        told = replace(
-            latest.announcement, phrases=phrases, tone=Tone.NOTICE, vital=False, patient=True
-        )
+        """What is said is shown too, even over an unfinished game. A verdict cuts both short."""
+        told = replace(latest.announcement, phrases=phrases, vital=False, patient=True)
+        if phrases:
+            told = replace(told, tone=Tone.NOTICE, idle=True)
         update = replace(latest, announcement=told, verdicts=(), silent=not phrases)
         for listener in self._listeners:
             listener(update)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
+from gemji.cameras.pi import PiCamera
 from gemji.cameras.source import SameSize, Source, Stall
 from gemji.errors import BadInput
 from vision.frames import Frame, Picture
@@ -57,6 +58,10 @@ class Live(Source):
             else:
                 last_seen = self._seconds()
                 yield Frame(same_size(picture), last_seen)
+
+    def settle_again(self) -> None:
+        if isinstance(camera := self._camera, PiCamera):
+            camera.settle_again()
 
     def close(self) -> None:
         self._closed = True

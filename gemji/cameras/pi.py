@@ -75,7 +75,6 @@ class PiCamera:
             ) from None
 
     def settle_again(self) -> None:
-        """For when a board is first found: until then it had only a bare table to go by."""
         self._settling.settle_again()
 
     def close(self) -> None:

@@ -40,6 +40,9 @@ class Source(ABC):
     def close(self) -> None:
         """Harmless when already closed. Leave a blocked source's own thread to close it."""
 
+    def settle_again(self) -> None:  # noqa: B027
+        """Has a camera that holds its focus and exposure choose them anew. Any thread may ask."""
+
     def __enter__(self) -> Self:
         return self
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from gemji.cameras import Source
 from gemji.config.settings import Speech
 from gemji.wording import announce
 from gemji.wording.announcements import Announcement, Display, Invitation, Screen, Speaker
 from gemji.wording.viewpoint import AS_LOGGED, Viewpoint
-from referee.verdicts import Verdict
+from referee.verdicts import Started, Verdict
 from referee.view import View
 
 
@@ -45,6 +46,16 @@ def showing(display: Display, invite: Callable[[], Invitation | None]) -> Listen
     def hear(moment: Update) -> None:
         idle = moment.announcement.idle
         display.show(replace(moment.screen, invitation=invite()) if idle else moment.screen)
+
+    return hear
+
+
+def refocusing(source: Source) -> Listener:
+    """Until a game starts, the camera may have had only a bare table to go by."""
+
+    def hear(moment: Update) -> None:
+        if any(isinstance(verdict, Started) for verdict in moment.verdicts):
+            source.settle_again()
 
     return hear
 

@@ -1,19 +1,17 @@
 """Runs the page's server in a thread of its own."""
 
-import ipaddress
 import os
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-import ifaddr
 import uvicorn
 from starlette.types import ASGIApp
 
+from gemji.box import address
 from gemji.config.settings import PageAccess
 from gemji.errors import cause_of, warn
 from gemji.page.app import page_app
-from gemji.page.guard import machine_name
 from gemji.page.secret import load_secret
 from gemji.page.shared_state import Controls, SharedState
 from gemji.threads import JOIN_SECONDS, in_background
@@ -22,7 +20,6 @@ from gemji.wording.announcements import Invitation
 MOST_CONNECTIONS = 100
 LARGEST_HEAD_BYTES = 16_384
 ADDRESSES = {PageAccess.LOCAL: "127.0.0.1", PageAccess.NETWORK: "0.0.0.0"}
-_MADE_UP_ADAPTERS = ("docker", "br-", "veth", "virbr", "tun", "wg")
 
 
 @contextmanager
@@ -41,7 +38,7 @@ def serving(table: SharedState, controls: Controls) -> Iterator[Callable[[], Inv
 
     def invite() -> Invitation | None:
         # Looked up each time, since a Pi may join its network long after it starts.
-        return Invitation(f"{_own_address()}:{port}", secret.code) if secret else None
+        return address.invitation(port, secret.code) if secret else None
 
     server = uvicorn.Server(_config(page_app(table, controls, secret, invite)))
     thread = in_background(lambda: server.run([listener]), "page")
@@ -73,15 +70,3 @@ def _config(app: ASGIApp) -> uvicorn.Config:
         h11_max_incomplete_event_size=LARGEST_HEAD_BYTES,
         timeout_graceful_shutdown=1,
     )
-
-
-def _own_address() -> str:
-    """A number where there is one, as not every phone can look up a `.local` name."""
-    with suppress(OSError):
-        for adapter in ifaddr.get_adapters():
-            numbers = (each.ip for each in adapter.ips if isinstance(each.ip, str))
-            for address in map(ipaddress.ip_address, numbers):
-                unreachable = address.is_loopback or address.is_link_local
-                if not (unreachable or adapter.name.startswith(_MADE_UP_ADAPTERS)):
-                    return str(address)
-    return f"{machine_name()}.local"

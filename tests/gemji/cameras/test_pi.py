@@ -1,12 +1,15 @@
 import sys
-from contextlib import closing
 from itertools import islice
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from gemji.cameras import Stall, open_source, pi
 from gemji.errors import BadInput
+from gemji.live.announcer import Update, refocusing
+from gemji.wording.announcements import Announcement
+from referee.verdicts import Started
 from tests.fake_picamera2 import SCENE_BGR, SENSORS, Rig
 from vision.frames import Frame
 
@@ -106,15 +109,16 @@ def test_a_motorised_lens_with_no_focus_tuning_still_gives_pictures(fit):
 
 
 @pytest.mark.parametrize("sharp_before", [None, 4.0])
-def test_it_meters_and_focuses_anew_when_a_board_is_found(fit, sharp_before):
+def test_it_meters_and_focuses_anew_when_a_game_starts(fit, sharp_before):
     rig = fit()
     rig.sharp_at = sharp_before
-    with closing(pi.PiCamera()) as camera:
-        camera.read()
+    with open_source("picamera") as source:
+        frames, hear = iter(source), refocusing(source)
         rig.light, rig.sharp_at = 1.4, 2.5
-        assert camera.read()[-1, -1].tolist() == pytest.approx(SCENE_BGR * 1.4, abs=3)
-        camera.settle_again()
-        assert camera.read()[-1, -1].tolist() == pytest.approx(SCENE_BGR, abs=3)
+        hear(Update(0, Announcement(), None))
+        assert colour_after(frames) == pytest.approx(SCENE_BGR * 1.4, abs=3)
+        hear(Update(0, Announcement(), None, (Mock(Started),)))
+        assert colour_after(frames) == pytest.approx(SCENE_BGR, abs=3)
     assert rig.opened[0].controls["LensPosition"] == 2.5
 
 
