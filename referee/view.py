@@ -146,6 +146,11 @@ class View:
     def extent(self) -> Extent:
         return extent_of(self.squares)
 
+    def players_at(self, shape: Shape) -> dict[Cell, int | None]:
+        """Each cell that has a thing of that shape, with whose it is."""
+        found = {cell: square.drawn_as(shape) for cell, square in self.squares.items()}
+        return {cell: thing.player for cell, thing in found.items() if thing}
+
     def name_of(self, player: int) -> str:
         return name_of(player, self.names)
 

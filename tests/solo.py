@@ -7,8 +7,8 @@ from benchmarks.scripts import CALM, maze_script
 from gemji.history.log_writer import LogWriter
 from gemji.history.recorder import Recorder
 from gemji.live.announcer import Announcer
+from gemji.live.assistant import Assistant
 from gemji.live.loop import Loop
-from gemji.opponent.player import Opponent
 from referee.games.maze.moves import Pass, Walk, Wall
 from referee.games.maze.rules import Maze
 from referee.pieces import Cell, Colour, Sides, Standing, Tile
@@ -26,9 +26,9 @@ def solo_loop(watcher, folder, settings, follower):
     """Returns the loop, its logbook, and the list that gets each moment."""
     log_writer, moments = LogWriter(folder), []
     announcer = Announcer([moments.append], settings.speech)
-    companion = Opponent(follower, settings, batch=True)
+    assistant = Assistant(follower, settings, batch=True)
     return (
-        Loop(watcher, follower, Recorder(log_writer, 0), announcer, 0.0, companion),
+        Loop(watcher, follower, Recorder(log_writer, 0), announcer, 0.0, assistant),
         log_writer,
         moments,
     )

@@ -1,18 +1,22 @@
 """What players ask of the loop, and how they type it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum
 
 from gemji.errors import BadInput
 from referee.commands import (
     Accept,
+    Answer,
     Command,
     Correct,
     Declare,
     EndGame,
+    Name,
     NewGame,
     Pause,
     Repeat,
+    Reply,
     Undo,
 )
 from referee.games import GAMES
@@ -21,11 +25,13 @@ from referee.verdicts import Level
 
 
 class Action(Enum):
-    """Orders that the loop makes sense of itself, before or without the rules."""
+    """Requests that are made sense of before the rules, or without them."""
 
     EXPLAIN = "explain"
     DRAW_OR_ACCEPT = "draw or accept"
     """One button for both: it accepts while a foul or a question stands."""
+    UNDO_OR_NO = "undo or no"
+    """One button for both: see `objection`."""
     NEW_GAME_OR_PLAYER = "new game or player"
     """One button for both: soon after a new game, it adds a player."""
     TEACH = "teach"
@@ -36,6 +42,12 @@ class Action(Enum):
     """The calibration or the lesson has changed."""
     QUIT = "quit"
     SHUT_DOWN = "shut down"
+    HINT = "hint"
+    STATUS = "status"
+    NEXT_ROW = "next row"
+    NEXT_LEVEL = "next level"
+    """One button for all: easy, medium, hard, and then no opponent."""
+    NO_SOLO = "no solo"
 
 
 @dataclass(frozen=True)
@@ -47,7 +59,7 @@ class Names:
 
 @dataclass(frozen=True)
 class Solo:
-    """Play against the referee. What is left as None stays as it was chosen before."""
+    """Play one game against the referee. What is left as None stays as it was chosen before."""
 
     level: Level | None = None
     player: int | None = None
@@ -68,36 +80,37 @@ class Listen:
     player: int
 
 
-class OpponentAction(Enum):
-    HINT = "hint"
-    NEXT_ROW = "next row"
-    NEXT_LEVEL = "next level"
-    """One button for all: easy, medium, hard, and then no opponent."""
-    NO_SOLO = "no solo"
-
-
-Ask = Solo | Read | Listen | OpponentAction
-"""Orders for the referee as a companion."""
-PlayerRequest = Command | Action | Names | Ask
+OpponentAction = Action
+PlayerRequest = Command | Action | Names | Solo | Read | Listen
 
 WORDS: dict[str, PlayerRequest] = {
     "undo": Undo(),
     "draw": Declare(),
     "pass": Declare(),
     "accept": Accept(),
+    "yes": Answer(Reply.YES),
+    "no": Answer(Reply.NO),
+    "misread": Answer(Reply.MISREAD),
+    "gone": Answer(Reply.TAKEN_BACK),
+    "tiles": Answer(Reply.TILES_LEFT),
+    "status": Action.STATUS,
     "repeat": Repeat(),
     "pause": Pause(),
     "end": EndGame(),
     "explain": Action.EXPLAIN,
-    "hint": OpponentAction.HINT,
+    "hint": Action.HINT,
     "read": Read(),
-    "row": OpponentAction.NEXT_ROW,
+    "row": Action.NEXT_ROW,
     "quit": Action.QUIT,
 }
 KEYS = {
     "u": "undo",
     "d": "draw",
     "a": "accept",
+    "y": "yes",
+    "x": "no",
+    "t": "tiles",
+    "s": "status",
     "r": "repeat",
     "p": "pause",
     "h": "hint",
@@ -107,6 +120,11 @@ KEYS = {
     "q": "quit",
 }
 """Ending or dropping a game has no single key, which a sleeve could press."""
+
+
+def objection(replies: Collection[Reply]) -> Command:
+    """What the Undo button means: no to a question, or to a win on a count; or else undo."""
+    return next((Answer(no) for no in (Reply.NO, Reply.TILES_LEFT) if no in replies), Undo())
 
 
 def parse_request(typed: str) -> PlayerRequest:
@@ -119,6 +137,8 @@ def parse_request(typed: str) -> PlayerRequest:
             return Correct(f"{name} {player}", " ".join([first, *rest]))
         case ["set", name, first, *rest]:
             return Correct(name, " ".join([first, *rest]))
+        case ["names", *_]:
+            return _names(typed)
         case ["new", *words]:
             return _new_game(words)
         case ["read" | "row", row] | ["read", "row", row] if row.isdecimal() and len(row) < 3:
@@ -126,13 +146,14 @@ def parse_request(typed: str) -> PlayerRequest:
         case ["listen", "1" | "2" | "3" | "4" as player]:
             return Listen(int(player))
         case ["solo", "off" | "none"]:
-            return OpponentAction.NO_SOLO
+            return Action.NO_SOLO
         case ["solo", *words] if set(words) <= {*Level, "1", "2"}:
             level = next((Level(word) for word in words if not word.isdecimal()), None)
             return Solo(level, next((int(word) for word in words if word.isdecimal()), None))
     raise BadInput(
         f"{quoted(typed)} is not a command. Try `set c3 NE`, `set hand 2 5`, `move c3 NE`, "
-        f"`new roots 3`, `solo easy`, `read 3`, `listen 2`, or one of {', '.join(WORDS)}."
+        f"`new {next(iter(GAMES))} 3`, `names Ann, Bo`, `solo easy`, `read 3`, `listen 2`, "
+        f"or one of {', '.join(WORDS)}."
     )
 
 
@@ -142,3 +163,10 @@ def _new_game(words: list[str]) -> NewGame:
     rules = frozenset(words) - {game, count, "game", "players"}
     # Naming the game starts from its plain rules; otherwise the house rules stay.
     return NewGame(game, int(count) if count else None, rules if rules or game else None)
+
+
+def _names(typed: str) -> Name:
+    """Parted by commas, or else by spaces. They keep their letter case."""
+    listed = " ".join(typed.split()[1:])
+    names = listed.split(",") if "," in listed else listed.split()
+    return Name(tuple(name.strip() for name in names))

@@ -3,19 +3,19 @@
 Each question gets a process of its own, which ends with its answer: none can be left behind.
 """
 
+import multiprocessing
 import os
-import pickle
-import subprocess
-import sys
+import signal
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
 from gemji.errors import warn
-from referee.history import Step
+from referee.history import GameHistory, Step
 from referee.opponent import Advice, Level, TurningPoint, Unsure, adviser_for
 from referee.rules import Position
 
@@ -59,43 +59,64 @@ class SearchJob(Generic[T]):
     def __init__(self, job: Callable[[], T], instead: Callable[[], T], seconds: float) -> None:
         self._instead = instead
         self._until = time.monotonic() + seconds + GRACE_SECONDS
-        self._process: subprocess.Popen[bytes] | None = None
-        with suppress(OSError):
-            # -P keeps files in the current folder from standing in for modules.
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
-            assert self._process.stdin
-            self._process.stdin.write(pickle.dumps(job))
-            self._process.stdin.flush()
+        # A fork would copy the locks that the camera's and the speaker's threads hold.
+        context = multiprocessing.get_context("spawn")
+        self._answers, theirs = context.Pipe(duplex=False)
+        self._process = context.Process(target=_serve, args=(job, theirs), daemon=True)
+        with theirs, suppress(OSError):
+            self._process.start()
 
     @property
     def ready(self) -> bool:
-        running = self._process is not None and self._process.poll() is None
-        return not running or time.monotonic() > self._until
+        return self._answers.poll() or time.monotonic() > self._until
 
     def result(self) -> T:
-        """Waits, unless it is `ready`. An answer is far smaller than a pipe holds."""
-        output = b""
-        if process := self._process:
-            with suppress(subprocess.TimeoutExpired, OSError):
-                process.wait(self._until - time.monotonic())
-                output = process.communicate()[0]
+        """Waits, unless it is `ready`."""
+        try:
+            with suppress(EOFError, OSError):
+                if self._answers.poll(max(self._until - time.monotonic(), 0)):
+                    answer: T = self._answers.recv()
+                    return answer
+        finally:
             self.drop()
-        if process and process.returncode == 0 and output:
-            answer: T = pickle.loads(output)
-            return answer
         warn("The thinking process failed, so the referee does without it. Check the free memory.")
         return self._instead()
 
     def drop(self) -> None:
-        if process := self._process:
-            self._process = None
-            with suppress(OSError), process:
-                process.kill()
+        self._answers.close()
+        if self._process.is_alive():
+            self._process.kill()
+            self._process.join()
+
+
+class Thinker:
+    """At most one search, which lasts only as long as its position."""
+
+    def __init__(self, limit: Limit) -> None:
+        self._limit = limit
+        self._position: Position[Any] | None = None
+        self._job: SearchJob[Advice | Unsure] | None = None
+
+    def turn_to(self, position: Position[Any] | None) -> bool:
+        """Whether it is another than before."""
+        if position is self._position:
+            return False
+        if self._job:
+            self._job.drop()
+        self._position, self._job = position, None
+        return True
+
+    def begin(self, history: GameHistory, level: Level) -> None:
+        earlier = [step.before for step in history.steps]
+        question = Question(history.position, level, self._limit, earlier)
+        self._job = self._job or start_search(question)
+
+    def answer(self) -> Advice | Unsure | None:
+        """Given once. Under a limit of nodes it is waited for, so that a film replays alike."""
+        if not (job := self._job) or not (job.ready or self._limit.nodes is not None):
+            return None
+        self._job = None
+        return job.result()
 
 
 def start_search(question: Question) -> SearchJob[Advice | Unsure]:
@@ -116,11 +137,8 @@ def turning_points(steps: Sequence[Step]) -> list[TurningPoint]:
     ).result()
 
 
-def _serve() -> None:
+def _serve(job: Callable[[], object], answers: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the referee, which ends this.
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    pickle.dump(pickle.load(sys.stdin.buffer)(), sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _serve()
+    answers.send(job())

@@ -1,31 +1,29 @@
-"""Everything that the referee says. A game's own words are one file here, and one entry below."""
+"""Verdicts in words."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from gemji.config.settings import Speech
-from gemji.wording import advice, common
+from gemji.wording import common, opponent
 from gemji.wording.announcements import Announcement, Tone
-from gemji.wording.catalogue import all_phrases as all_phrases
-from gemji.wording.gemmea import GEMMEA
-from gemji.wording.lines import (
+from gemji.wording.blanks import (
     Blanks,
-    Line,
-    Wording,
     cell_blanks,
     count_blanks,
     place_words,
     side_words,
     strokes_words,
 )
-from gemji.wording.maze import MAZE
-from gemji.wording.roots import ROOTS
+from gemji.wording.catalogue import all_phrases as all_phrases
+from gemji.wording.games import WORDINGS
+from gemji.wording.lines import Line
 from gemji.wording.viewpoint import AS_LOGGED, Viewpoint
 from referee.commands import NewGame
 from referee.pieces import Cell, Sides
 from referee.rules import News
 from referee.verdicts import (
     WRONG_PLACE,
+    Asked,
     Chose,
     Commanded,
     Corrected,
@@ -41,7 +39,6 @@ from referee.verdicts import (
 )
 from referee.view import View
 
-WORDINGS: Mapping[str, Wording] = {"roots": ROOTS, "maze": MAZE, "gemmea": GEMMEA}
 _TONES_BY_WEIGHT = (None, Tone.NOTICE, Tone.LEGAL, Tone.FOUL, Tone.WIN)
 
 
@@ -72,11 +69,38 @@ def announce(
     facing: Viewpoint = AS_LOGGED,
 ) -> Announcement:
     """One moment's verdicts as one announcement, so that none cuts another short."""
+    verdicts = _worth_saying(verdicts)
     parts = [part for each in verdicts for part in _parts(each, game, view, speech, facing)]
     turn_passed = any(isinstance(each, Moved | Restored) for each in verdicts)
-    if speech is Speech.FULL and turn_passed and view and not (view.result or view.marked):
+    asked = any(isinstance(each, Asked) for each in verdicts)
+    waiting = view and not (view.result or view.marked or asked)
+    if speech is Speech.FULL and turn_passed and view and waiting:
         parts.append(tell(common.TO_PLAY, None, player=view.to_move))
     return joined(parts)
+
+
+def _worth_saying(verdicts: Sequence[Verdict]) -> Sequence[Verdict]:
+    """A revision speaks for the moves that it mends, and a question for the guess that it asks."""
+    for index, verdict in reversed(list(enumerate(verdicts))):
+        if isinstance(verdict, Notice) and verdict.news.kind == "revised":
+            kept = [each for each in verdicts[:index] if isinstance(each, Started | Notice)]
+            verdicts = [*kept, *verdicts[index:]]
+            break
+    guessed = [
+        each.question.player
+        for each in verdicts
+        if isinstance(each, Asked) and each.question.kind == "drew"
+    ]
+    return [
+        each
+        for each in verdicts
+        if not (isinstance(each, Moved) and each.inferred and each.player in guessed)
+    ]
+
+
+def question(asked: News) -> Announcement:
+    told = tell(common.QUESTIONS.get(asked.kind, common.NOTHING), player=asked.player, vital=True)
+    return replace(told, cells=asked.cells)
 
 
 def joined(announcements: Iterable[Announcement]) -> Announcement:
@@ -97,13 +121,8 @@ def joined(announcements: Iterable[Announcement]) -> Announcement:
 
 def reason(foul: Fouled, game: str) -> str:
     """Why a move is illegal, for a written record."""
-    phrases = _foul_line(foul, game).said(count_blanks(foul.foul.number))
-    return Announcement(_without_request(phrases)).sentence
-
-
-def _without_request(phrases: tuple[str, ...]) -> tuple[str, ...]:
-    """A move that was only written or declared has left nothing on the table to put back."""
-    return tuple(phrase for phrase in phrases if not phrase.startswith("Please"))
+    phrases = _foul_line(foul, game).said(count_blanks(foul.foul.number), with_cure=False)
+    return Announcement(phrases).sentence
 
 
 def _parts(
@@ -120,20 +139,43 @@ def _parts(
             yield _foul(verdict, game, view, speech, facing)
         case Restored():
             yield _chat(tell(common.RESTORED), speech)
-        case Finished(winner):
+        case Asked(asked):
+            yield question(asked)
+        case Finished(winner, counted):
             yield tell(common.WON if winner else common.TIED, Tone.WIN, player=winner, vital=True)
-        case TookBack(player):
-            yield tell(common.TOOK_BACK, player=player, vital=True)
+            if counted:
+                yield tell(common.COUNTED, None)
+        case TookBack(revised=False):
+            yield tell(_undone(verdict, game), player=verdict.by, vital=True)
+            yield tell(common.TO_PLAY, None, player=verdict.player)
         case Corrected():
             yield tell(common.CORRECTED)
         case Commanded(NewGame(players=players)):
             yield tell(common.PLAYERS, number=players)
         case Seated():
-            yield advice.seated(verdict)
-        case Chose() if view:
-            yield advice.my_move(verdict, view)
+            yield opponent.seated(verdict)
+        case Chose() if game and view:
+            yield opponent.my_move(WORDINGS[game], verdict, view)
+        case Notice(news, shown) if shown in WORDINGS:
+            recognised = tell(WORDINGS[shown].recognised, vital=True)
+            yield recognised
+            yield replace(_news(news, game, view), caption=recognised.caption)
+            yield tell(common.CHOOSE_AGAIN)
+        case Notice(news) if news.kind == "revised":
+            over = view is not None and view.result is not None
+            told = _news(replace(news, player=None) if over else news, game, view)
+            yield replace(told, vital=True)
         case Notice(news):
             yield _news(news, game, view)
+
+
+def _undone(took_back: TookBack, game: str | None) -> Line:
+    if not took_back.steps:
+        return common.FOUL_TAKEN_BACK
+    if took_back.deed is None:
+        return common.CORRECTION_TAKEN_BACK
+    named = WORDINGS[game].undone if game and took_back.by else {}
+    return named.get(took_back.deed.kind, common.TOOK_BACK)
 
 
 def _chat(announcement: Announcement, speech: Speech) -> Announcement:
@@ -147,9 +189,9 @@ def _move(moved: Moved, game: str, speech: Speech, facing: Viewpoint) -> Iterato
     line = WORDINGS[game].deeds.get(moved.deed.kind, common.NOTHING)
     blanks = {
         "player": str(moved.player),
-        "strokes": strokes_words(facing.sides(moved.deed.strokes)),
+        "strokes": strokes_words(moved.deed.strokes, facing),
     }
-    blanks |= cell_blanks(facing.cells(moved.deed.cells))
+    blanks |= cell_blanks(moved.deed.cells, facing)
     # A move that leaves no mark on the table is said, so that a wrong guess gets noticed.
     unseen = not moved.deed.cells and (moved.inferred or speech is Speech.BRIEF)
     phrases = line.said(blanks) if unseen or speech is Speech.FULL else ()
@@ -162,19 +204,18 @@ def _foul(
     foul, line = fouled.foul, _foul_line(fouled, game)
     blanks = {"side": side_words(foul.sides, fouled.seat), **count_blanks(foul.number)}
     blanks |= _place(foul.cells, view, fouled.seat)
-    phrases = common.ADDRESS.said({"player": str(fouled.by or "")}) + line.said(blanks)
+    phrases = common.ADDRESS.said({"player": str(fouled.by or "")})
+    phrases += line.said(blanks, with_cure=not fouled.declared)
     if fouled.declared:
-        return Announcement(
-            _without_request(phrases), Tone.FOUL, common.REFUSED.caption, vital=True
-        )
+        return Announcement(phrases, Tone.FOUL, common.REFUSED.caption, vital=True)
     if speech is Speech.FULL:
-        phrases += common.WHERE.said(cell_blanks(facing.cells(foul.cells)))
+        phrases += common.WHERE.said(cell_blanks(foul.cells, facing))
     return Announcement(phrases, Tone.FOUL, line.shown(blanks), foul.cells, vital=True)
 
 
 def _foul_line(fouled: Fouled, game: str) -> Line:
     if fouled.foul.rule == WRONG_PLACE:
-        return advice.WRONG_PLACE
+        return opponent.WRONG_PLACE
     return WORDINGS[game].fouls.get((fouled.foul.rule, fouled.foul.reason), common.OTHER_FOUL)
 
 

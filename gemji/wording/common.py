@@ -5,8 +5,8 @@ from gemji.wording.lines import line
 TAKE_BACK = "Please take it back."
 PUT_BACK = "Please put it back."
 LOOK = "Look {place}."
-AT_CELL = ("Column {column},", "row {row}.")
-AT_SECOND_CELL = ("Column {to_column},", "row {to_row}.")
+AT_CELL = ("Column {column},|{from_left} from your left,", "row {row}.|{from_you} row from you.")
+AT_SECOND_CELL = tuple(phrase.replace("{", "{to_") for phrase in AT_CELL)
 
 NOTHING = line("")
 """For a kind of move or news in a log that this release has no words for."""
@@ -16,13 +16,20 @@ TO_PLAY = line("", "Player {player} to play.")
 PLAYERS = line("", "{several} players.")
 RESTORED = line("Thank you", "Thank you.")
 FORCED = line("Accepted", "All right, that counts.")
-TOOK_BACK = line("Taken back", "That move is taken back.", *TO_PLAY.phrases)
+TOOK_BACK = line(
+    "Move taken back", "Player {player}'s move is taken back.|That move is taken back."
+)
+FOUL_TAKEN_BACK = line("Foul taken back", "The foul is taken back.", "Every legal move stands.")
+CORRECTION_TAKEN_BACK = line("Correction taken back", "The correction is taken back.")
+END_TAKEN_BACK = line("Play on", "The game is not ended after all.")
 CORRECTED = line("Corrected", "I have corrected that.")
 WON = line("Player {player} wins!", "Player {player} wins!", "Well played.")
+COUNTED = line("", "That is by my count.", "If you still have tiles, press undo.")
+OFFER_END = line("Accept a tie?", "Nobody can move.", "Press accept to end the game as a tie.")
 TIED = line("A tie!", "It is a tie!", "Well played.")
 ENDED = line("Game ended", "The game is ended.")
 GAME_OVER = line("Game over", "The game is over.", "Clear the table to play again.")
-OTHER_FOUL = line("Take it back", "That move is not allowed.", TAKE_BACK)
+OTHER_FOUL = line("Take it back", "That move is not allowed.", cure=TAKE_BACK)
 
 NOTICES = {
     "cannot-see": line("Can't see this tile", "I can't see one of the tiles.", LOOK),
@@ -42,6 +49,23 @@ NOTICES = {
     "no-game": line("No game yet", "No game has begun yet."),
     "setting-up": line("Setting up"),
     "cleared": line("New game", "Ready for a new game.", idle=True),
+    "revised": line(
+        "My mistake",
+        "Sorry, I had that wrong, and it is Player {player} to play.|Sorry, I had that wrong.",
+    ),
+    "players": line("{several} players|Players counted", *PLAYERS.phrases),
+    "other-game": line("Another game?", "That is not the game that was chosen."),
+    "answered": RESTORED,
+}
+CHOOSE_AGAIN = line("", "Please start a new game, or change the setting.")
+
+_IF_NOT = "If not, press undo."
+QUESTIONS = {
+    "drew": line("Did Player {player} draw?", "Did Player {player} draw a tile?", _IF_NOT),
+    "whose-move": line("Was that Player {player}?", "Was that Player {player}'s move?", _IF_NOT),
+    "changed-mind": line(
+        "A changed mind?", "Or did Player {player} change their mind?", "If so, press accept."
+    ),
 }
 
 # The referee's own state.

@@ -21,8 +21,10 @@ def written(verdict: Verdict, names: Sequence[str] = ()) -> str:
             return f"{name_of(player, names)}: {move}" + (" (accepted)" if verdict.forced else "")
         case Fouled(player, move, foul):
             return f"{name_of(player, names)}: {move} is illegal ({foul.rule})"
-        case TookBack(_, move):
-            return f"Taken back: {move}"
+        case TookBack(_, move, revised=True):
+            return f"Read wrongly: {move}"
+        case TookBack(_, move, steps):
+            return f"Taken back: {move}" if steps else f"Foul taken back: {move}"
         case Corrected(facts):
             return "Corrected: " + ", ".join(f"{name} {value}" for name, value in facts.items())
         case Finished(winner):

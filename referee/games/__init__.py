@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 from referee.games.gemmea import GEMMEA
@@ -11,7 +10,7 @@ from referee.games.roots.rules import ROOTS
 from referee.notation import quoted
 from referee.rules import Game, Position, Setup, SetupError
 
-GAMES: Mapping[str, Game] = {game.name: game for game in (ROOTS, MAZE, GEMMEA)}
+GAMES: dict[str, Game] = {game.name: game for game in (ROOTS, MAZE, GEMMEA)}
 
 
 def find_game(name: str) -> Game:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from referee.opponent import roots
 from referee.opponent.interface import Advice, Adviser, TurningPoint, Unsure
 from referee.opponent.maze import player, review
@@ -11,7 +9,7 @@ from referee.verdicts import Level
 
 __all__ = ["ADVISERS", "Advice", "Level", "TurningPoint", "Unsure", "adviser_for"]
 
-ADVISERS: Mapping[str, Adviser] = {
+ADVISERS: dict[str, Adviser] = {
     "maze": Adviser(choose=player.choose, review=review.review),
     "roots": Adviser(fits=roots.fits),
 }

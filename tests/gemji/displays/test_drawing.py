@@ -10,7 +10,8 @@ from gemji.displays.panels import draw_screen
 from gemji.wording import common
 from gemji.wording.announce import WORDINGS
 from gemji.wording.announcements import Screen, Tone
-from gemji.wording.lines import Line, count_blanks
+from gemji.wording.blanks import count_blanks
+from gemji.wording.lines import Line
 from referee.pieces import Cell, Colour, Sides, Tile
 from referee.view import Fact, Result, Square, View
 from tests.gemji.displays.screens import all_screens

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -6,11 +7,11 @@ import pytest
 
 from benchmarks.refereeing import read_log
 from gemji.config.settings import Settings, Speech
-from gemji.controls.requests import Action, OpponentAction, parse_request
+from gemji.controls.requests import Action, parse_request
 from gemji.live import run
 from gemji.live.options import WatchOptions
 from gemji.opponent import worker
-from gemji.wording.announce import all_phrases
+from gemji.wording.catalogue import all_phrases
 from referee.events import EventError
 from referee.following import Choices, Follower
 from referee.games.maze.moves import Pass, Walk, Wall
@@ -23,6 +24,10 @@ from vision.frames import Frame
 
 PHRASES = set(all_phrases())
 STORY = ("move", "illegal", "restored", "undone", "result")
+ROOTS_STATUS = (
+    "Player 2 to play. Player 1, plays even. Tiles in hand: five. Joker in hand. "
+    "Player 2, plays odd. Tiles in hand: six. Joker in hand."
+)
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +36,7 @@ def thinking_here(monkeypatch):
         brief_question = replace(question, limit=replace(question.limit, nodes=200))
         return SimpleNamespace(ready=True, result=brief_question.answer, drop=lambda: None)
 
-    monkeypatch.setattr("gemji.opponent.player.start_search", ponder)
+    monkeypatch.setattr("gemji.opponent.worker.start_search", ponder)
 
 
 class Room:
@@ -129,7 +134,7 @@ def test_a_solo_game_is_played_to_its_end_by_ear_from_any_side(open_room, player
     room = open_room(Solo, player, turns, solo=level).play(120)
     story, game = brief(room.events, STORY), room.person.game
     assert story[-1] == f"result {game[-1].result.winner}" and len(story) == len(game)
-    assert room.follower.ledger.position.pawns == game[-1].pawns
+    assert room.follower.history.position.pawns == game[-1].pawns
     assert room.said.endswith("Well played.")
 
 
@@ -169,7 +174,7 @@ def test_the_player_has_the_last_word_on_a_wrong_place(open_room):
     room.order(Action.DRAW_OR_ACCEPT)
     room.person.make(room.wrong)
     assert brief(room.events, STORY)[-1] == f"2 {room.wrong}"
-    assert len(room.play(2).follower.ledger.moves) == 10
+    assert len(room.play(2).follower.history.moves) == 10
 
 
 def test_moving_ones_own_pawn_in_the_referees_turn_does_not_swap_the_corners(open_room):
@@ -186,7 +191,7 @@ def test_after_an_undo_it_waits_for_the_table_and_then_for_the_player(open_room)
     room.order("undo")
     assert room.moments[-1].view.path == ()
     room.show(before, move.deed.cells)
-    assert (room.said, room.follower.ledger.chosen) == ("Thank you.", None)
+    assert (room.said, room.follower.history.chosen) == ("Thank you.", None)
 
 
 def test_a_solo_game_resumes_from_its_log_alone_with_the_same_move(open_room):
@@ -195,8 +200,8 @@ def test_a_solo_game_resumes_from_its_log_alone_with_the_same_move(open_room):
     room.log_writer.close()
     room.start(events)
     assert room.said == told
-    assert len(room.play(4).follower.ledger.moves) == 12
-    assert room.follower.ledger.chosen
+    assert len(room.play(4).follower.history.moves) == 12
+    assert room.follower.history.chosen
 
 
 @pytest.mark.parametrize("damage", [{"move": "a7-g1"}, {"path": [[0, 6], [4, 4]]}, {"seat": "?"}])
@@ -209,8 +214,8 @@ def test_a_damaged_choice_in_a_log_is_refused(open_room, damage):
 def test_the_table_is_still_watched_while_it_thinks(open_room, monkeypatch):
     room, dropped = open_room().play(6), []
     slow = SimpleNamespace(ready=False, drop=lambda: dropped.append(True))
-    monkeypatch.setattr("gemji.opponent.player.start_search", lambda question: slow)
-    room.loop._opponent._limit = worker.Limit(seconds=60)
+    monkeypatch.setattr("gemji.opponent.worker.start_search", lambda question: slow)
+    room.loop._opponent._opponent._thinker._limit = worker.Limit(seconds=60)
     before, move = room.person.piles, room.person.next_move(room.moments)
     room.make(move)
     room.show(before, move.deed.cells, wait=3)
@@ -251,13 +256,13 @@ def test_the_referee_declares_its_own_pass(open_room):
 
 def test_one_button_goes_through_the_levels_and_back_to_refereeing(open_room):
     room = open_room(solo="none")
-    said = [room.order(OpponentAction.NEXT_LEVEL) for _ in range(4)]
+    said = [room.order(Action.NEXT_LEVEL) for _ in range(4)]
     levels = [
         f"I will play as Player 2. The level is {each}." for each in ("easy", "medium", "hard")
     ]
     assert said == [*levels, "I will only referee."]
     room.make(Wall(parse_cell("c3")))
-    assert room.follower.ledger.chosen is None
+    assert room.follower.history.chosen is None
     assert room.order("solo").startswith("Please lay my wall.")
 
 
@@ -284,9 +289,10 @@ def test_a_roots_hint_says_where_each_kind_fits_and_another_place_when_asked_aga
     room = roots(open_room)
     first = room.order("hint")
     assert first == (
-        "With one stroke: column C, row five. Stroke south. "
-        "With three strokes: column C, row five. Strokes north, south and west. "
-        "With the Joker: column C, row five."
+        "With one stroke: third from your left, fifth row from you. Stroke pointing toward you. "
+        "With three strokes: third from your left, fifth row from you. "
+        "Strokes pointing away, left and toward you. "
+        "With the Joker: third from your left, fifth row from you."
     )
     assert set(room.moments[-1].screen.cells) == {parse_cell("c1")}
     assert room.order("hint") != first
@@ -296,10 +302,12 @@ def test_a_roots_hint_says_where_each_kind_fits_and_another_place_when_asked_aga
 def test_the_board_is_read_from_the_seat_of_whoever_asks(open_room):
     room = roots(open_room)
     assert room.order("read") == (
-        "Row four. Column E, strokes north and south. "
-        "Row five. Column D, stroke east. Strokes south and west."
+        f"{ROOTS_STATUS} "
+        "Fourth row from you. Fifth from your left, strokes pointing away and toward you. "
+        "Fifth row from you. Fourth from your left, stroke pointing right. "
+        "Strokes pointing left and toward you."
     )
-    assert room.order("read 1") == "Row one. Nothing there."
+    assert room.order("read 1") == "First row from you. Nothing there."
     assert room.order("read 6") == room.order("read 0") == "There is no such row."
     room.order("listen 1")
     rows = [room.order("row") for _ in range(3)]
@@ -310,7 +318,8 @@ def test_the_board_is_read_from_the_seat_of_whoever_asks(open_room):
 def test_full_speech_tells_moves_from_the_listeners_seat(open_room):
     room = roots(open_room, speech=Speech.FULL, listener=2)
     assert room.said.startswith(
-        "Player 1 lays a tile. Column E, row four. Strokes north and south."
+        "Player 1 lays a tile. Fifth from your left, fourth row from you. "
+        "Strokes pointing away and toward you."
     )
 
 
@@ -320,12 +329,60 @@ def test_a_maze_row_is_read_with_its_counts_walls_and_pawns(open_room):
     words = ["", "One.", "Two.", "Three.", "Four."]
     a1, _, *rest = (words[count] for count in room.person.position.counts[:6])
     assert room.order("read 1") == (
-        f"Row one. {a1} Wall. {' '.join(rest)} Your pawn, on an unseen tile. Three pawns there."
+        f"Row one. {a1} Wall. {' '.join(rest)} Your three pawns, on an unseen tile."
     )
-    assert room.order("read 7").startswith("Row seven. Their pawn, on")
+    assert room.order("read 7").startswith("Row seven. Their three pawns, on")
 
 
 def test_with_no_game_there_is_nothing_to_read_or_hint_at(open_room):
     room = open_room(Room, Table())
     assert room.order("read") == room.order("hint") == "No game has begun yet."
     assert room.order("solo hard 1") == "I will play as Player 1. The level is hard."
+
+
+def test_a_hint_that_names_a_column_and_a_row_marks_the_cell_of_that_name(open_room):
+    room = roots(open_room)
+    room.order("draw")
+    assert room.order("hint").startswith("With two strokes, bent: column")
+    named = re.findall(r"column (\w), row (\w+)", room.said)
+    rows = ["", "one", "two", "three", "four", "five"]
+    cells = [parse_cell(f"{column.lower()}{rows.index(row)}") for column, row in named]
+    assert len(cells) == 4 and tuple(cells) == room.moments[-1].announcement.cells
+
+
+def test_the_status_gives_the_turn_parities_hands_and_jokers(open_room):
+    room = roots(open_room)
+    assert room.order("status") == ROOTS_STATUS
+    room.order("set hand 1 31")
+    room.order("set joker 1 spent")
+    assert "Tiles in hand: twenty or more. Joker played. Player 2," in room.order("s")
+    room.order("end")
+    assert room.order("status").startswith("Player 2 wins! Player 1, plays even.")
+
+
+def lay_out_again(room):
+    room.order("new")
+    room.show({}, wait=6)
+    room.person = Person(3, 1)
+    room.show(room.person.piles, wait=3)
+    assert room.follower.history and not room.follower.history.steps
+
+
+@pytest.mark.parametrize(
+    ("fixed", "asked", "first", "second"),
+    [("none", "solo easy", "easy", None), ("hard", "solo off", None, "hard")],
+)
+def test_what_is_asked_holds_for_one_game_and_the_settings_for_all(
+    open_room, fixed, asked, first, second
+):
+    room = open_room(solo=fixed)
+
+    def level():
+        return room.follower.history.human and room.follower.history.seated.level
+
+    room.order(asked)
+    lay_out_again(room)
+    assert level() == first, "a game with no moves does not use the request up"
+    room.make(Wall(parse_cell("c3")))
+    lay_out_again(room)
+    assert level() == second

@@ -1,7 +1,8 @@
 import os
-import sys
 import time
 from functools import partial
+from multiprocessing.context import SpawnProcess
+from unittest.mock import Mock
 
 from gemji.opponent import worker
 from gemji.opponent.worker import Limit, Question, SearchJob, start_search, turning_points
@@ -21,15 +22,19 @@ def test_a_long_thought_holds_nothing_up_and_can_be_dropped():
     process = thought._process
     assert not thought.ready
     thought.drop()
-    assert process.returncode is not None
+    assert process.exitcode is not None
 
 
-def test_with_no_process_to_be_had_there_is_still_a_move(monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
+def test_with_no_process_to_be_had_there_is_still_a_move(monkeypatch, capsys):
+    monkeypatch.setattr(SpawnProcess, "start", Mock(side_effect=OSError("no memory")))
     thought = start_search(QUESTION)
     assert thought.ready
     assert not QUESTION.position.foul(QUESTION.position.parse(thought.result().move))
     assert "The thinking process failed" in capsys.readouterr().err
+
+
+def test_a_process_that_dies_is_not_waited_for():
+    assert SearchJob(partial(os._exit, 1), lambda: "instead", 600).result() == "instead"
 
 
 def test_a_process_that_hangs_is_given_up(monkeypatch):

@@ -7,7 +7,7 @@ from gemji.wording import common
 from gemji.wording.announce import WORDINGS, all_phrases, announce, explain
 from gemji.wording.announce import reason as reason_for
 from gemji.wording.announcements import Tone
-from gemji.wording.lines import place_words
+from gemji.wording.blanks import place_words
 from referee.games import GAMES, opening
 from referee.pieces import Cell, Extent, Sides
 from referee.rules import Deed, Foul, News, Setup
