@@ -1,19 +1,28 @@
 """Films a scripted game, noting when each verdict falls due."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
-from benchmarks.scripts import Action, Script
-from models.synthetic.film import GRIP_SECONDS, Actor, Frames, Shoot
+from benchmarks.scripts import Action, Piles, Script
+from models.synthetic.film import GRIP_SECONDS, Actor, Frames, Shoot, Stop
 from models.synthetic.paint import Rng, pick
 from models.synthetic.rooms import Room, random_room
 from referee.events import Event
 from referee.pieces import Cell
 from vision.frames import Frame
 
-SEATS = {2: [(0, -1), (0, 1)], 3: [(0, -1), (-1, 0), (0, 1)], 4: [(0, -1), (-1, 0), (0, 1), (1, 0)]}
+Seats = Sequence[tuple[float, float]]
+"""Which way from the board each player sits, in the order of their turns."""
+SEATS: dict[int, Seats] = {
+    2: [(0, -1), (0, 1)],
+    3: [(0, -1), (-1, 0), (0, 1)],
+    4: [(0, -1), (-1, 0), (0, 1), (1, 0)],
+}
 OPENING_SECONDS = 1.5
 TROUBLES = (
     "knock",
@@ -54,6 +63,28 @@ def room_for(
     return random_room(rng, size, cells, finish, printed=printed, held_out=held_out)
 
 
+class Manner:
+    """Something that happens while a game is filmed. Each method is one moment to step in at."""
+
+    def set_out(self, filming: Filming) -> None:
+        """Before the first frame."""
+
+    def prepare(self, filming: Filming) -> Frames:
+        """In view, before the game."""
+        yield from ()
+
+    def before(self, filming: Filming, action: Action) -> Frames:
+        yield from ()
+
+    def stops(self, filming: Filming, action: Action, stops: list[Stop]) -> list[Stop]:
+        """The way of the hand that makes an action."""
+        return stops
+
+    def afterwards(self, filming: Filming) -> Frames:
+        """When the script has been played."""
+        yield from ()
+
+
 @dataclass
 class Filming:
     """`troubles` are spread evenly over the game, each before one action."""
@@ -65,45 +96,95 @@ class Filming:
     troubles: Sequence[str] = ()
     pause: Callable[[Action], float] = lambda _: 1.6
     """Seconds of still table after an action."""
-    due: list[Due] = field(default_factory=list)
+    manners: Sequence[Manner] = ()
+    seats: Seats = ()
+    games: list[list[Due]] = field(default_factory=list, init=False)
+    piles: Piles = field(default_factory=dict, init=False)
+    """The game's pieces as they lie."""
+    done: int = field(default=0, init=False)
+    """Actions of this game so far."""
+
+    @cached_property
+    def shoot(self) -> Shoot:
+        return Shoot(self.rng, self.room.stage, self.room.sensor, self.rate)
+
+    @cached_property
+    def players(self) -> list[Actor]:
+        return list(map(self.shoot.seat, self.seats or SEATS[self.script.setup.players]))
+
+    @property
+    def due(self) -> list[Due]:
+        return [each for game in self.games for each in game]
 
     def frames(self, start: float = 0.0) -> Iterator[Frame]:
         for index, picture in enumerate(self.pictures()):
             yield Frame(picture, start + index / self.rate)
 
     def pictures(self) -> Frames:
-        shoot, actions = (
-            Shoot(self.rng, self.room.stage, self.room.sensor, self.rate),
-            self.script.actions,
-        )
-        players = [shoot.seat(toward) for toward in SEATS[self.script.setup.players]]
-        shoot.lay(self.script.piles)
-        yield from shoot.wait(OPENING_SECONDS)
+        self.lay(self.script.piles)
+        for manner in self.manners:
+            manner.set_out(self)
+        yield from self.shoot.wait(OPENING_SECONDS)
+        for manner in self.manners:
+            yield from manner.prepare(self)
+        yield from self.play(self.script)
+        for manner in self.manners:
+            yield from manner.afterwards(self)
+
+    def lay(self, piles: Piles) -> None:
+        self.piles = piles
+        self.shoot.lay(piles)
+
+    def stop(self, cell: Cell, piles: Piles, seconds: float = GRIP_SECONDS) -> Stop:
+        """At a cell, leaving the game's pieces as `piles`."""
+        return Stop(self.shoot.spot(cell), seconds, lambda: self.lay(piles))
+
+    def play(self, script: Script) -> Frames:
+        shoot, actions, due = self.shoot, script.actions, list[Due]()
+        self.games.append(due)
         moments = np.linspace(4, len(actions) - 2, len(self.troubles)).round().astype(int).tolist()
         unseen: list[tuple[Event, float]] = []
         for index, action in enumerate(actions):
+            self.done, player = index, self.players[action.player - 1]
             troubles = [
                 each for each, moment in zip(self.troubles, moments, strict=True) if moment == index
             ]
-            for trouble in troubles:
-                if not unseen:
-                    yield from self._trouble(
-                        shoot, trouble, players[action.player - 1], actions[index - 1]
-                    )
-            way = [cell for cell in dict.fromkeys((action.source, action.target)) if cell]
-            yield from shoot.reach(players[action.player - 1], way, action.piles, GRIP_SECONDS)
-            unseen += [(event, shoot.placed_at) for event in action.events]
+            if not unseen:
+                for trouble in troubles:
+                    yield from self._trouble(trouble, player)
+            for manner in self.manners:
+                yield from manner.before(self, action)
+            yield from shoot.visit(player, self._stops(action))
+            unseen += [(event, self._placed) for event in action.events]
             plain_moves = all(
                 each.kind == "move" and each.target for each in actions[index : index + 2]
             )
             if "quick" in troubles and plain_moves and index + 1 < len(actions):
                 continue
-            self.due += [Due(event, placed, shoot.seconds) for event, placed in unseen]
+            due += [Due(event, placed, shoot.seconds) for event, placed in unseen]
             unseen = []
             yield from shoot.wait(self.pause(action))
+        if script.setup.game == "roots" and len(due) > 1:
+            # One tile alone does not tell which game this is, so it may wait for the second.
+            due[0] = replace(due[0], clear=due[1].clear)
 
-    def _trouble(self, shoot: Shoot, trouble: str, player: Actor, last: Action) -> Frames:
-        cells = sorted(last.piles)
+    def _stops(self, action: Action) -> list[Stop]:
+        *first, last = (cell for cell in dict.fromkeys((action.source, action.target)) if cell)
+        stops = [
+            self.stop(cell, {**self.piles, cell: action.piles.get(cell, ())}, 0) for cell in first
+        ]
+
+        def place() -> None:
+            self.lay(action.piles)
+            self._placed = self.shoot.seconds
+
+        stops.append(Stop(self.shoot.spot(last), GRIP_SECONDS, place))
+        for manner in self.manners:
+            stops = manner.stops(self, action, stops)
+        return stops
+
+    def _trouble(self, trouble: str, player: Actor) -> Frames:
+        shoot, cells = self.shoot, sorted(self.piles) or [Cell(2, 2)]
         match trouble:
             case "knock":
                 shoot.knock_camera(0.6)
@@ -125,4 +206,4 @@ class Filming:
                 yield from shoot.reach(player, [pick(self.rng, cells) for _ in range(8)])
             case "rest":
                 yield from shoot.rest(player, self.room.beside(player.toward))
-        yield from shoot.wait(1.6 * (trouble != "quick") or 0.1)
+        yield from shoot.wait(0.1 if trouble == "quick" else 1.6)

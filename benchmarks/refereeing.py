@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from gemji.cameras import open_source
 from gemji.config.settings import Speech
 from gemji.history.log_writer import LogWriter
 from gemji.history.recorder import Recorder
@@ -31,3 +32,8 @@ def refereed(frames: Iterable[Frame], choices: Choices | None = None) -> list[Ev
             loop.step(frame)
         log_writer.close()
         return read_log(log)
+
+
+def refereed_film(film: Path) -> list[Event]:
+    with open_source(str(film), thinned=True) as source:
+        return refereed(frame for frame in source if isinstance(frame, Frame))

@@ -1,9 +1,11 @@
 """Compares a log with what was really played."""
 
+import math
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import Protocol
 
 from benchmarks.filming import Due
@@ -46,6 +48,30 @@ def score(events: Sequence[Event], due: Sequence[Due]) -> Score:
     judged = [event for event in events if event["type"] in JUDGED]
     return max(
         (_score(judged, due, turns) for turns in range(4)), key=lambda each: len(each.delays)
+    )
+
+
+def score_games(events: Sequence[Event], games: Sequence[Sequence[Due]]) -> list[Score]:
+    """Games that follow one another. Each owns the time until the next one's first move."""
+    bounds = pairwise([-math.inf, *(game[0].placed - 1e-3 for game in games[1:]), math.inf])
+    return [
+        score([event for event in events if start <= event.get("t", 0) < end], game)
+        for game, (start, end) in zip(games, bounds, strict=True)
+    ]
+
+
+def faults(found: Score) -> str:
+    """How many verdicts were missed and extra, with the first of each."""
+    kinds = {"missed": found.missed, "extra": found.extra}
+    return "; ".join(f"{len(each)} {kind}, from {each[0]}" for kind, each in kinds.items() if each)
+
+
+def summary(scores: Sequence[Score]) -> str:
+    return (
+        f"{sum(s.flawless for s in scores)} of {len(scores)} games flawless; verdicts: "
+        f"{sum(len(s.delays) for s in scores)} right, {sum(len(s.missed) for s in scores)} missed, "
+        f"{sum(len(s.extra) for s in scores)} extra, of which "
+        f"{sum(s.false_alarms for s in scores)} false accusations"
     )
 
 

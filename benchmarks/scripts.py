@@ -6,7 +6,7 @@ Cells are the game's own. In Maze, Player 1 sits south of the map and Player 2 n
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -28,12 +28,18 @@ WALL_FACES = [face for face in FACES if len(face) == 2]
 
 @dataclass(frozen=True)
 class Mishaps:
-    """The chance of each, on each turn."""
+    """The chance of each, on each turn, and those that are planned."""
 
     fouls: float = 0.12
     draws: float = 0.1
     take_backs: float = 0.03
     disturbances: float = 0.02
+    fouls_after: tuple[int, ...] = ()
+    """Whatever the chances, one comes when so many pieces have been laid or moved."""
+    draws_after: tuple[int, ...] = ()
+    jokers_after: tuple[int, ...] = ()
+    rules: tuple[str, ...] = ()
+    """Fouls break only these, if any are named."""
 
 
 CALM = Mishaps(0, 0, 0, 0)
@@ -68,6 +74,23 @@ class Script:
     def events(self) -> list[Event]:
         return [event for action in self.actions for event in action.events]
 
+    def shifted(self, columns: int, rows: int) -> Script:
+        """Played on another part of the table. The events keep the game's own cells."""
+
+        def piles(before: Piles) -> Piles:
+            return {cell.shifted(columns, rows): pile for cell, pile in before.items()}
+
+        actions = (
+            replace(
+                action,
+                source=action.source and action.source.shifted(columns, rows),
+                target=action.target and action.target.shifted(columns, rows),
+                piles=piles(action.piles),
+            )
+            for action in self.actions
+        )
+        return Script(self.setup, piles(self.piles), tuple(actions))
+
 
 @dataclass
 class _Rehearsal(Generic[P]):
@@ -77,6 +100,11 @@ class _Rehearsal(Generic[P]):
     actions: list[Action] = field(default_factory=list)
     unseen: list[Event] = field(default_factory=list)
     """Draws and passes, which are logged with the move that shows them."""
+    colours: tuple[Colour, ...] = tuple(Colour)
+
+    @property
+    def moves(self) -> int:
+        return sum(action.kind == "move" for action in self.actions)
 
     def happens(self, chance: float) -> bool:
         return self.random.random() < chance
@@ -115,24 +143,33 @@ class _Rehearsal(Generic[P]):
 
 
 def roots_script(
-    seed: int, players: int = 2, free: bool = False, mishaps: Mishaps | None = None
+    seed: int,
+    players: int = 2,
+    free: bool = False,
+    mishaps: Mishaps | None = None,
+    moves: int | None = None,
+    colours: tuple[Colour, ...] = tuple(Colour),
 ) -> Script:
+    """To the end, or until so many `moves` have been made."""
     mishaps = mishaps or Mishaps()
     setup = Setup("roots", players, options={"grid": "free" if free else "fixed"})
-    game = _Rehearsal(Random(seed), Roots.opening(setup), {})
-    while not game.position.result:
+    game = _Rehearsal(Random(seed), Roots.opening(setup), {}, colours=colours)
+    while not game.position.result and game.moves != moves:
         # Only arms tell a draw from a foul, so neither comes before everybody has laid a tile.
         seated = len(game.position.tiles) >= players
-        if seated and game.happens(mishaps.fouls):
-            _roots_foul(game)
+        if seated and (game.happens(mishaps.fouls) or game.moves in mishaps.fouls_after):
+            _roots_foul(game, mishaps.rules)
         if seated and game.happens(mishaps.disturbances):
             _turn_a_tile(game)
         before, piles = game.position, game.piles
-        if (seated and game.happens(mishaps.draws)) or not _lays(game.position):
+        draws = seated and (game.happens(mishaps.draws) or game.moves in mishaps.draws_after)
+        if draws or not _lays(game.position):
             game.unseen = game.play(Draw())
         if not (lays := _lays(game.position)):
             break
         tiles = [lay for lay in lays if lay.strokes]
+        if game.moves in mishaps.jokers_after:
+            lays = tiles = [lay for lay in lays if not lay.strokes] or lays
         lay = game.random.choice(lays if game.happens(0.3) or not tiles else tiles)
         player, events = game.position.to_move, (*game.unseen, *game.play(lay))
         game.act("move", player, (None, lay.cell), _laid(game, lay), *events)
@@ -147,18 +184,20 @@ def _lays(position: Roots) -> list[Lay]:
 
 
 def _laid(game: _Rehearsal[Roots], lay: Lay) -> Piles:
-    return {**game.piles, lay.cell: (Tile(game.random.choice(list(Colour)), lay.strokes),)}
+    return {**game.piles, lay.cell: (Tile(game.random.choice(game.colours), lay.strokes),)}
 
 
-def _roots_foul(game: _Rehearsal[Roots]) -> None:
+def _roots_foul(game: _Rehearsal[Roots], rules: tuple[str, ...]) -> None:
     position, tiles = game.position, game.position.tiles
     near = {cell.shifted(x, y) for cell in tiles for x in (-1, 0, 1) for y in (-1, 0, 1)}
     beside = {other for cell in tiles for _, other in cell.neighbours()}
     cells = sorted(c for c in near - tiles.keys() if c in position.room or c in beside)
     fouls: dict[str, list[Lay]] = {}
     for lay in (Lay(cell, face) for cell in cells for face in FACES):
-        if foul := position.foul(lay):
+        if (foul := position.foul(lay)) and (foul.rule in rules or not rules):
             fouls.setdefault(foul.rule, []).append(lay)
+    if not fouls:
+        return
     rule = game.random.choice(sorted(fouls))
     lay = game.random.choice(fouls[rule])
     game.foul((None, lay.cell), _laid(game, lay), str(lay), rule)
@@ -172,7 +211,7 @@ def _turn_a_tile(game: _Rehearsal[Roots]) -> None:
         game.foul((cell, cell), piles, cell.name, "disturbed")
 
 
-def maze_script(seed: int, mishaps: Mishaps | None = None) -> Script:
+def maze_script(seed: int, mishaps: Mishaps | None = None, moves: int | None = None) -> Script:
     mishaps, random = mishaps or Mishaps(), Random(seed)
     faces = {cell: random.choice(FACES[1:]) for cell in CELLS}
     setup = Setup("maze", options={"map": map_text([len(face) for face in faces.values()])})
@@ -182,8 +221,10 @@ def maze_script(seed: int, mishaps: Mishaps | None = None) -> Script:
         for cell, face in faces.items()
     }
     game = _Rehearsal(random, position, start)
-    while not game.position.result and len(game.actions) < LONGEST_MAZE:
-        if game.position.walls and game.happens(mishaps.fouls):
+    while not game.position.result and len(game.actions) < LONGEST_MAZE and game.moves != moves:
+        if game.position.walls and (
+            game.happens(mishaps.fouls) or game.moves in mishaps.fouls_after
+        ):
             _maze_foul(game)
         if not game.position.foul(Pass()):
             game.unseen = game.play(Pass())

@@ -42,6 +42,13 @@ class Room:
         return np.asarray(cv2.imdecode(compress(rng, picture), cv2.IMREAD_COLOR))
 
 
+def zoomed(view: CameraView, points: Iterable[Iterable[float]], share: float) -> CameraView:
+    """So that the farthest of some points on the table is that share of the way to the edge."""
+    pixels = view.project([(*point, 0) for point in points])
+    farthest = np.abs(2 * pixels / view.shape[::-1] - 1).max()
+    return replace(view, pitch=view.pitch * share / farthest)
+
+
 def random_room(
     rng: Rng,
     size: tuple[int, int],
@@ -51,10 +58,12 @@ def random_room(
     printed: tuple[int, int] | bool | None = None,
     held_out: bool = True,
     most_tilt: float = 30,
+    view: CameraView | None = None,
 ) -> Room:
     """Frames `cells`, or so many columns and rows from cell (0, 0), in a picture of `size`.
 
     `printed` gives the columns and rows of a printed grid, or True for all that is framed.
+    A `view` takes the place of a random one.
     The room is one that `gemji calibrate` would pass: neither dark nor out of focus.
     """
     framed = np.array(list(cells))
@@ -62,13 +71,14 @@ def random_room(
         (framed.min(0), framed.max(0)) if framed.ndim == 2 else (np.zeros(2, int), framed - 1)
     )
     printed = tuple((high + 1).tolist()) if printed is True else printed
-    tilt, (azimuth, roll) = np.radians(rng.uniform(0, most_tilt)), rng.uniform(0, 2 * np.pi, 2)
-    view = CameraView(*size, 1, tuple((low + high) / 2), rng.uniform(15, 26), tilt, azimuth, roll)
-    corners = view.project(
-        [(x, y, 0) for x, y in product(*zip(low - 0.5, high + 0.5, strict=True))]
-    )
-    pitch = rng.uniform(*BOARD_SHARE) / np.abs(2 * corners / size - 1).max()
-    view = replace(view, pitch=pitch)
+    if view is None:
+        tilt, (azimuth, roll) = np.radians(rng.uniform(0, most_tilt)), rng.uniform(0, 2 * np.pi, 2)
+        view = CameraView(
+            *size, 1, tuple((low + high) / 2), rng.uniform(15, 26), tilt, azimuth, roll
+        )
+        corners = list(product(*zip(low - 0.5, high + 0.5, strict=True)))
+        view = zoomed(view, corners, rng.uniform(*BOARD_SHARE))
+    pitch = view.pitch
     stage = Stage(
         view,
         random_design(rng, pick(rng, strokes.HELD_OUT if held_out else strokes.TRAINED), finish),

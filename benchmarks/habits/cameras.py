@@ -1,0 +1,54 @@
+"""Mounts, cameras and light."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.filming import Filming
+from benchmarks.habits.habit import Habit, Plan
+from models.synthetic import effects
+from models.synthetic.paint import Rng
+from models.synthetic.rooms import Room
+
+
+class Unsteady(Habit):
+    def __init__(self, rng: Rng, how: Callable[[Rng], effects.Effect]) -> None:
+        super().__init__(rng)
+        self._how = how
+
+    def set_out(self, filming: Filming) -> None:
+        filming.shoot.effects.append(self._how(self.rng))
+
+
+class LowCamera(Habit):
+    def plan(self, plan: Plan) -> None:
+        plan.tilt_degrees = (35, 40) if plan.game == "maze" else (42, 47)
+
+
+class FarCamera(Habit):
+    def plan(self, plan: Plan) -> None:
+        plan.most_pitch = self.rng.uniform(26, 30)
+
+
+class Sun(Habit):
+    def furnish(self, room: Room) -> Room:
+        """The camera stops down for the bright patch, and the sun's shadows are hard."""
+        lighting = room.stage.lighting
+        lamps = (replace(lighting.lamps[0], softness=0.02), *lighting.lamps[1:])
+        stage = replace(room.stage, lighting=replace(lighting, lamps=lamps))
+        return replace(room, stage=stage, sensor=replace(room.sensor, gain=room.sensor.gain * 0.5))
+
+    def set_out(self, filming: Filming) -> None:
+        shoot, cells = filming.shoot, list(filming.script.actions[-1].piles)
+        centre = shoot.pixel(np.mean(cells, axis=0))
+        shoot.effects.insert(0, effects.sun_patch(self.rng, centre, shoot.tile_pixels))
+
+
+class Dim(Habit):
+    def furnish(self, room: Room) -> Room:
+        gain = np.array([0.55, 0.85, 1.2]) * self.rng.uniform(0.12, 0.22)
+        return replace(room, sensor=replace(room.sensor, gain=gain, noise=self.rng.uniform(3, 6)))
+
+    def set_out(self, filming: Filming) -> None:
+        filming.shoot.effects.append(effects.hunting(self.rng))

@@ -1,0 +1,81 @@
+"""What a mount, a window or a cheap webcam does to a film from one frame to the next."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from models.synthetic.paint import Array, Rng, fill, to_bytes, turning
+
+Effect = Callable[[Array, float, float], Array]
+"""Takes a frame, its time, and the seconds since the table was touched; gives a new frame."""
+
+
+def _moved(picture: Array, pixels: Array, degrees: float) -> Array:
+    height, width = picture.shape[:2]
+    matrix: Array = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+    matrix[:, 2] += pixels
+    return cv2.warpAffine(picture, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
+
+
+def sway(rng: Rng) -> Effect:
+    """A bendy arm clamped to the table rings after every touch."""
+    way = turning(rng.uniform(0, 2 * np.pi))
+    pixels, hertz, fading_seconds = rng.uniform(4, 10), rng.uniform(1.3, 2.3), rng.uniform(0.7, 1.5)
+    twist = rng.normal(0, 0.03)
+
+    def swayed(picture: Array, _: float, since_touch: float) -> Array:
+        reach = pixels * np.exp(-since_touch / fading_seconds)
+        if reach < 0.03:
+            return picture
+        phase = 2 * np.pi * hertz * since_touch
+        swing = reach * np.array([np.sin(phase), 0.4 * np.sin(1.3 * phase)])
+        return _moved(picture, way @ swing, twist * swing[0])
+
+    return swayed
+
+
+def tremble(rng: Rng) -> Effect:
+    """By 1 to 3 pixels each way, and never at rest."""
+    pixels = rng.uniform(1, 3)
+    hertz, phases = rng.uniform(0.7, 7, (2, 3, 2))
+
+    def trembling(picture: Array, seconds: float, _: float) -> Array:
+        across, down, twist = np.sin(2 * np.pi * hertz * seconds + phases).mean(axis=1) * pixels
+        return _moved(picture, np.array([across, down]), 0.02 * twist)
+
+    return trembling
+
+
+def sun_patch(rng: Rng, centre: Array, tile_pixels: float) -> Effect:
+    """The two panes of a window, whose light creeps to and fro across `centre`."""
+    axes = (turning(rng.uniform(0, 2 * np.pi)) @ [[1, rng.uniform(-0.4, 0.4)], [0, 1]]).T
+    pane = np.array([(0, 0.15), (6, 0.15), (6, 7), (0, 7)])
+    tiles_a_second, start = rng.uniform(0.02, 0.08), rng.uniform(-1, 1, 2)
+    gain = rng.uniform(1.35, 1.9) * np.array([0.94, 1, 1.04])
+
+    def sunlit(picture: Array, seconds: float, _: float) -> Array:
+        crept = start + np.array([2.5 * np.sin(tiles_a_second * seconds / 2.5), 0])
+        extra = np.zeros_like(picture)
+        for side in (1, -1):
+            outline = centre + (pane * (1, side) + crept) @ axes * tile_pixels
+            fill(extra, outline, to_bytes(255 * (gain - 1)))
+        return cv2.add(picture, cv2.multiply(picture, extra, scale=1 / 255))
+
+    return sunlit
+
+
+def hunting(rng: Rng) -> Effect:
+    """In poor light the exposure pumps, and the focus is lost and found again."""
+    pump_seconds, hunt_seconds = rng.uniform(2, 5), rng.uniform(7, 12)
+    depth, most_blur = rng.uniform(0.05, 0.14), rng.uniform(1.2, 2.4)
+
+    def hunted(picture: Array, seconds: float, _: float) -> Array:
+        astray = 1 - abs(seconds % hunt_seconds - hunt_seconds / 2) / 0.6
+        if astray > 0.15:
+            picture = cv2.GaussianBlur(picture, (0, 0), astray * most_blur)
+        return cv2.convertScaleAbs(
+            picture, alpha=1 + depth * np.sin(2 * np.pi * seconds / pump_seconds)
+        )
+
+    return hunted
