@@ -13,12 +13,12 @@ from benchmarks.filming import Due, Filming
 from benchmarks.habits.catalogue import HABITS, SCENES, parse_scene
 from benchmarks.habits.scenes import short_scene
 from benchmarks.refereeing import refereed_film
-from benchmarks.scoring import faults, score_games, summary
+from benchmarks.scoring import JUDGED, faults, score_games, summary
 from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES
 from models.synthetic.film import write_film
 from referee.events import Event
 
-SIZE, RATE = (960, 540), 10
+SIZE, RATE = (800, 600), 10
 FINISHES = (*CONTRAST_FINISHES, *RELIEF_FINISHES)
 
 
@@ -36,7 +36,9 @@ def _truth(name: str, look: str, filming: Filming) -> dict[str, object]:
         "flags": [],
         "look": look,
         "seconds": filming.shoot.seconds,
-        "games": [list(map(_timed, game)) for game in filming.games],
+        "games": [
+            [_timed(due) for due in game if due.event["type"] in JUDGED] for game in filming.games
+        ],
     }
 
 

@@ -10,6 +10,7 @@ from benchmarks.habits.habit import Habit, Plan
 from models.synthetic import effects
 from models.synthetic.paint import Rng
 from models.synthetic.rooms import Room
+from models.synthetic.sun import sunlit
 
 
 class Unsteady(Habit):
@@ -43,6 +44,19 @@ class Sun(Habit):
         shoot, cells = filming.shoot, list(filming.script.actions[-1].piles)
         centre = shoot.pixel(np.mean(cells, axis=0))
         shoot.effects.insert(0, effects.sun_patch(self.rng, centre, shoot.tile_pixels))
+
+
+class HardShadow(Habit):
+    """Sun lies on one part of the board, so the rest is in deep shade. Blanks are laid."""
+
+    def plan(self, plan: Plan) -> None:
+        plan.expect(jokers_after=(2, 5))
+
+    def furnish(self, room: Room) -> Room:
+        stage, strength = room.stage, self.rng.uniform(2, 5)
+        lighting = sunlit(self.rng, stage.lighting, stage.view.target, strength)
+        sensor = replace(room.sensor, gain=room.sensor.gain / strength**0.8)
+        return replace(room, stage=replace(stage, lighting=lighting), sensor=sensor)
 
 
 class Dim(Habit):

@@ -32,6 +32,7 @@ HABITS = {
     "lateheap": Entry("A heap, in mid-game", partial(Stock, heap=True, late=True), BOTH, "sides"),
     "cloth": Entry("A checked cloth", laying.Cloth, BOTH, "grid"),
     "paper": Entry("White Jokers on white paper", laying.WhitePaper, ROOTS, "grid"),
+    "dark": Entry("Dark pawns on the dark map", laying.DarkPawns, MAZE, "edges"),
     "map": Entry("The 10 by 7 map", laying.LargeMap, ROOTS, "grid zoom"),
     "roomy": Entry("Tiles lie anyhow in large cells", laying.Roomy, ROOTS, "grid zoom"),
     "snap": Entry("Tiles snap together across the lines", laying.Snapped, ROOTS, "grid zoom"),
@@ -42,6 +43,7 @@ HABITS = {
     "low": Entry("A phone on a stand beside the table", cameras.LowCamera, BOTH, "zoom"),
     "far": Entry("Under 30 pixels to a tile", cameras.FarCamera, ROOTS, "zoom"),
     "sun": Entry("A creeping patch of sun", cameras.Sun, BOTH, "light"),
+    "shade": Entry("Blanks in a hard shadow", cameras.HardShadow, BOTH, "light"),
     "dim": Entry("One warm lamp and a cheap webcam", cameras.Dim, BOTH, "light"),
     "heads": Entry("Heads lean in", players.Heads, BOTH, "pace"),
     "rushed": Entry("Hands never leave the picture", players.Rushed, BOTH, "pace rows"),
@@ -59,12 +61,14 @@ HABITS = {
     "side": Entry(
         "Side by side", partial(players.CloseSeats, degrees=(248, 292)), ROOTS, "seats rows"
     ),
+    "parent": Entry("A parent lays a child's piece", players.Helping, BOTH, "seats"),
     "rematch": Entry("The other player opens a rematch", players.Rematch, ROOTS, "grid seats rows"),
 }
 
 SCENES = (
     *(name for name, entry in HABITS.items() if "roots" in entry.games),
-    *(f"{name}-maze" for name in ("plain", "rows", "sway", "low", "count", "topple")),
+    *(f"{name}-maze" for name in ("plain", "sway", "tremble", "low", "dark", "parent")),
+    *(f"{name}-maze" for name in ("rows", "lateheap", "sun", "heads", "count", "topple")),
     "lay+heap-maze",
     "lay+rows-maze",
     "racks+stock",

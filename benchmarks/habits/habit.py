@@ -67,6 +67,9 @@ class Habit(Manner):
     def plan(self, plan: Plan) -> None:
         """Before the game is scripted."""
 
+    def recast(self, script: Script) -> Script:
+        return script
+
     def claim(self, plan: Plan, area: Area) -> list[Array]:
         """Chooses its places on the table, and gives those that the camera must take in."""
         return []

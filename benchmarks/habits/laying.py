@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from benchmarks.filming import Filming
 from benchmarks.habits.habit import Habit, Plan
 from benchmarks.scripts import Action
-from models.synthetic import mats
+from models.synthetic import cloths, mats
 from models.synthetic.film import Stop
-from models.synthetic.paint import any_colour, clouds, grey, pick, to_bytes, turning
+from models.synthetic.paint import pick
 from models.synthetic.rooms import Room
 from models.synthetic.surfaces import Slab
 from referee.pieces import Colour
@@ -30,16 +29,11 @@ class Cloth(BareTable):
 
     def furnish(self, room: Room) -> Room:
         rng, view = self.rng, room.stage.view
-        pixels = np.dstack(np.meshgrid(np.arange(view.width), np.arange(view.height)))
-        table = cv2.perspectiveTransform(pixels.astype(np.float32), np.linalg.inv(view.plane()))
-        woven = table @ turning(pick(rng, [0, rng.uniform(0, np.pi)])) / rng.uniform(0.85, 1.25)
-        bands = np.clip(0.5 + 8 * np.sin(np.pi * (woven + rng.random(2))), 0, 1)
-        gingham = rng.random() < 0.6
-        dyed = bands.mean(axis=2) if gingham else np.abs(bands[..., 0] - bands[..., 1])
-        ground, dye = grey(rng, 195, 240), any_colour(rng, 40, 180)
-        weave = 1 + 0.03 * clouds(rng, view.shape, 2)
-        top = to_bytes((ground + dyed[..., None] * (dye - ground)) * weave[..., None])
-        return replace(room, stage=replace(room.stage, top=top))
+        check, angle = rng.uniform(0.85, 1.25), pick(rng, [0, rng.uniform(0, np.pi)])
+        squares = round(1.3 * np.hypot(*view.shape) / view.pitch / check)
+        cloth = cloths.checked(rng, view.pitch, squares)
+        cloth = cloth.moved(view.target + rng.random(2), check, angle)
+        return replace(room, stage=replace(room.stage, cloth=cloth))
 
 
 class WhitePaper(Habit):
@@ -53,6 +47,14 @@ class WhitePaper(Habit):
         stage = room.stage
         mat = mats.grid(self.rng, 5, 5, stage.view.pitch, stage.design.bodies[Colour.WHITE])
         return replace(room, stage=replace(stage, mat=mat))
+
+
+class DarkPawns(Habit):
+    """Their edges are as dark as the map that they stand on."""
+
+    def furnish(self, room: Room) -> Room:
+        design = replace(room.stage.design, edge=room.stage.design.bodies[Colour.BLACK])
+        return replace(room, stage=replace(room.stage, design=design))
 
 
 class LargeMap(Habit):

@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from benchmarks.filming import SEATS, Filming, framed_cells
 from benchmarks.habits.habit import Area, Habit, Plan
 from benchmarks.habits.spare_tiles import from_stock
-from benchmarks.scripts import Action, Piles
+from benchmarks.scripts import Action, Piles, Script
 from models.synthetic import cutouts
 from models.synthetic.film import Frames, Stop
+from models.synthetic.heads import random_head
 from models.synthetic.paint import Array, Rng, pick, turning
 from models.synthetic.surfaces import Slab
 from referee.pieces import Cell, Standing, extent_of
@@ -45,6 +47,25 @@ class CloseSeats(Habit):
             plan.expect(draws_after=(plan.moves - 2,), rules=("parity",))
 
 
+class Helping(Habit):
+    """Once, a parent lays the child's Joker or wall. The move counts, and is asked about."""
+
+    def plan(self, plan: Plan) -> None:
+        plan.expect(jokers_after=(4,))
+
+    def recast(self, script: Script) -> Script:
+        actions = list(script.actions)
+        for index, (action, following) in enumerate(pairwise(actions)):
+            move = action.events[0].get("move", "")
+            suits_anyone = move.endswith("joker") or move.startswith("wall")
+            if index > 3 and suits_anyone and following.kind == "move" == action.kind:
+                parent = action.player % script.setup.players + 1
+                events = (*action.events, {"type": "asked", "kind": "whose-move"})
+                actions[index] = replace(action, player=parent, events=events)
+                break
+        return replace(script, actions=tuple(actions))
+
+
 class Rushed(Habit):
     def plan(self, plan: Plan) -> None:
         plan.pause_seconds = (0.5, 0.9)
@@ -62,7 +83,7 @@ class Rushed(Habit):
 
 class Heads(Habit):
     def set_out(self, filming: Filming) -> None:
-        self._heads = {each: cutouts.head(self.rng, each.hand.sleeve) for each in filming.players}
+        self._heads = {each: cutouts.head(random_head(self.rng)) for each in filming.players}
 
     def before(self, filming: Filming, action: Action) -> Frames:
         if filming.piles and self.rng.random() < 0.6:

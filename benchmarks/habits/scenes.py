@@ -52,6 +52,8 @@ def staged(
     for habit in habits:
         habit.plan(plan)
     script, cells = _placed(plan.script(rng), plan.printed)
+    for habit in habits:
+        script = habit.recast(script)
     low, high = np.min(cells, axis=0), np.max(cells, axis=0)
     tile_width = 1 / plan.cell_tiles if plan.cell_tiles else None
     half = np.maximum(high - low + 1, LEAST_CELLS) / 2

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from models.synthetic.hands import Hand
-from models.synthetic.paint import Array, Rng, blend, blur, clouds, flat, pick, turning
+from models.synthetic.heads import Head
+from models.synthetic.paint import Array, flat, turning
 
 DRAFT_PITCH = 24
 """Pixels to a tile's width."""
 LENGTH_TILES = 36
-HAIR = [(25, 25, 30), (30, 45, 75), (35, 70, 140), (95, 160, 195), (175, 175, 180)]
 
 
 class Cutout:
@@ -57,20 +57,7 @@ def arm(hand: Hand) -> Cutout:
     )
 
 
-def head(rng: Rng, jumper: Array) -> Cutout:
-    """From above and out of focus: a crown of hair, with shoulders behind it."""
-    radius = rng.uniform(2.4, 3.4)
-    hair, size = np.array(pick(rng, HAIR)) * rng.uniform(0.7, 1.2), round(radius * DRAFT_PITCH)
-    strands = 1 + 0.16 * clouds(rng, (256, 1024), 40, 3)
-
-    def paint(picture: Array, tip: Array) -> Array:
-        shape, (x, y) = picture.shape[:2], tip.astype(int).tolist()
-        for colour, back, axes in ((jumper, 6, (4, 2)), (hair, 1.2, (1.2, 1))):
-            mask, centre = np.zeros(shape, np.float32), (x + round(back * size), y)
-            cv2.ellipse(mask, centre, [round(size * each) for each in axes], 0, 0, 360, [1], -1)
-            shaded = cv2.convertScaleAbs(picture * (1 - 0.5 * blur(mask, size / 4))[..., None])
-            texture = cv2.resize(strands, shape[::-1]) * (0.3 + 0.7 * blur(mask, size / 3))
-            picture = blend(shaded, cv2.convertScaleAbs(texture[..., None] * colour), blur(mask, 2))
-        return picture
-
-    return Cutout(paint, 2.6 * radius)
+def head(of: Head) -> Cutout:
+    return Cutout(
+        lambda picture, tip: of.over(picture, tip, 0, DRAFT_PITCH)[0], 1.2 * of.width_cells + 3
+    )
