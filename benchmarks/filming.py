@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from benchmarks.scoring import Due
 from benchmarks.scripts import Action, Piles, Script
 from models.synthetic.film import GRIP_SECONDS, Actor, Frames, Shoot, Stop
 from models.synthetic.paint import Rng, pick
-from models.synthetic.rooms import Room, random_room
+from models.synthetic.rooms import Room
 from referee.events import Event
 from referee.pieces import Cell
 from vision.frames import Frame
@@ -39,28 +40,12 @@ TROUBLES = (
 )
 
 
-@dataclass(frozen=True)
-class Due:
-    event: Event
-    """Some of its fields."""
-    placed: float
-    clear: float
-    """When the hand has left the picture."""
-
-
 def framed_cells(script: Script) -> tuple[list[Cell], tuple[int, int] | None]:
     """The cells that the camera must see, and the size of the printed grid if there is one."""
     cells = [*script.piles, *(cell for action in script.actions for cell in action.piles)]
     if script.setup.options.get("grid") == "fixed":
         return [*cells, Cell(0, 0), Cell(4, 4)], (5, 5)
     return cells, None
-
-
-def room_for(
-    script: Script, rng: Rng, size: tuple[int, int], finish: str, held_out: bool = True
-) -> Room:
-    cells, printed = framed_cells(script)
-    return random_room(rng, size, cells, finish, printed=printed, held_out=held_out)
 
 
 class Manner:
@@ -166,7 +151,7 @@ class Filming:
             yield from shoot.wait(self.pause(action))
         if script.setup.game == "roots" and len(due) > 1:
             # One tile alone does not tell which game this is, so it may wait for the second.
-            due[0] = replace(due[0], clear=due[1].clear)
+            due[0] = due[0]._replace(clear=due[1].clear)
 
     def _stops(self, action: Action) -> list[Stop]:
         *first, last = (cell for cell in dict.fromkeys((action.source, action.target)) if cell)
@@ -205,5 +190,13 @@ class Filming:
             case "feel":
                 yield from shoot.reach(player, [pick(self.rng, cells) for _ in range(8)])
             case "rest":
-                yield from shoot.rest(player, self.room.beside(player.toward))
+                yield from shoot.rest(player, self._beside(player))
         yield from shoot.wait(0.1 if trouble == "quick" else 1.6)
+
+    def _beside(self, player: Actor) -> tuple[float, float]:
+        """A spot just off the board, on a player's side and to their left."""
+        spots = np.array([self.shoot.spot(cell) for cell in framed_cells(self.script)[0]])
+        out = np.array(player.toward) / np.hypot(*player.toward)
+        left = np.array([out[1], -out[0]])
+        x, y = out * ((spots @ out).max() + 1.4) + left * ((spots @ left).mean() + 2)
+        return x, y

@@ -1,7 +1,7 @@
 """Runs the whole referee on frames, in this process, and reads back its log."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,19 +21,21 @@ def read_log(log: Path) -> list[Event]:
     return [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
 
 
-def refereed(frames: Iterable[Frame], choices: Choices | None = None) -> list[Event]:
+def frames_of(film: Path) -> Iterator[Frame]:
+    """Those that `gemji watch` would look at."""
+    with open_source(str(film), thinned=True) as source:
+        yield from (frame for frame in source if isinstance(frame, Frame))
+
+
+def refereed(frames: Iterable[Frame], follower: Follower | None = None) -> list[Event]:
+    """By default the referee is told nothing: not the game, nor how many play."""
     with TemporaryDirectory() as folder:
         log = Path(folder) / "game.jsonl"
         log_writer = LogWriter(log.parent, log)
         log_writer.start(resuming=False)
-        follower, announcer = Follower(choices or Choices()), Announcer([], Speech.BRIEF)
+        follower, announcer = follower or Follower(Choices()), Announcer([], Speech.BRIEF)
         loop = Loop(plain_watcher, follower, Recorder(log_writer, 0), announcer)
         for frame in frames:
             loop.step(frame)
         log_writer.close()
         return read_log(log)
-
-
-def refereed_film(film: Path) -> list[Event]:
-    with open_source(str(film), thinned=True) as source:
-        return refereed(frame for frame in source if isinstance(frame, Frame))

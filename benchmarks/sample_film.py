@@ -46,7 +46,7 @@ def _room(rng: Rng) -> Room:
     stage = Stage(
         view, design, tables.wood(rng, view.shape, view.pitch), lighting, mat, tile_width=0.9
     )
-    return Room(stage, Sensor(np.ones(3), 0.002, 0.5, 2.2, 0.6, 0.8, 1.3, 0.3), 2.5)
+    return Room(stage, Sensor(np.ones(3), 0.002, 0.5, 2.2, 0.6, 0.8, 1.3, 0.3))
 
 
 def main() -> None:

@@ -1,129 +1,127 @@
-"""Compares a log with what was really played."""
+"""Compares a log with what was really played, in any game."""
 
 import math
-import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import pairwise
-from typing import Protocol
+from typing import NamedTuple
 
-from benchmarks.filming import Due
+from benchmarks.gists import Gist, gemmea_gists, tile_gists
 from referee.events import Event
-from referee.pieces import Cell, Sides
 
-JUDGED = ("move", "illegal", "restored", "undone", "result")
+RULINGS = ("move", "illegal", "restored", "undone", "corrected", "result")
 LATEST_SECONDS = 3.0
-_CELL = re.compile(r"\b([a-z])(\d+)\b")
-_STROKES = re.compile(r"\b[NESW]+\b")
+ROUNDING_SECONDS = 1e-3
 
 
-class Timed(Protocol):
-    """A verdict that falls due, in any game."""
+class Due(NamedTuple):
+    """A verdict that the referee owes."""
 
-    @property
-    def placed(self) -> float: ...
-    @property
-    def clear(self) -> float: ...
+    event: Event
+    """Some of its fields. `asked` names a question that must come with it."""
+    placed: float
+    clear: float
+    """When the table changed, and when the hand had left the picture."""
+
+    def in_time(self, event: Event) -> bool:
+        return bool(self.placed <= event["t"] + ROUNDING_SECONDS <= self.clear + LATEST_SECONDS)
 
 
 @dataclass(frozen=True)
 class Score:
     delays: tuple[float, ...]
     """For each right verdict, the seconds from the hand leaving the picture."""
-    missed: tuple[Timed, ...]
+    missed: tuple[Due, ...]
     extra: tuple[Event, ...]
+    moves: int
+    questions: int
 
     @property
     def flawless(self) -> bool:
         return not (self.missed or self.extra)
 
     @property
-    def false_alarms(self) -> int:
+    def false_accusations(self) -> int:
+        """A real foul counts too, if it is called late, or by the wrong cell or rule."""
         return sum(event["type"] == "illegal" for event in self.extra)
 
+    def __str__(self) -> str:
+        kinds = {"missed": self.missed, "extra": self.extra}
+        faults = (f"{len(each)} {kind}, from {each[0]}" for kind, each in kinds.items() if each)
+        return "; ".join(faults) or "flawless"
 
-def score(events: Sequence[Event], due: Sequence[Due]) -> Score:
-    """The referee may name a Roots board from any side, so the best of the four counts."""
-    judged = [event for event in events if event["type"] in JUDGED]
-    return max(
-        (_score(judged, due, turns) for turns in range(4)), key=lambda each: len(each.delays)
+
+def score(events: Sequence[Event], due: Sequence[Due], game: str = "") -> Score:
+    """Tiles may be named from any side and any cell, so the naming that fits best counts."""
+    owed = [each.event for each in due]
+    if game == "gemmea":
+        # Its markers leave no cause for doubt, so a notice is a fault too.
+        given = [event for event in events if event["type"] in (*RULINGS, "notice", "sight")]
+        wanted, namings = gemmea_gists(owed), [gemmea_gists(given)]
+    else:
+        given = [event for event in events if event["type"] in RULINGS]
+        wanted, namings = tile_gists(owed), [tile_gists(given, turns) for turns in range(4)]
+    timely = [
+        (i, j) for i, event in enumerate(given) for j, each in enumerate(due) if each.in_time(event)
+    ]
+    questions = [event for event in events if event["type"] == "asked"]
+    right = {
+        i: j
+        for i, j in max((_agreeing(got, wanted, timely) for got in namings), key=len)
+        if _was_asked(due[j], questions)
+    }
+    return Score(
+        tuple(given[i]["t"] - due[j].clear for i, j in right.items()),
+        tuple(each for j, each in enumerate(due) if j not in right.values()),
+        tuple(event for i, event in enumerate(given) if i not in right),
+        moves=sum(event["type"] == "move" for event in owed),
+        questions=len(questions),
     )
 
 
 def score_games(events: Sequence[Event], games: Sequence[Sequence[Due]]) -> list[Score]:
     """Games that follow one another. Each owns the time until the next one's first move."""
-    bounds = pairwise([-math.inf, *(game[0].placed - 1e-3 for game in games[1:]), math.inf])
+    starts = (game[0].placed - ROUNDING_SECONDS for game in games[1:])
     return [
         score([event for event in events if start <= event.get("t", 0) < end], game)
-        for game, (start, end) in zip(games, bounds, strict=True)
+        for game, (start, end) in zip(games, pairwise([-math.inf, *starts, math.inf]), strict=True)
     ]
-
-
-def faults(found: Score) -> str:
-    """How many verdicts were missed and extra, with the first of each."""
-    kinds = {"missed": found.missed, "extra": found.extra}
-    return "; ".join(f"{len(each)} {kind}, from {each[0]}" for kind, each in kinds.items() if each)
 
 
 def summary(scores: Sequence[Score]) -> str:
     return (
         f"{sum(s.flawless for s in scores)} of {len(scores)} games flawless; verdicts: "
         f"{sum(len(s.delays) for s in scores)} right, {sum(len(s.missed) for s in scores)} missed, "
-        f"{sum(len(s.extra) for s in scores)} extra, of which "
-        f"{sum(s.false_alarms for s in scores)} false accusations"
+        f"{sum(len(s.extra) for s in scores)} extra; "
+        f"{sum(s.false_accusations for s in scores)} false accusations and "
+        f"{sum(s.questions for s in scores)} questions in {sum(s.moves for s in scores)} moves"
     )
 
 
-def _score(judged: list[Event], due: Sequence[Due], turns: int) -> Score:
-    return matched(judged, _gists(judged, turns), due, _gists([each.event for each in due], 0))
+def _was_asked(due: Due, questions: Sequence[Event]) -> bool:
+    kind = due.event.get("asked")
+    return not kind or any(each["kind"] == kind and due.in_time(each) for each in questions)
 
 
-def matched(
-    judged: Sequence[Event],
-    got: Sequence[Hashable],
-    due: Sequence[Timed],
-    wanted: Sequence[Hashable],
-) -> Score:
-    """`got` is the gist of each verdict given, and `wanted` that of each one due."""
-    pairs = [
-        (block.a + step, block.b + step)
-        for block in SequenceMatcher(None, got, wanted, autojunk=False).get_matching_blocks()
-        for step in range(block.size)
-    ]
-    timely = {
-        i: j
-        for i, j in pairs
-        if due[j].placed <= judged[i]["t"] + 1e-3 <= due[j].clear + LATEST_SECONDS
-    }
-    return Score(
-        tuple(judged[i]["t"] - due[j].clear for i, j in timely.items()),
-        tuple(each for j, each in enumerate(due) if j not in timely.values()),
-        tuple(event for i, event in enumerate(judged) if i not in timely),
+Pairs = list[tuple[int, int]]
+
+
+def _agreeing(got: Sequence[Gist], wanted: Sequence[Gist], timely: Pairs) -> Pairs:
+    """The most verdicts that agree, in order, under one shift of the cells."""
+    alike = [(i, j) for i, j in timely if got[i].words == wanted[j].words]
+    shifts = {(i, j): got[i].shifts_to(wanted[j]) for i, j in alike}
+    return max(
+        (
+            _longest_in_order([pair for pair in alike if shifts[pair] <= {shift}])
+            for shift in sorted({(0, 0)}.union(*shifts.values()))
+        ),
+        key=len,
     )
 
 
-def _column(letter: str) -> int:
-    """The column before `a` is written `z`."""
-    return -1 if letter == "z" else ord(letter) - ord("a")
-
-
-def _gists(events: Sequence[Event], turns: int) -> list[str]:
-    """What each event says, with cells turned and counted from the first that is named."""
-    origin: list[Cell] = []
-
-    def cell(name: re.Match[str]) -> str:
-        turned = Cell(_column(name[1]), int(name[2]) - 1).turned(turns)
-        origin.append(turned)
-        return f"{turned.column - origin[0].column},{turned.row - origin[0].row}"
-
-    def gist(event: Event) -> str:
-        move = _STROKES.sub(
-            lambda face: Sides.from_letters(face[0]).turned(turns).letters, event.get("move", "")
-        )
-        detail = {"move": "player", "illegal": "rule", "result": "winner"}.get(event["type"])
-        return (
-            f"{event['type']} {event[detail]} {_CELL.sub(cell, move)}" if detail else event["type"]
-        )
-
-    return [gist(event) for event in events]
+def _longest_in_order(pairs: Pairs) -> Pairs:
+    runs: list[Pairs] = [[]]
+    for i, j in pairs:
+        earlier = (run for run in runs if not run or (run[-1][0] < i and run[-1][1] < j))
+        runs.append([*max(earlier, key=len), (i, j)])
+    return max(runs, key=len)

@@ -1,99 +1,82 @@
-"""Five hours of film, game after game, through one running referee: memory and false alarms."""
+"""A long evening through one running referee that is told nothing: wrong verdicts, and memory."""
 
 import argparse
+import pickle
 import resource
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import chain, count
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from benchmarks.filming import Due
-from benchmarks.games import FINISHES, random_filming, summary
+from benchmarks.boards import RecordingFollower, followed
+from benchmarks.evening import Evening, Sitting
 from benchmarks.refereeing import refereed
-from benchmarks.scoring import Score, score
+from benchmarks.scoring import Score, score_games, summary
+from referee.events import Event
 from vision.frames import Frame
 
-RATE = 5
-SIZE = (720, 540)
-FIRST_GAME = 1000
-PAUSE_SECONDS = 4.8
-TROUBLES_A_GAME = 2
-SEATING_SECONDS, CLEARED_SECONDS, DARK_SECONDS = 4, 8, 2
+
+def report(events: Sequence[Event], sittings: Sequence[Sitting]) -> None:
+    groups, played, flawed = defaultdict[str, list[Score]](list), Counter[str](), Counter[str]()
+    for each in sittings:
+        own = [event for event in events if each.start <= event.get("t", -1) < each.end]
+        for found in score_games(own, each.games):
+            for group in (each.game, each.finish, "all"):
+                groups[group].append(found)
+            played.update(each.habits)
+            if not found.flawless:
+                flawed.update(each.habits)
+                about = ", ".join((each.game, each.finish, *each.habits))
+                print(f"  {each.number} ({about}) from {each.start:.0f} s: {found}")
+    print("flawed:", ", ".join(f"{name} {n} of {played[name]}" for name, n in flawed.most_common()))
+    for group in sorted(groups, key=lambda group: group == "all"):
+        print(f"{group}: {summary(groups[group])}")
 
 
-@dataclass(frozen=True)
-class Played:
-    number: int
-    finish: str
-    start: float
-    end: float
-    due: list[Due]
+def soak(evening: Evening, keep: Path | None) -> None:
+    megabytes, filming_seconds = [], 0.0
 
+    def metered() -> Iterator[Frame]:
+        nonlocal filming_seconds
+        began = time.process_time()
+        for frame in evening.frames():
+            filming_seconds += time.process_time() - began
+            if len(megabytes) < len(evening.sittings) + 1:
+                pages = int(Path("/proc/self/statm").read_text().split()[1])
+                megabytes.append(pages * resource.getpagesize() / 1e6)
+            yield frame
+            began = time.process_time()
 
-@dataclass
-class Evening:
-    """Between games the table is cleared, the light goes out, and another room appears."""
-
-    hours: float
-    games: list[Played] = field(default_factory=list)
-    megabytes: list[float] = field(default_factory=list)
-    """Resident after each game, the filming's own included."""
-
-    def frames(self) -> Iterator[Frame]:
-        clock = (index / RATE for index in count())
-        now = 0.0
-        for number in count(FIRST_GAME):
-            if now >= self.hours * 3600:
-                return
-            finish, start = list(FINISHES)[number // 4 % 2], next(clock)
-            filming = random_filming(number, finish, SIZE, RATE, TROUBLES_A_GAME)
-            filming.pause = lambda _: PAUSE_SECONDS
-            pictures = filming.pictures()
-            for picture in chain([next(pictures)] * (SEATING_SECONDS * RATE + 1), pictures):
-                yield Frame(picture, now := next(clock))
-            late = start + SEATING_SECONDS + 1 / RATE
-            due = [
-                replace(each, placed=each.placed + late, clear=each.clear + late)
-                for each in filming.due
-            ]
-            cleared = filming.room.photograph(filming.rng, {})
-            for picture in [cleared] * CLEARED_SECONDS * RATE + [
-                cleared // 40
-            ] * DARK_SECONDS * RATE:
-                yield Frame(picture, now := next(clock))
-            self.games.append(Played(number, finish, start, now, due))
-            self.megabytes.append(
-                int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
-            )
+    recording = RecordingFollower()
+    events = refereed(metered(), recording if keep else None)
+    if keep:
+        keep.write_bytes(pickle.dumps((recording.looks, evening.sittings)))
+    report(events, evening.sittings)
+    print(
+        f"{evening.sittings[-1].end / 3600:.1f} hours of film in {time.process_time():.0f} s of "
+        f"CPU, of which {filming_seconds:.0f} s drew it"
+    )
+    fifths = (part for part in np.array_split(megabytes, 5) if len(part))
+    print("memory in each fifth, with the filming's, MB:", *(f"{np.median(p):.0f}" for p in fifths))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hours", type=float, default=5)
-    cv2.setNumThreads(1)
-    evening = Evening(parser.parse_args().hours)
-    events = refereed(evening.frames())
-    scores: dict[str, list[Score]] = {finish: [] for finish in FINISHES}
-    for game in evening.games:
-        found = score(
-            [event for event in events if game.start <= event.get("t", -1) <= game.end], game.due
-        )
-        scores[game.finish].append(found)
-        if not found.flawless:
-            print(
-                f"  {game.finish} {game.number} from {game.start:.0f} s: "
-                f"missed {found.missed[:1]}, extra {found.extra[:1]}"
-            )
-    moves = sum(due.event["type"] == "move" for game in evening.games for due in game.due)
-    print(f"{evening.games[-1].end / 3600:.1f} hours, {len(evening.games)} games, {moves} moves")
-    for finish, found_in in scores.items():
-        if found_in:
-            print(f"{finish}: {summary(found_in)}")
-    fifths = (part for part in np.array_split(evening.megabytes, 5) if len(part))
-    print("memory in each fifth, MB:", *(f"{np.median(part):.0f}" for part in fifths))
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--moves", type=int, default=2000, help="at least so many")
+    parser.add_argument("--first", type=int, default=0, help="the number of the first game")
+    parser.add_argument("--keep", type=Path, help="a file for the watcher's boards")
+    parser.add_argument("--replay", type=Path, help="follow the boards of your own --keep file")
+    options = parser.parse_args()
+    if options.replay:
+        looks, sittings = pickle.loads(options.replay.read_bytes())
+        report(followed(looks), sittings)
+    else:
+        cv2.setNumThreads(1)
+        soak(Evening(options.seed, options.moves, options.first), options.keep)
 
 
 if __name__ == "__main__":

@@ -1,213 +1,193 @@
-"""CPU, delay, memory and start-up, beside a bare decode and a webcam chess watcher's idle work."""
+"""The referee's own work, above a floor that only grabs frames: CPU, delay and memory."""
 
 import argparse
-import os
-import pickle
+import socket
 import statistics
-import subprocess
 import sys
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 from unittest.mock import patch
+from urllib.request import urlopen
 
 import cv2
+import numpy as np
 
-from benchmarks.filming import Due
-from benchmarks.games import random_filming, summary
-from benchmarks.refereeing import read_log, refereed
-from benchmarks.scoring import score
-from gemji.cameras import open_source
-from gemji.speech import speakers
-from gemji.threads import SpeechQueue
-from gemji.wording.announce import all_phrases
-from gemji.wording.announcements import Announcement, Tone
+from benchmarks.gemmea import filming as gemmea
+from benchmarks.gemmea.scene import Scene
+from benchmarks.gemmea.script import script_of
+from benchmarks.habits.habit import Plan
+from benchmarks.habits.scenes import staged
+from benchmarks.processes import GEMJI, cost_of
+from benchmarks.refereeing import frames_of, refereed
+from benchmarks.scoring import Due, Score, score
+from benchmarks.scripts import Mishaps
+from benchmarks.truth import has_truth, read_truth, write_truth
+from gemji.cameras import capture
 from models.synthetic.film import write_film
-from referee.following import Follower
 from vision.frames import Frame
-from vision.tiles import cell_reader, detector
-from vision.watcher import Watcher
 
+GAMES = ("roots", "maze", "gemmea")
 RATE, SIZE = 15, (1280, 720)
-FILMS = {"roots": 0, "maze": 1}
+SPARE_TILES = {"roots": ["racks", "stock"], "maze": ["rows"]}
+TILE_MOVES, GEMMEA_VERDICTS = 20, 14
 PAUSE_SECONDS = 2.5
-COLD_READS = 21
-GEMJI = str(Path(sys.executable).with_name("gemji"))
-DECODE = """
+SETTLING_SECONDS, STILL_SECONDS = 4, 16
+"""Each film ends on a still table."""
+SLOWDOWN = 10
+FLOOR = """
 import sys, cv2
 cv2.setNumThreads(1)
-film = cv2.VideoCapture(sys.argv[1])
+film = cv2.VideoCapture(sys.argv[1], cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
 subtractors = [cv2.createBackgroundSubtractorKNN() for _ in range(int(sys.argv[2]))]
 while film.grab():
-    picture = film.retrieve()[1]
     for subtractor in subtractors:
-        subtractor.apply(cv2.resize(picture, (480, 480)))
+        subtractor.apply(cv2.resize(film.retrieve()[1], (480, 480)))
 """
-COLD_READ = """
-import sys, time, cv2, onnxruntime
-from vision.still import read_picture
-cv2.setNumThreads(1)
-picture, began = cv2.VideoCapture(sys.argv[1]).read()[1], time.thread_time()
-board = read_picture(picture).board
-print(time.thread_time() - began, len(board.pieces) + len(board.doubts))
-"""
-HEAVY_IMPORTS = """
-import sys
-from gemji.cli import main
-main(["--help"])
-print(sorted({"cv2", "numpy", "onnxruntime"} & sys.modules.keys()))
-"""
-# A child's peak memory starts from its parent's, so a small process stands between.
-METER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
-"""
-
-
-@dataclass(frozen=True)
-class Cost:
-    cpu_seconds: float
-    megabytes: float
-    last_line: str
-
-
-def cost_of(*command: object) -> Cost:
-    with TemporaryDirectory() as home:
-        variables = {**os.environ, "GEMJI_HOME": home, "ORT_DISABLE_TELEMETRY": "1"}
-        metered = [sys.executable, "-c", METER, *map(str, command)]
-        lines = subprocess.run(
-            metered, env=variables, capture_output=True, text=True, check=True
-        ).stdout.splitlines()
-    cpu_seconds, megabytes = map(float, lines[-1].split())
-    return Cost(cpu_seconds, megabytes, "".join(lines[-2:-1]))
 
 
 def filmed(folder: Path, game: str) -> tuple[Path, list[Due]]:
-    film, truth = folder / f"{game}.mp4", folder / f"{game}.pickle"
-    if not truth.exists():
+    if not has_truth(film := folder / f"{game}.mp4"):
         folder.mkdir(parents=True, exist_ok=True)
-        filming = random_filming(FILMS[game], "contrast", SIZE, RATE)
-        filming.pause = lambda _: PAUSE_SECONDS
-        write_film(film, filming.pictures(), RATE)
-        truth.write_bytes(pickle.dumps(filming.due))
-    return film, pickle.loads(truth.read_bytes())
+        due = _film_gemmea(film) if game == "gemmea" else _film_tiles(film, game)
+        write_truth(film, [due], game=game)
+    return film, read_truth(film)[0]
 
 
-def time_stages(film: Path, spent: defaultdict[str, float]) -> None:
-    """Adds each stage's own CPU time, without that of the stages which it calls."""
-    under_way: list[str] = []
+def _film_tiles(film: Path, game: str) -> list[Due]:
+    plan = Plan(game, (5, 5) if game == "roots" else None, Mishaps(), TILE_MOVES)
+    plan.pause_seconds = (PAUSE_SECONDS, PAUSE_SECONDS)
+    filming = staged(np.random.default_rng(0), plan, SPARE_TILES[game], "print", SIZE, RATE, False)
+    still = filming.shoot.wait(SETTLING_SECONDS + STILL_SECONDS)
+    write_film(film, chain(filming.pictures(), still), RATE)
+    return filming.due
 
-    def timed(stage: str, job: Callable[..., Any]) -> Callable[..., Any]:
-        def wrapped(*arguments: Any, **options: Any) -> Any:
-            under_way.append(stage)
-            began = time.process_time()
-            result = job(*arguments, **options)
-            took = time.process_time() - began
-            spent[under_way.pop()] += took
-            if under_way:
-                spent[under_way[-1]] -= took
-            return result
 
-        return wrapped
+def _film_gemmea(film: Path) -> list[Due]:
+    """At 1080 lines, which its markers need."""
+    rng, script = np.random.default_rng(0), script_of(0)
+    verdicts = np.cumsum([len(touch.verdicts) for touch in script.touches])
+    del script.touches[np.searchsorted(verdicts, GEMMEA_VERDICTS) + 1 :]
+    pace = gemmea.Pace(RATE, travel=0.5, between=1, patient=PAUSE_SECONDS, foul=PAUSE_SECONDS)
+    filming = gemmea.Filming(script, Scene(rng), rng, pace, mishaps=())
+    write_film(film, chain(filming.frames(), filming.still(SETTLING_SECONDS + STILL_SECONDS)), RATE)
+    return filming.due
 
-    def frames() -> Iterator[Frame]:
-        with open_source(str(film), thinned=True) as source:
-            decode = timed("decoding", next)
-            sights = iter(source)
-            while isinstance(frame := decode(sights, None), Frame):
+
+@dataclass
+class Meter:
+    """Times the grabbing and all else in one run, so that a busy machine slows both alike."""
+
+    grabbing: float = 0.0
+    marks: list[tuple[float, float]] = field(default_factory=list)
+    """After each frame: its time, and the CPU so far that was not grabbing."""
+
+    def frames(self, film: Path) -> Iterator[Frame]:
+        with patch("gemji.cameras.film.grabbed", self._grabbed):
+            for frame in frames_of(film):
                 yield frame
+                self.marks.append((frame.seconds, time.process_time() - self.grabbing))
 
-    stages = [
-        ("watching for change", Watcher, "see"),
-        ("straightening and judging cells", Watcher, "_look"),
-        ("finder network", detector, "run_finder"),
-        ("reader network", cell_reader, "run_reader"),
-        ("rules", Follower, "see"),
-        ("rules", Follower, "tick"),
-    ]
-    with ExitStack() as patched:
-        for stage, owner, name in stages:
-            patched.enter_context(patch.object(owner, name, timed(stage, getattr(owner, name))))
-        timed("log and loop", refereed)(frames())
+    def milliseconds_a_second(self, start: float, end: float) -> float:
+        before, after = np.interp([start, end], *zip(*self.marks, strict=True))
+        return float(1000 * (after - before) / (end - start))
+
+    def _grabbed(self, film: cv2.VideoCapture) -> bool:
+        began, found = time.process_time(), capture.grabbed(film)
+        self.grabbing += time.process_time() - began
+        return found
 
 
-def seconds_to_first_sound() -> float:
-    """From a long verdict, on a cold voice, until its sound is handed to a device."""
-    heard: list[float] = []
-    longest = tuple(sorted(all_phrases(), key=len)[-3:])
+def on_a_slow_machine(film: Path, due: list[Due], game: str) -> Score:
+    """Work takes SLOWDOWN times its CPU, and frames that come meanwhile are dropped.
 
-    def play(*_: object) -> object:
-        heard.append(time.monotonic())
-        return "a device"
+    Decoding is free, as a Pi's camera needs none. Each verdict is timed at the end of its step.
+    """
+    done: dict[int, float] = {}
 
-    with patch.object(speakers.Loudspeaker, "_play", play):
-        queue = SpeechQueue(speakers.Loudspeaker("auto", 80, 0, print))
-        began = time.monotonic()
-        queue.say(Announcement(longest, Tone.FOUL, vital=True), lambda: False)
-        queue.close()
-    return heard[0] - began
+    def newest() -> Iterator[Frame]:
+        clock = 0.0
+        for frame, following in pairwise(frames_of(film)):
+            if following.seconds > clock:
+                began = time.process_time()
+                yield frame
+                clock = max(clock, frame.seconds) + SLOWDOWN * (time.process_time() - began)
+                done[round(frame.seconds * RATE)] = clock
+
+    events = [event for event in refereed(newest()) if "t" in event]
+    return score([{**event, "t": done[round(event["t"] * RATE)]} for event in events], due, game)
+
+
+def megabytes_with_page(film: Path) -> float:
+    """The film plays at its own pace, and a phone shows the camera's view all the while."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    views = []
+
+    def visit() -> None:
+        with suppress(OSError), urlopen(f"http://127.0.0.1:{port}/camera", timeout=5) as answer:
+            views.append(len(answer.read()))
+
+    devices = ("--port", port, "--speaker", f"wav:{film.with_suffix('.wav')}", "--display", "none")
+    cost = cost_of(GEMJI, "watch", film, *devices, meanwhile=visit)
+    if not views:
+        raise SystemExit("The page never showed the camera's view.")
+    return cost.megabytes
+
+
+def _delays(found: Score) -> str:
+    if not found.delays:
+        return str(found)
+    return (
+        f"median {statistics.median(found.delays):.2f} s, worst {max(found.delays):.2f} s; {found}"
+    )
+
+
+def report(film: Path, due: list[Due], game: str) -> None:
+    meter = Meter()
+    found = score(refereed(meter.frames(film)), due, game)
+    (start, _), (end, _) = meter.marks[0], meter.marks[-1]
+    floor = 1000 * meter.grabbing / end
+    in_play = meter.milliseconds_a_second(start, end - STILL_SECONDS)
+    print(f"{game}: {len(due)} verdicts in {end:.0f} s; the floor takes {floor:.0f} ms a second")
+    print(
+        f"  above it, in play: {in_play:.1f} ms a second, or {1 + in_play / floor:.2f} times in all"
+    )
+    print(f"  with a still table: {meter.milliseconds_a_second(end - STILL_SECONDS, end):.1f} ms")
+    print(f"  hand gone to verdict: {_delays(found)}")
+    print(f"  on 1/{SLOWDOWN} of a core: {_delays(on_a_slow_machine(film, due, game))}", flush=True)
+
+
+def report_command(film: Path, baseline: bool) -> None:
+    floor = cost_of(sys.executable, "-c", FLOOR, film, 0).cpu_seconds
+    ours = cost_of(GEMJI, "watch", film, "--batch").cpu_seconds
+    print(
+        f"  the whole command, with its start-up: {ours:.1f} s, {ours / floor:.2f} times the floor"
+    )
+    if baseline:
+        theirs = cost_of(sys.executable, "-c", FLOOR, film, 2).cpu_seconds
+        print(f"  the baseline: {theirs:.1f} s, {theirs / floor:.2f} times the floor")
+    print(f"  peak memory, with the page and a voice: {megabytes_with_page(film):.0f} MB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--game", choices=GAMES, help="by default, each in turn")
     parser.add_argument("--films", type=Path, default=Path("build/films"), help="kept between runs")
-    folder = parser.parse_args().films
+    parser.add_argument("--quick", action="store_true", help="do not run the command itself")
+    parser.add_argument(
+        "--baseline", action="store_true", help="time a webcam chess watcher's idle work too"
+    )
+    options = parser.parse_args()
     cv2.setNumThreads(1)
-    cpu, stages, scores, megabytes = (
-        defaultdict[str, float](float),
-        defaultdict[str, float](float),
-        [],
-        0.0,
-    )
-    for game in FILMS:
-        film, due = filmed(folder, game)
-        with TemporaryDirectory() as scratch:
-            log = Path(scratch) / "game.jsonl"
-            ours = cost_of(GEMJI, "watch", film, "--game", game, "--batch", "--log", log)
-            scores.append(score(read_log(log), due))
-        bare, peer = (
-            cost_of(sys.executable, "-c", DECODE, film, count).cpu_seconds for count in (0, 2)
-        )
-        for name, seconds in (("ours", ours.cpu_seconds), ("decode", bare), ("baseline", peer)):
-            cpu[name] += seconds
-        time_stages(film, stages)
-        megabytes = max(megabytes, ours.megabytes)
-    delays = [delay for each in scores for delay in each.delays]
-    print(summary(scores))
-    print(
-        "CPU:", "; ".join(f"{name} {s:.1f} s ({s / cpu['decode']:.2f}x)" for name, s in cpu.items())
-    )
-    print("stages:", "; ".join(f"{name} {seconds:.2f} s" for name, seconds in stages.items()))
-    print(
-        f"hand gone to verdict: median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s"
-    )
-    print(
-        f"verdict to first sound: {seconds_to_first_sound():.3f} s; peak memory: {megabytes:.0f} MB"
-    )
-    colds = [
-        cost_of(sys.executable, "-c", COLD_READ, folder / "maze.mp4").last_line.split()
-        for _ in range(COLD_READS)
-    ]
-    seconds_cold = sorted(float(seconds) for seconds, _ in colds)
-    print(
-        f"a Maze map of {colds[0][1]} cells found and read from cold, {COLD_READS} times: median "
-        f"{statistics.median(seconds_cold):.3f} s, {seconds_cold[0]:.3f} to {seconds_cold[-1]:.3f}"
-    )
-    helping = cost_of(sys.executable, "-c", HEAVY_IMPORTS)
-    print(f"gemji --help: {helping.cpu_seconds:.2f} s, heavy imports {helping.last_line}")
-    cv2.imwrite(
-        str(still := folder / "still.png"), cv2.VideoCapture(str(folder / "maze.mp4")).read()[1]
-    )
-    print(
-        f"start-up to a first board: {cost_of(GEMJI, 'watch', still, '--batch').cpu_seconds:.2f} s"
-    )
+    for game in [options.game] if options.game else GAMES:
+        film, due = filmed(options.films, game)
+        report(film, due, game)
+        if not options.quick:
+            report_command(film, options.baseline)
 
 
 if __name__ == "__main__":

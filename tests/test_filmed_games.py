@@ -10,7 +10,7 @@ from benchmarks.scoring import score
 from benchmarks.scripts import CALM, Mishaps, maze_script, roots_script
 from models.synthetic import strokes
 from models.synthetic.film import Shoot
-from referee.following import Choices
+from referee.following import Choices, Follower
 from tests.rooms import clear_room
 from vision.frames import Frame
 
@@ -35,7 +35,7 @@ def filmed(script, size, troubles=()):
 )
 def test_a_game_is_flawless_at_five_frames_a_second(script, size, troubles):
     filming = filmed(script, size, troubles)
-    events = refereed(filming.frames(), Choices(players=script.setup.players))
+    events = refereed(filming.frames(), Follower(Choices(players=script.setup.players)))
     found = score(events, filming.due)
     assert (found.missed, found.extra) == ((), ())
     assert {"move", "illegal", "restored", "result"} <= {event["type"] for event in events}

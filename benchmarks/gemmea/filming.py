@@ -1,17 +1,18 @@
 """Films a script: hands come and go over the scene, with the mishaps of a real room."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from benchmarks.gemmea.scene import Scene
 from benchmarks.gemmea.script import Script, Touch
+from benchmarks.scoring import Due
 from models.synthetic.hands import random_hand
 from models.synthetic.paint import Array, Rng, clouds, turning
-from referee.verdicts import Fouled, Verdict
+from referee.events import to_event
+from referee.verdicts import Fouled
 from vision.gemmea import marker_ids
 
 PALM_CELLS = 3.8
@@ -33,13 +34,6 @@ class Pace:
     patient: float = 1.75
     foul: float = 1.75
     hover: float = 2.5
-
-
-class Due(NamedTuple):
-    verdict: Verdict
-    placed: float
-    clear: float
-    """When the table changed, and when the hand had left the picture."""
 
 
 class Arm:
@@ -76,28 +70,33 @@ class Arm:
 
 class Filming:
     def __init__(
-        self, script: Script, scene: Scene, rng: Rng, pace: Pace, rough: bool = True
+        self,
+        script: Script,
+        scene: Scene,
+        rng: Rng,
+        pace: Pace,
+        mishaps: Sequence[str] = MISHAPS,
+        noisy: bool = True,
     ) -> None:
-        """`rough` adds sensor noise, and each of the mishaps once."""
         self.due: list[Due] = []
-        self._script, self._scene, self._dice, self._pace = script, scene, rng, pace
+        self._script, self._scene, self._rng, self._pace = script, scene, rng, pace
         self._frames, self._resting = 0, 0
         seat, seeds = rng.integers(4) * np.pi / 2, rng.integers(1 << 30, size=2).tolist()
         self._arms = {
             player: [Arm(rng, scene, seat + player * np.pi, seed) for _ in range(HEADINGS)]
             for player, seed in enumerate(seeds, 1)
         }
-        touches = rng.choice(len(script.touches), len(MISHAPS)).tolist()
-        self._mishaps = dict(zip(touches, MISHAPS, strict=True)) if rough else {}
+        touches = rng.choice(len(script.touches), len(mishaps)).tolist()
+        self._mishaps = dict(zip(touches, mishaps, strict=True))
         level, shape = rng.uniform(1, 3), scene.view.shape
-        speckles = (clouds(rng, shape, 1.5) * level for _ in range(NOISE_PATTERNS * rough))
+        speckles = (clouds(rng, shape, 1.5) * level for _ in range(NOISE_PATTERNS * noisy))
         self._noise = [
             cv2.merge([(each + 8).clip(0, 16).astype(np.uint8)] * 3) for each in speckles
         ]
 
     def frames(self) -> Iterator[Array]:
         self._scene.lay(self._script.first)
-        yield from self._wait(self._table(), self._pace.patient)
+        yield from self.still(self._pace.patient)
         for number, touch in enumerate(self._script.touches):
             mishap = self._mishaps.get(number)
             if mishap == "knock":
@@ -106,11 +105,14 @@ class Filming:
                 self._scene.switch_lamp()
             self._resting = 12 if mishap == "rest" else max(self._resting - 1, 0)
             yield from self._touch(touch, self._pace.hover if mishap == "hover" else 0)
-        yield from self._wait(self._table(), self._pace.patient)
+        yield from self.still(self._pace.patient)
+
+    def still(self, seconds: float) -> Iterator[Array]:
+        yield from self._wait(self._table(), seconds)
 
     def _touch(self, touch: Touch, hover: float) -> Iterator[Array]:
         scene, pace = self._scene, self._pace
-        arm = self._arms[touch.player][int(self._dice.integers(HEADINGS))]
+        arm = self._arms[touch.player][int(self._rng.integers(HEADINGS))]
         tip = scene.pixels(np.array([touch.cell]))[0] - arm.outward * GRIP_CELLS * scene.view.pitch
         edges = np.where(arm.outward > 0, scene.view.shape[::-1], 0)
         way_out = arm.outward * np.min((edges - tip) / arm.outward)
@@ -122,7 +124,8 @@ class Filming:
         yield from self._wait(arm.over(table, tip), hover)
         for share in shares:
             yield self._exposed(arm.over(table, tip + share * way_out))
-        self.due += [Due(verdict, placed, self._frames / pace.rate) for verdict in touch.verdicts]
+        clear = self._frames / pace.rate
+        self.due += [Due(to_event(verdict), placed, clear) for verdict in touch.verdicts]
         pause = pace.patient if touch.patient else pace.between
         is_foul = any(isinstance(verdict, Fouled) for verdict in touch.verdicts)
         yield from self._wait(table, pace.foul if is_foul else pause)

@@ -24,7 +24,7 @@ def main() -> None:
     rng = np.random.default_rng(ROOM_SEED)
     scene = Scene(rng)
     scene.switch_lamp(pleasant=True)
-    filming = Filming(script(), scene, rng, PACE, rough=False)
+    filming = Filming(script(), scene, rng, PACE, mishaps=(), noisy=False)
     write_film(FILM, filming.frames(), PACE.rate, QUALITY)
     print(f"{FILM.name}: {filming.due[-1].clear:.0f} s, {FILM.stat().st_size // 1000} kB")
 

@@ -45,7 +45,7 @@ class Sprite(NamedTuple):
 
 class Scene:
     def __init__(self, rng: Rng, size: tuple[int, int] = SIZE, paper: str = "a4") -> None:
-        self._dice, self._faces = rng, printing.faces(paper)
+        self._rng, self._faces = rng, printing.faces(paper)
         self._board, self._to_board, self._slides = printing.taped(rng, ASTRAY_MM, paper)
         self._bend, self._softness = rng.uniform(0, 0.1), rng.uniform(0.5, 1.0)
         self.view = self._framed(size)
@@ -69,7 +69,7 @@ class Scene:
             self.picture[top:bottom, left:right] = self._painted(left, top, right, bottom)
 
     def knock_camera(self) -> None:
-        view, rng = self.view, self._dice
+        view, rng = self.view, self._rng
         x, y = view.target + rng.uniform(-0.6, 0.6, 2)
         self.view = replace(view, target=(x, y), roll=view.roll + rng.uniform(-0.03, 0.03))
         self._bare = self._bare_board()
@@ -98,7 +98,7 @@ class Scene:
 
     def _framed(self, size: tuple[int, int]) -> CameraView:
         """The board fills 90 to 98% of the picture's height."""
-        rng, (width, height) = self._dice, size
+        rng, (width, height) = self._rng, size
         roll = rng.integers(4) * np.pi / 2 + rng.uniform(-0.07, 0.07)
         tilt, azimuth = np.radians(rng.uniform(0, MOST_TILT_DEGREES)), rng.uniform(0, 2 * np.pi)
         middle = (marker_ids.MIDDLE, marker_ids.MIDDLE)
@@ -126,7 +126,7 @@ class Scene:
 
     def _lamp(self) -> Array:
         """Tinted, and up to three times as bright in one place as in another."""
-        rng, view = self._dice, self.view
+        rng, view = self._rng, self.view
         pools = clouds(rng, (view.height // 20, view.width // 20), rng.uniform(25, 70))
         light = np.exp(np.log(rng.uniform(1.4, 3)) * (pools - pools.max()) / np.ptp(pools))
         tint = np.exp(rng.normal(0, 0.07, 3))
@@ -135,7 +135,7 @@ class Scene:
 
     def _pose(self, placed: Placed) -> Array:
         """From the face's pixels to the table."""
-        rng, place = self._dice, np.array([placed.x, placed.y])
+        rng, place = self._rng, np.array([placed.x, placed.y])
         degrees = placed.degrees
         degrees = 90 * rng.integers(4) + rng.normal(0, 9) if degrees is None else degrees
         pose = np.eye(3)

@@ -1,5 +1,6 @@
 """What a habit may change, from the choice of game to the last frame."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -30,6 +31,7 @@ class Plan:
     most_pitch: float = np.inf
     """Pixels to a cell."""
     pause_seconds: tuple[float, float] = (1.4, 2.4)
+    troubles: Sequence[str] = ()
 
     def expect(self, **mishaps: Any) -> None:
         self.mishaps = replace(self.mishaps, **mishaps)

@@ -51,16 +51,16 @@ class Helping(Habit):
     """Once, a parent lays the child's Joker or wall. The move counts, and is asked about."""
 
     def plan(self, plan: Plan) -> None:
-        plan.expect(jokers_after=(4,))
+        plan.expect(jokers_after=(3,))
 
     def recast(self, script: Script) -> Script:
         actions = list(script.actions)
         for index, (action, following) in enumerate(pairwise(actions)):
             move = action.events[0].get("move", "")
             suits_anyone = move.endswith("joker") or move.startswith("wall")
-            if index > 3 and suits_anyone and following.kind == "move" == action.kind:
+            if index > 2 and suits_anyone and following.kind == "move" == action.kind:
                 parent = action.player % script.setup.players + 1
-                events = (*action.events, {"type": "asked", "kind": "whose-move"})
+                events = ({**action.events[0], "asked": "whose-move"}, *action.events[1:])
                 actions[index] = replace(action, player=parent, events=events)
                 break
         return replace(script, actions=tuple(actions))

@@ -24,6 +24,10 @@ SHORT = {
 LEAST_CELLS = 5
 """A camera is aimed to take in a whole game, however few tiles come to be laid."""
 FILLED_SHARE = (0.82, 0.95)
+PAWN_CELLS = 0.8
+"""A pawn's height, less a little, as it stands in from the corner."""
+KNOCK_CELLS = 0.8
+"""The margin that keeps a board in the picture when the camera is knocked or the board slid."""
 
 
 def short_scene(
@@ -71,6 +75,7 @@ def staged(
         room,
         rng,
         rate,
+        troubles=plan.troubles,
         pause=lambda _: rng.uniform(*plan.pause_seconds),
         manners=habits,
         seats=plan.seats,
@@ -92,13 +97,13 @@ def _view(
 ) -> CameraView:
     """Mounted roughly square to the table, and the better way round of two that were tried."""
     corners = np.array(list(product((-1, 1), repeat=2)))
-    points = np.concatenate(
-        [area.centre + corners * area.half, *(s + corners * 0.6 for s in spots)]
-    )
+    half = area.half + (KNOCK_CELLS if {"knock", "slide"} & {*plan.troubles} else 0)
+    points = np.concatenate([area.centre + corners * half, *(s + corners * 0.6 for s in spots)])
     x, y = (points.min(axis=0) + points.max(axis=0)) / 2
     tilt, azimuth = np.radians(rng.uniform(*plan.tilt_degrees)), rng.uniform(0, 2 * np.pi)
     distance, share = rng.uniform(17, 26), rng.uniform(*FILLED_SHARE)
+    height = PAWN_CELLS if plan.game == "maze" else 0
     rolls = rng.normal(0, 0.2) + (rng.integers(4) + np.arange(2)) * np.pi / 2
     views = (CameraView(*size, 1, (x, y), distance, tilt, azimuth, roll) for roll in rolls)
-    view = max((zoomed(each, points, share) for each in views), key=lambda each: each.pitch)
+    view = max((zoomed(each, points, share, height) for each in views), key=lambda each: each.pitch)
     return replace(view, pitch=min(view.pitch, plan.most_pitch))

@@ -82,7 +82,10 @@ class Hands(Habit):
             return [Stop(slab.at, GRIP_SECONDS, partial(filming.shoot.spares.remove, slab)), *stops]
         taken, self._taken = self._taken, []
         if action.kind in ("restore", "take-back") and taken:
-            return [*stops, Stop(taken[0][2].at, 0.1, partial(self._put, filming, *taken[0]))]
+            return [
+                *stops,
+                Stop(taken[0][2].at, GRIP_SECONDS, partial(self._put, filming, *taken[0])),
+            ]
         return stops
 
     def _gaps(self, player: int) -> list[int]:

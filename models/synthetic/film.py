@@ -45,6 +45,8 @@ class Actor:
     toward: tuple[float, float]
     """Which way from the board the player sat down."""
     shoulder: Array
+    heading: float
+    """The same way, in radians from the picture's x axis."""
 
     @cached_property
     def arm(self) -> Cutout:
@@ -67,8 +69,6 @@ class Shoot:
 
     def __init__(self, rng: Rng, stage: Stage, sensor: Sensor, rate: int) -> None:
         self.rate, self.frames, self.flicker = rate, 0, 0.0
-        self.placed_at = 0.0
-        """When a hand last came to a stop."""
         self.effects: list[Effect] = []
         self.spares: list[Slab] = []
         """Tiles that are on the table but not in the game."""
@@ -108,7 +108,8 @@ class Shoot:
         hand, sensor = random_hand(self._rng), self._table.sensor
         dimming = np.minimum(sensor.gain / WELL_LIT_GAIN, 1) ** (1 / sensor.gamma)
         hand = replace(hand, skin=hand.skin * dimming, sleeve=hand.sleeve * dimming)
-        return Actor(hand, toward, self.stage.view.target + away)
+        across, down = self.pixel(toward) - self.pixel((0, 0))
+        return Actor(hand, toward, self.stage.view.target + away, np.arctan2(down, across))
 
     def spot(self, cell: ArrayLike) -> Array:
         """Where a cell of the game lies on the table."""
@@ -126,6 +127,10 @@ class Shoot:
             for layer, piece in enumerate(stack)
         ]
         self._pieces = {key: self._pieces.get(key) or self._put_down(*key) for key in keys}
+
+    def clear(self) -> None:
+        """Everything leaves the table at once, hands too."""
+        self._pieces, self.spares, self._resting, self.waiting = {}, [], [], {}
 
     def alter(self, cell: Cell, change: Callable[[Slab], Slab]) -> None:
         """Moves what lies on a cell, which still counts as lying there."""
@@ -216,7 +221,6 @@ class Shoot:
         for index, (stop, hold) in enumerate(zip(stops, holds, strict=True)):
             start = holds[index - 1] if index else away(hold)
             yield from travel(start, hold, stop.travel if index else TRAVEL_SECONDS)
-            self.placed_at = self.seconds
             if stop.change:
                 stop.change()
                 self._touched_at = self.seconds
@@ -247,8 +251,8 @@ class Shoot:
         back = player.shoulder - np.asarray(at)
         across, down = self.pixel(at + back / np.linalg.norm(back)) - self.pixel(at)
         # Counted from the seat's own heading, so that no two differ by a whole turn.
-        usual = complex(*np.subtract(*map(self.pixel, (player.toward, (0, 0)))))
-        heading = np.angle(usual) + np.angle(complex(across, down) / usual) + bend
+        aside = np.angle(complex(across, down) / np.exp(1j * player.heading))
+        heading = player.heading + aside + bend
         tip = self.pixel(at) - turning(heading)[:, 0] * GRIP_TILES * self.tile_pixels
         return np.array([*tip, heading])
 

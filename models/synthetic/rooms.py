@@ -26,13 +26,6 @@ MOST_BLUR_CELLS = 0.018
 class Room:
     stage: Stage
     sensor: Sensor
-    half_width: float
-    """Of the board, in cells."""
-
-    def beside(self, toward: tuple[float, float]) -> tuple[float, float]:
-        """A spot just off the board, on a player's side and to their left."""
-        (x, y), (out, up), reach = self.stage.view.target, toward, self.half_width + 0.9
-        return x + reach * out + 2 * up, y + reach * up - 2 * out
 
     def photograph(
         self, rng: Rng, stacks: Mapping[Cell, Sequence[Piece]], loose: Sequence[Array] = ()
@@ -42,9 +35,11 @@ class Room:
         return np.asarray(cv2.imdecode(compress(rng, picture), cv2.IMREAD_COLOR))
 
 
-def zoomed(view: CameraView, points: Iterable[Iterable[float]], share: float) -> CameraView:
-    """So that the farthest of some points on the table is that share of the way to the edge."""
-    pixels = view.project([(*point, 0) for point in points])
+def zoomed(
+    view: CameraView, points: Iterable[Iterable[float]], share: float, height: float = 0.0
+) -> CameraView:
+    """So that the farthest of some posts on the table is that share of the way to the edge."""
+    pixels = view.project([(*point, z) for point in points for z in (0, height)])
     farthest = np.abs(2 * pixels / view.shape[::-1] - 1).max()
     return replace(view, pitch=view.pitch * share / farthest)
 
@@ -92,4 +87,4 @@ def random_room(
     while (sensor := random_sensor(rng, light, pitch)).gain.mean() < DIMMEST_GAIN:
         continue
     softness = min(sensor.softness, max(0.5, MOST_BLUR_CELLS * pitch))
-    return Room(stage, replace(sensor, softness=softness), float((high - low + 1).max() / 2))
+    return Room(stage, replace(sensor, softness=softness))

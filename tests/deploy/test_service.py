@@ -16,8 +16,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.filming import Due
-from benchmarks.scoring import score
+from benchmarks.scoring import Due, score
 from tests.deploy.box import REPEAT_PIN
 from tests.deploy.table import Table
 

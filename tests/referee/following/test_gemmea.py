@@ -2,9 +2,8 @@
 
 import pytest
 
-from benchmarks.gemmea.filming import Due
-from benchmarks.gemmea.scoring import score
 from benchmarks.gemmea.script import script_of
+from benchmarks.scoring import Due, score
 from calibration.grid import Grid
 from referee.commands import Accept, Correct, Declare, Undo
 from referee.events import to_event
@@ -81,10 +80,10 @@ def follow(script):
     table, due = Table(), []
     table.look()
     for touch in script.touches:
-        due += [Due(verdict, table.time, table.time) for verdict in touch.verdicts]
+        due += [Due(to_event(verdict), table.time, table.time) for verdict in touch.verdicts]
         table.carts, table.tokens, table.tracks = vars(touch.table).values()
         table.look(1.5 if touch.patient else 0.25)
-    return score(table.events, due)
+    return score(table.events, due, "gemmea")
 
 
 @pytest.mark.parametrize("seed", [2, 3])

@@ -1,0 +1,38 @@
+"""Keeps all that the watcher told the follower, so that other followers can be tried on it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from referee.events import Event, to_event
+from referee.following import Choices, Follower
+from referee.pieces import Board
+from referee.verdicts import Verdict
+
+
+class Look(NamedTuple):
+    seconds: float
+    board: Board | None
+    busy: bool = False
+
+
+class RecordingFollower(Follower):
+    def __init__(self) -> None:
+        super().__init__(Choices())
+        self.looks: list[Look] = []
+
+    def see(self, board: Board, time: float) -> list[Verdict]:
+        self.looks.append(Look(time, board))
+        return super().see(board, time)
+
+    def tick(self, time: float, busy: bool = False) -> list[Verdict]:
+        self.looks.append(Look(time, None, busy))
+        return super().tick(time, busy)
+
+
+def followed(looks: Iterable[Look]) -> list[Event]:
+    """The log that this checkout's follower would have kept."""
+    follower, events = Follower(Choices()), []
+    for seconds, board, busy in looks:
+        verdicts = follower.tick(seconds, busy) if board is None else follower.see(board, seconds)
+        events += [{**to_event(verdict), "t": seconds} for verdict in verdicts]
+    return events
