@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -31,7 +32,7 @@ class Inviter:
         self._invite, self._listeners, self._clock = invite, listeners, clock
         self._latest: Update | None = None
         self._invitation: Invitation | None = None
-        self._times_said = 0
+        self._times_said: Counter[Invitation] = Counter()
         self._refused = ""
         self._looked_at = self._said_at = self._played_at = -math.inf
 
@@ -48,10 +49,11 @@ class Inviter:
         invitation = self._invite()
         has_changed = invitation != self._invitation
         if has_changed:
-            self._invitation, self._times_said, self._said_at = invitation, 0, -math.inf
+            self._invitation, self._said_at = invitation, -math.inf
         phrases = self._wifi_news()
         if invitation and self._is_due(invitation, now):
-            self._times_said, self._said_at = self._times_said + 1, now
+            self._times_said[invitation] += 1
+            self._said_at = now
             phrases += box.way_in(invitation)
         if phrases or has_changed:
             self._resend(self._latest, phrases)
@@ -67,7 +69,7 @@ class Inviter:
         is_on_a_network = host.replace(".", "").isdecimal()
         return (
             is_on_a_network
-            and self._times_said < MOST_TIMES
+            and self._times_said[invitation] < MOST_TIMES
             and now - self._said_at >= AGAIN_SECONDS
             and now - self._played_at >= PLAYING_SECONDS
             and not pairing.has_paired(host, invitation.code)

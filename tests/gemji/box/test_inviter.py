@@ -71,6 +71,8 @@ def test_it_waits_for_a_network_and_then_spells_the_way_in_a_few_times(box):
     )
     assert box.shown.address == "10.0.0.7:8765"
     assert box.says_in(600) == [said] * 3
+    for box.number in (None, "10.0.0.7"):  # Weak Wi-Fi comes and goes.
+        assert box.says_in(100) == []
 
 
 def test_a_paired_phone_silences_it_until_the_address_changes(box):
