@@ -48,7 +48,7 @@ class Film(Source):
             seconds = stamped if stamped > seconds else seconds + self._usual_gap
             if seconds >= due and (picture := retrieved(self._capture)) is not None:
                 due = seconds + self._gap
-                yield Frame(same_size(picture), seconds)
+                yield self._frame(same_size(picture), seconds)
             at_frame = self._advance()
 
     def close(self) -> None:

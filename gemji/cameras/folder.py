@@ -33,7 +33,7 @@ class Pictures(Source):
             for held in range(FRAMES_A_PICTURE):
                 seconds = (number + held / FRAMES_A_PICTURE) * SECONDS_A_PICTURE
                 if seconds >= self._start:
-                    yield Frame(picture, seconds)
+                    yield self._frame(picture, seconds)
 
     def close(self) -> None:
         """No file stays open between frames."""

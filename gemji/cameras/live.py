@@ -57,7 +57,7 @@ class Live(Source):
                 time.sleep(RETRY_SECONDS)
             else:
                 last_seen = self._seconds()
-                yield Frame(same_size(picture), last_seen)
+                yield self._frame(same_size(picture), last_seen)
 
     def settle_again(self) -> None:
         if isinstance(camera := self._camera, PiCamera):

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, cast
 
 import cv2
 import numpy as np
@@ -32,6 +32,8 @@ class Source(ABC):
     """A live source never ends, and must be read without pause to stay current."""
     duration: float | None = None
     """Seconds from the very beginning to the end, where known."""
+    mirrored: bool = False
+    """Turns each picture over, left for right. Any thread may set it, at any time."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame | Stall]: ...
@@ -42,6 +44,9 @@ class Source(ABC):
 
     def settle_again(self) -> None:  # noqa: B027
         """Has a camera that holds its focus and exposure choose them anew. Any thread may ask."""
+
+    def _frame(self, picture: Picture, seconds: float) -> Frame:
+        return Frame(cast(Picture, cv2.flip(picture, 1)) if self.mirrored else picture, seconds)
 
     def __enter__(self) -> Self:
         return self

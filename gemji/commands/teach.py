@@ -22,7 +22,6 @@ from gemji.live.devices import open_devices
 from gemji.live.options import plan
 from gemji.setup.lesson import GuidedLesson
 from gemji.threads import Capture
-from referee.commands import Repeat
 from vision.frames import Frame
 
 PICTURES = 3
@@ -52,22 +51,22 @@ def teach(
     source = sources[0] if sources else None
     settings = plan(source, batch=bool(pictures), speaker=speaker, display=display).settings
     lens, current = load_lens(), load_lesson()
-    orders: SimpleQueue[PlayerRequest] = SimpleQueue()
+    requests: SimpleQueue[PlayerRequest] = SimpleQueue()
     terminal = Terminal(PROMPT, story=False)
-    with open_devices(settings, bool(pictures), orders.put, terminal, Action.TAKE) as devices:
+    with open_devices(settings, bool(pictures), requests.put, terminal, Action.TAKE) as devices:
         # Saved pictures need no asking for in writing.
         listeners = devices.listeners[:-1] if pictures else devices.listeners
         announcer = Announcer(listeners, settings.speech)
         lesson = GuidedLesson(lambda told, view: announcer.say(0, told, view), lens, current)
         if pictures:
             _from_pictures(lesson, pictures)
-        elif not _live(lesson, settings, orders):
+        elif not _live(lesson, settings, requests):
             devices.hush()
             print("Stopped. Nothing is changed.")
             return
-        marks = lesson.learn()
-        lesson.announce(marks)
-    print(marks)
+        score = lesson.learn()
+        lesson.announce(score)
+    print(score)
 
 
 def _pictures(names: list[str]) -> list[Path]:
@@ -95,7 +94,7 @@ def _from_pictures(lesson: GuidedLesson, paths: list[Path]) -> None:
             )
 
 
-def _live(lesson: GuidedLesson, settings: Settings, orders: SimpleQueue[PlayerRequest]) -> bool:
+def _live(lesson: GuidedLesson, settings: Settings, requests: SimpleQueue[PlayerRequest]) -> bool:
     """False if the owner gave up."""
 
     with _sights(settings) as sights:
@@ -108,14 +107,10 @@ def _live(lesson: GuidedLesson, settings: Settings, orders: SimpleQueue[PlayerRe
                 stalled = isinstance(sight, Stall)
             if sight and not isinstance(sight, Stall):
                 lesson.see(sight)
-            while not orders.empty():
-                match orders.get():
-                    case Action.QUIT:
-                        return False
-                    case Action.TAKE | Action.DRAW_OR_ACCEPT:
-                        lesson.take()
-                    case Repeat() | Action.EXPLAIN:
-                        lesson.ask()
+            while not requests.empty():
+                if (request := requests.get()) is Action.QUIT:
+                    return False
+                lesson.obey(request)
             if lesson.complete:
                 return True
     raise BadInput(
@@ -128,6 +123,7 @@ def _live(lesson: GuidedLesson, settings: Settings, orders: SimpleQueue[PlayerRe
 def _sights(settings: Settings) -> Iterator[Iterator[Frame | Stall | None]]:
 
     source = open_source(settings.source, mains_hertz=settings.mains_hertz)
+    source.mirrored = settings.mirrored
     if source.live:
         with closing(Capture(source)) as capture:
             yield iter(capture)

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from gemji.config.game_options import with_corrections
 from gemji.history import bug_report
 from gemji.history.playback import replay
-from gemji.live.options import plan
+from gemji.live.options import plan, with_corrections
 from gemji.live.run import referee_table
 
 
@@ -57,9 +56,14 @@ def watch(
     solo_player: Annotated[
         int | None, Option(metavar="N", min=1, max=2, help="The referee's seat. By default, 2.")
     ] = None,
+    names: Annotated[
+        str, Option(metavar="NAME,NAME", help="The players, in the order of the first game's turns.")
+    ] = "",
+    mirrored: Annotated[
+        bool, Option("--mirrored", help="The camera gives a mirror image: turn it back.")
+    ] = False,
 ) -> None:
     """Watch a table, rule on every move aloud and on a display, and log the game."""
-
     run = plan(
         source,
         game=game,
@@ -73,6 +77,8 @@ def watch(
         port=port,
         solo=solo,
         solo_player=solo_player,
+        names=names,
+        mirrored=mirrored,
     )
     if bug_report.is_report(run.settings.source):
         replay(Path(run.settings.source), run)

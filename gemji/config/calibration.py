@@ -33,7 +33,7 @@ def load_corners() -> Corners | None:
 def forget(name: str) -> bool:
     """Deletes `lens` or `corners`, and tells whether there was any."""
     try:
-        _path(name).unlink()
+        paths.data_file(name).unlink()
     except FileNotFoundError:
         return False
     return True
@@ -51,20 +51,16 @@ def _corners(fields: dict[str, Any]) -> Corners:
     return Corners(width, height, pixels, columns, rows)
 
 
-def _path(name: str) -> Path:
-    return paths.data_folder() / f"{name}.json"
-
-
 def _save(name: str, value: Lens | Corners) -> Path:
-    files.save_json(_path(name), FORMAT, asdict(value))
-    return _path(name)
+    files.save_json(paths.data_file(name), FORMAT, asdict(value))
+    return paths.data_file(name)
 
 
 def _load(name: str, build: Callable[[dict[str, Any]], Saved]) -> Saved | None:
-    fields = files.load_json(_path(name), FORMAT)
+    fields = files.load_json(paths.data_file(name), FORMAT)
     try:
         return None if fields is None else build(fields)
     except (KeyError, TypeError, ValueError, OverflowError):
         raise BadInput(
-            f"{_path(name)} is damaged. Run `gemji calibrate reset {name}`, and make it again."
+            f"{paths.data_file(name)} is damaged. Run `gemji calibrate reset {name}`, and make it again."
         ) from None

@@ -15,7 +15,7 @@ DECIMALS = 4
 
 
 def _path() -> Path:
-    return paths.data_folder() / "lesson.json"
+    return paths.data_file("lesson")
 
 
 def save_lesson(lesson: Lesson) -> Path:

@@ -11,6 +11,10 @@ def data_folder() -> Path:
     return _chosen_home() or platformdirs.user_data_path("gemji", appauthor=False)
 
 
+def data_file(name: str) -> Path:
+    return data_folder() / f"{name}.json"
+
+
 def games_folder() -> Path:
     return data_folder() / "games"
 
@@ -18,6 +22,10 @@ def games_folder() -> Path:
 def settings_file() -> Path:
     folder = _chosen_home() or platformdirs.user_config_path("gemji", appauthor=False)
     return folder / "settings.toml"
+
+
+def options_file(game: str) -> Path:
+    return settings_file().with_name(f"{game}.toml")
 
 
 def _chosen_home() -> Path | None:

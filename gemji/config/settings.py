@@ -41,6 +41,7 @@ class Settings:
 
     source: str = "auto"
     mains_hertz: int = 0
+    mirrored: bool = False
     speaker: str = "auto"
     volume: int = 80
     speech: Speech = Speech.BRIEF
@@ -58,6 +59,8 @@ class Settings:
     listener: int = 0
     foul_wait_seconds: float = 0.0
     evidence_megabytes: int = 50
+    keep_film: bool = False
+    film_megabytes: int = 500
     page: PageAccess = PageAccess.LOCAL
     page_port: int = 8765
 
@@ -90,8 +93,11 @@ _HIGHEST = {
     "listener": 4,
     "foul_wait_seconds": 60,
     "evidence_megabytes": 100_000,
+    "film_megabytes": 100_000,
     "page_port": 65_535,
 }
+_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True)
+_TRUTHS |= dict.fromkeys(("false", "no", "off", "0"), False)
 _ASSIGNMENT = re.compile(r"""["']?(?P<name>\w[\w -]{0,60})["']?\s*[=:](?P<value>.*)""")
 _QUOTES = "\"'\u201c\u201d\u201e\u2018\u2019"
 
@@ -104,6 +110,23 @@ def template() -> str:
 def load_settings(path: Path | None = None) -> Settings:
     path = path or paths.settings_file()
     return _parse(files.read_text(path), path) if os.path.lexists(path) else Settings()
+
+
+def sound_settings() -> dict[str, Any]:
+    """What a damaged file still says plainly. A service keeps its page, to be mended from."""
+    values: dict[str, Any] = {"page": PageAccess.NETWORK} if is_service() else {}
+    with suppress(BadInput):
+        content = files.read_bytes(paths.settings_file())
+        for line in files.decode(content).split("\n"):
+            with suppress(ValueError):
+                name, written = _split(line)
+                values[name] = _value(name, written)
+    values.pop("format", None)
+    return values
+
+
+def is_service() -> bool:
+    return "NOTIFY_SOCKET" in os.environ
 
 
 def save_settings(changes: Mapping[str, str | float], path: Path | None = None) -> Settings:
@@ -164,6 +187,10 @@ def _value(name: str, written: str) -> object:
     if kind is str and name not in _CHOICES:
         text = text or getattr(Settings(), name)
         return text.lower() if text.lower() in ("auto", "none") else text
+    if kind is bool:
+        if text.lower() not in _TRUTHS:
+            raise ValueError(f"{name} must be true or false")
+        return _TRUTHS[text.lower()]
     if name in _CHOICES:
         choices = {str(choice): choice for choice in _CHOICES[name]}
         if text.lower() not in choices:

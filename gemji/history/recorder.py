@@ -6,6 +6,8 @@ from datetime import datetime
 import numpy as np
 
 from calibration.grid import Grid
+from gemji.config import files
+from gemji.config.settings import Settings
 from gemji.history import log_format, step_pictures
 from gemji.history.log_writer import LogWriter
 from referee.events import Event, to_event
@@ -18,11 +20,8 @@ _PROBES = np.array([(-3.0, -3.0), (-3.0, 3.0), (3.0, 3.0), (3.0, -3.0)])
 
 
 class Recorder:
-    def __init__(
-        self, log_writer: LogWriter, evidence_bytes: int, names: tuple[str, ...] = ()
-    ) -> None:
+    def __init__(self, log_writer: LogWriter, evidence_bytes: int) -> None:
         self.log_writer = log_writer
-        self.names = names
         self._evidence_bytes = evidence_bytes
         self._pictures = step_pictures.PictureKeeper()
         self._picture: Picture | None = None
@@ -30,6 +29,9 @@ class Recorder:
         self._layout = 0
         self._logged_grid: Grid | None = None
         self._placed_layout = 0
+
+    def retune(self, settings: Settings) -> None:
+        self._evidence_bytes = settings.evidence_megabytes * files.MEGABYTE
 
     def look(self, picture: Picture) -> None:
         self._picture = picture
@@ -57,8 +59,6 @@ class Recorder:
         if event["type"] == "game":
             started = datetime.now().astimezone().isoformat(timespec="seconds")
             head = {"type": "game", "format": log_format.FORMAT, "started": started} | head
-            if any(self.names):
-                event = event | {"names": list(self.names[: event["players"]])}
         if event["type"] == "game" or "placement" in event:
             self._placed_layout = self._layout
             return head | event | self._camera()

@@ -1,36 +1,35 @@
 """The loop that owns the game: one synchronous step for each frame, with the time passed in."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from gemji.cameras import Stall
-from gemji.controls.requests import Action, Listen, Names, OpponentAction, PlayerRequest, Read, Solo
-from gemji.errors import BadInput, warn
+from gemji.config.damage import Damage
+from gemji.config.settings import Settings
+from gemji.controls.presses import Presses
+from gemji.controls.requests import Action, Listen, PlayerRequest, Read, Solo
+from gemji.errors import warn
+from gemji.history.log_format import tidy_names
 from gemji.history.recorder import Recorder
 from gemji.live.announcer import Announcer
+from gemji.live.assistant import Assistant
+from gemji.live.obstacles import ObstacleFinder
 from gemji.live.snapshot import Snapshot
-from gemji.live.watchers import AutoWatcher, BoardWatcher, OpenWatcher
-from gemji.opponent.player import Answer, Opponent
-from gemji.wording import common
-from gemji.wording.announce import explain, tell
+from gemji.live.watchers import AutoWatcher, OpenWatcher
+from gemji.opponent.seat import Response
+from gemji.setup.lesson import LessonMode
+from gemji.wording import common, obstacles, refusals
+from gemji.wording.announce import explain, joined, tell
 from gemji.wording.announcements import Announcement
 from gemji.wording.lines import Line
-from referee.commands import Accept, Command, Declare, NewGame, Pause, Repeat
+from gemji.wording.obstacles import Obstacle
+from referee.commands import Command, Name, Pause, Repeat
 from referee.following import Follower
-from referee.games import GAMES
 from referee.pieces import Board
-from referee.rules import RefereeError
-from referee.verdicts import Verdict
+from referee.rules import News, RefereeError
+from referee.verdicts import Notice, RefusedMoveError, Verdict
+from referee.view import View, watched
 from vision.frames import Frame, Picture
-
-if TYPE_CHECKING:
-    from gemji.setup.lesson_mode import LessonMode
-
-BLIND_SECONDS = 4.0
-"""A shorter loss of sight, such as someone leaning over the table, is not worth a word."""
-ADD_PLAYER_SECONDS = 10.0
 
 
 class Loop:
@@ -41,110 +40,130 @@ class Loop:
         recorder: Recorder,
         announcer: Announcer,
         seconds: float = 0.0,
-        companion: Opponent | None = None,
+        assistant: Assistant | None = None,
+        find_damage: Callable[[], tuple[Damage, ...]] = tuple,
     ) -> None:
-        """The eyes are opened on the first picture, since they depend on its size."""
-        self._open_watcher = open_watcher
+        self._watcher = AutoWatcher(open_watcher, lambda: follower.expected)
         self._follower = follower
         self._recorder = recorder
         self._announcer = announcer
-        self._opponent = companion or Opponent(follower)
-        self._watcher: BoardWatcher | None = None
-        self._seconds = self._last_seen = seconds
-        self._said_blind = False
-        self._said_not_saving = False
-        self._new_game_at = -math.inf
+        self._assistant = assistant or Assistant(follower)
+        self._find_damage = find_damage
+        self._presses = Presses(follower)
+        self._obstacles = ObstacleFinder(seconds)
+        self._seconds = seconds
         self._picture: Picture | None = None
-        self._stale_watcher = False
-        self._first_layout = self._layout = 0
+        self._board = Board()
         self._lesson: LessonMode | None = None
-        self._refusal = ""
+        self._set_up_news: News | None = None
+        self._said_damage: tuple[Damage, ...] | None = None
+        self._said_obstacle: Obstacle | None = None
+        self._said_not_saving = False
+        self._standing: Snapshot | None = None
+        """Kept until something happens, as a view is too dear to make for every frame."""
 
     def step(self, sight: Frame | Stall) -> None:
         self._seconds = sight.seconds
         self._picture = None if isinstance(sight, Stall) else sight.picture
+        if self._said_damage is None:
+            self._tell_damage()
         if isinstance(sight, Stall):
-            self._follow_sight(blind=True, stall=sight)
+            self._obstacles.stall(sight.seconds)
+            self._tell_obstacle(sight)
             self._publish(self._follower.tick(sight.seconds, busy=True))
-            return
-        if self._lesson and self._lesson.under_way:
+        elif self._lesson and self._lesson.under_way:
             self._lesson.see(sight)
-            return
-        watcher = (
-            self._watcher
-            if self._watcher and not self._stale_watcher
-            else self._wake(sight.picture)
-        )
-        self._recorder.look(sight.picture)
-        board = watcher.see(sight)
-        self._follow_sight(watcher.blind)
-        if board is None:
-            self._publish(self._follower.tick(sight.seconds, busy=watcher.busy or watcher.blind))
         else:
-            self._judge(board, watcher)
-        self._pass_on(self._opponent.step(sight.seconds))
+            self._watch(sight)
+            self._pass_on(self._assistant.step(sight.seconds))
+
+    def obey(self, request: PlayerRequest, aloud: bool = True) -> str:
+        """Gives any refusal in plain words. Unless `aloud`, that is all that is made of it."""
+        self._standing = None
+        try:
+            if self._lesson and self._lesson.under_way and self._lesson.obey(request):
+                return ""
+            return self._carry_out(self._presses.meaning(request, self._seconds))
+        except RefereeError as error:
+            if aloud:
+                self._refuse(error)
+            return refusals.refusal_in_words(error, self._game)
+
+    def retune(self, settings: Settings) -> None:
+        self._standing = None
+        self._announcer.speech = settings.speech
+        self._follower.wait_before_fouls(settings.foul_wait_seconds)
+        self._recorder.retune(settings)
+        self._assistant.retune(settings)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(
-            self._follower.choices,
-            self._picture,
-            self._watcher.grid if self._watcher and not self._stale_watcher else None,
-            self._follower.placement,
-            self._recorder.names,
-            self._refusal,
-            self._lesson.progress if self._lesson else None,
-            self._follower.paused,
+        self._standing = self._standing or self._how_things_stand()
+        return replace(
+            self._standing,
+            picture=self._picture,
+            grid=self._watcher.grid,
+            lesson=self._lesson.progress if self._lesson else None,
         )
 
-    def obey(self, order: PlayerRequest) -> None:
-        if not (self._lesson and self._lesson.under_way and self._lesson.obey(order)):
-            self._carry_out(order)
+    def _watch(self, frame: Frame) -> None:
+        watcher = self._watcher
+        if not watcher.is_open:
+            self._greet()
+        self._recorder.look(frame.picture)
+        board = watcher.see(frame)
+        self._obstacles.see(frame.seconds, watcher.blind)
+        self._tell_obstacle()
+        if board is None:
+            self._publish(self._follower.tick(frame.seconds, busy=watcher.busy or watcher.blind))
+            return
+        self._board, self._standing = board, None
+        self._recorder.follow_grid(frame.seconds, watcher.grid, board.layout)
+        self._publish(self._follower.see(board, frame.seconds))
 
-    def _judge(self, board: Board, watcher: BoardWatcher) -> None:
-        self._layout = self._first_layout + board.layout
-        self._recorder.follow_grid(self._seconds, watcher.grid, self._layout)
-        self._publish(self._follower.see(replace(board, layout=self._layout), self._seconds))
-
-    def _carry_out(self, order: PlayerRequest) -> None:
-        match order:
-            case Names(names):
-                self._recorder.names = names
+    def _carry_out(self, request: PlayerRequest) -> str:
+        match request:
             case Action.TEACH:
                 self._begin_lesson()
             case Action.LOOK_AFRESH:
-                self._stale_watcher = True
+                self._tell_damage()
+                self._watcher.reopen()
             case Action.EXPLAIN:
-                self._announcer.say(self._seconds, explain(self._game), self._follower.view())
-            case Action.DRAW_OR_ACCEPT:
-                self._command(Accept() if self._follower.offering else Declare())
-            case Action.NEW_GAME_OR_PLAYER:
-                again = self._seconds - self._new_game_at < ADD_PLAYER_SECONDS
-                self._new_game_at = self._seconds
-                self._command(NewGame(players=self._one_more_player()) if again else NewGame())
+                self._tell(explain(self._game))
             case Action.SHUT_DOWN:
                 self._say(common.SHUTTING_DOWN)
             case Action.QUIT | Action.TAKE | Action.STOP_TEACHING:
                 pass
-            case Solo() | Read() | Listen() | OpponentAction():
-                self._pass_on(self._opponent.obey(order, self._seconds))
+            case Solo() | Read() | Listen() | Action():
+                self._pass_on(self._assistant.obey(request, self._seconds))
             case Repeat():
-                self._publish(self._follower.command(order, self._seconds))
-                self._announcer.repeat(self._seconds, self._opponent.view())
+                self._command(request)
+                self._announcer.repeat(self._seconds, self._view())
+            case Name(names):
+                return self._command(Name(tidy_names(list(names))))
             case _:
-                self._command(order)
+                return self._command(request)
+        return ""
 
-    def _pass_on(self, answer: Answer) -> None:
-        if isinstance(answer, Announcement):
-            self._announcer.say(self._seconds, answer, self._opponent.view())
+    def _command(self, command: Command) -> str:
+        verdicts = self._follower.command(command, self._seconds)
+        self._publish(verdicts)
+        return refusals.refusal_among(verdicts)
+
+    def _pass_on(self, response: Response) -> None:
+        if isinstance(response, Announcement):
+            self._tell(response)
         else:
-            self._publish(answer)
+            self._publish(response)
 
     def _publish(self, verdicts: Sequence[Verdict]) -> None:
         """The log comes first, so that whatever was announced survives a power cut."""
         if not verdicts:
             return
         self._recorder.write(self._seconds, verdicts)
-        view, facing, asides = self._opponent.view(), self._opponent.facing(), self._disk_news()
+        self._standing = None
+        news = [verdict.news for verdict in verdicts if isinstance(verdict, Notice)]
+        self._set_up_news = next((each for each in news if each.kind not in common.NOTICES), None)
+        view, facing, asides = self._view(), self._assistant.facing(), self._disk_news()
         self._announcer.verdicts(self._seconds, verdicts, self._game, view, asides, facing)
         self._recorder.keep_evidence(self._seconds, verdicts)
 
@@ -155,46 +174,23 @@ class Loop:
         self._said_not_saving = failing
         return [tell(common.NOT_SAVING if failing else common.SAVING, vital=True)]
 
-    def _command(self, command: Command) -> None:
-        try:
-            verdicts = self._follower.command(command, self._seconds)
-        except RefereeError as error:
-            self._refuse(f"{error}.")
+    def _refuse(self, error: RefereeError) -> None:
+        if isinstance(error, RefusedMoveError):
+            self._tell(refusals.slip(error, self._game))
         else:
-            self._publish(verdicts)
-
-    def _refuse(self, why: str) -> None:
-        warn(why)
-        self._refusal = why
-        self._say(common.REFUSED)
-        self._refusal = ""
+            warn(f"{str(error).rstrip('.')}.")
+            self._say(common.REFUSED)
 
     def _begin_lesson(self) -> None:
         """The game is left paused, since the lesson's tiles are still there afterwards."""
-        from gemji.setup.lesson_mode import LessonMode
-
-        try:
-            self._lesson = LessonMode(
-                lambda told, view: self._announcer.say(self._seconds, told, view)
-            )
-        except BadInput as error:
-            self._refuse(str(error))
-            return
         if not self._follower.paused:
             self._command(Pause())
-        self._stale_watcher = True
+        self._watcher.reopen()
+        self._lesson = LessonMode(lambda told, view: self._announcer.say(self._seconds, told, view))
         self._lesson.obey(Action.TEACH)
 
-    def _wake(self, picture: Picture) -> BoardWatcher:
-        if self._watcher:
-            # New eyes may name the cells otherwise, so the game is placed on them anew.
-            self._first_layout = self._layout + 1
-        grid = self._watcher.grid if self._watcher else None
-        self._watcher = AutoWatcher(
-            self._open_watcher, picture, grid, lambda: self._follower.expected
-        )
-        self._stale_watcher = False
-        self._last_seen, self._said_blind = self._seconds, False
+    def _greet(self) -> None:
+        self._obstacles, self._said_obstacle = ObstacleFinder(self._seconds), None
         view = self._follower.view()
         if self._follower.paused:
             self._say(common.NOTICES["paused"])
@@ -202,30 +198,65 @@ class Loop:
             self._say(common.RESUMED, view.to_move)
         else:
             self._say(common.READY)
-        return self._watcher
 
-    def _follow_sight(self, blind: bool, stall: Stall | None = None) -> None:
+    def _tell_damage(self) -> None:
+        said, self._said_damage = self._said_damage or (), self._find_damage()
+        if new := [damage for damage in self._said_damage if damage not in said]:
+            for damage in new:
+                warn(damage.cause)
+            self._tell(joined(obstacles.damage_in_words(damage.kind) for damage in new))
+
+    def _tell_obstacle(self, stall: Stall | None = None) -> None:
         """Says once that it cannot see, and once that it can again."""
-        if not blind:
-            self._last_seen = self._seconds
-        lost = self._seconds - self._last_seen >= BLIND_SECONDS
-        if lost == self._said_blind:
+        if (obstacle := self._obstacles.obstacle) == self._said_obstacle:
             return
-        self._said_blind = lost
-        self._recorder.note(self._seconds, "sight", seeing=not lost)
+        self._said_obstacle = obstacle
+        self._recorder.note(self._seconds, "sight", seeing=obstacle is None)
         if stall:
             warn(stall.reason)
-        self._say(common.NO_CAMERA if stall else common.BLIND if lost else common.SEEING)
+        self._tell(obstacle.told if obstacle else tell(common.SEEING, vital=True))
 
     def _say(self, line: Line, player: int | None = None) -> None:
         """Vital, since a verdict often follows within the same second."""
-        told = tell(line, player=player, vital=True)
-        self._announcer.say(self._seconds, told, self._follower.view())
+        self._tell(tell(line, player=player, vital=True))
 
-    def _one_more_player(self) -> int:
-        """After the most that any game takes, it goes round to the fewest."""
-        counts = sorted({count for game in GAMES.values() for count in game.players})
-        return next((n for n in counts if n > self._follower.choices.players), counts[0])
+    def _tell(self, announcement: Announcement) -> None:
+        self._standing = None
+        self._announcer.say(self._seconds, announcement, self._view())
+
+    def _view(self) -> View | None:
+        view = self._assistant.view()
+        return view and replace(view, names=tidy_names(list(view.names)))
+
+    def _how_things_stand(self) -> Snapshot:
+        follower, board = self._follower, self._board
+        standing = Snapshot(
+            follower.choices,
+            placement=follower.placement,
+            game=follower.choices.game,
+            names=tidy_names(list(follower.names)),
+            solo=self._assistant.solo,
+            paused=follower.paused,
+            obstacle=self._said_obstacle,
+            not_saving=self._said_not_saving,
+            damaged=self._said_damage or (),
+        )
+        if (history := follower.history) is None or history.cleared:
+            cells = tuple(sorted({*board.pieces, *board.doubts, *(board.grid or ())}))
+            news = self._set_up_news
+            return replace(standing, watched=watched(board), watched_cells=cells, set_up_news=news)
+        return replace(
+            standing,
+            game=self._game,
+            view=self._view(),
+            seats=follower.seats,
+            foul=follower.foul,
+            played_on=history.asked,
+            must_match=follower.must_match,
+            question=follower.question,
+            replies=follower.replies,
+            chosen=history.chosen,
+        )
 
     @property
     def _game(self) -> str | None:

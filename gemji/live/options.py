@@ -1,13 +1,18 @@
 """What one run of the referee is to do, from the saved settings and the command line."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from gemji.config.settings import PageAccess, Settings, load_settings
+from gemji.config import game_options
+from gemji.config.damage import unless_damaged
+from gemji.config.settings import PageAccess, Settings, load_settings, sound_settings
 from gemji.errors import BadInput
+from gemji.history.log_format import tidy_names
 from referee.following import Choices, Follower
-from referee.games import find_game
+from referee.games import GAMES, find_game
 from referee.notation import quoted, tidy
 from referee.opponent import Level, adviser_for
 from referee.rules import RefereeError
@@ -20,6 +25,11 @@ class WatchOptions:
     log: Path | None = None
     resume: bool = False
     batch: bool = False
+
+    @property
+    def unattended(self) -> bool:
+        """As a box starts. With no keyboard to mend anything from, it must come up regardless."""
+        return self.resume and not self.log
 
 
 def plan(
@@ -36,9 +46,15 @@ def plan(
     port: int | None = None,
     solo: str | None = None,
     solo_player: int | None = None,
+    names: str = "",
+    mirrored: bool = False,
+    keep_film: bool = False,
 ) -> WatchOptions:
     """Takes the options of `gemji watch`, and refuses a game that cannot be set up so."""
-    saved = load_settings()
+    if resume and not log:
+        saved = unless_damaged(load_settings) or Settings(**sound_settings())
+    else:
+        saved = load_settings()
     settings = replace(
         saved,
         source=source or saved.source,
@@ -48,6 +64,8 @@ def plan(
         page_port=saved.page_port if port is None else port,
         solo=_level(solo) if solo is not None else saved.solo,
         solo_player=solo_player or saved.solo_player,
+        mirrored=mirrored or saved.mirrored,
+        keep_film=keep_film or saved.keep_film,
     )
     house_rules = frozenset(tidy(" ".join(rules)).replace(",", " ").split())
     try:
@@ -61,7 +79,29 @@ def plan(
         )
     # Even with no wait asked for, a foul must stand long enough to be sure of.
     foul_wait = max(choices.foul_wait, settings.foul_wait_seconds)
-    return WatchOptions(settings, replace(choices, foul_wait=foul_wait), log, resume, batch)
+    choices = replace(choices, foul_wait=foul_wait, names=_names(names))
+    return WatchOptions(settings, choices, log, resume, batch)
+
+
+def with_corrections(run: WatchOptions) -> WatchOptions:
+    """Adds the owner's corrections to the games, from those files that are sound."""
+    options = {
+        game: unless_damaged(partial(game_options.load_corrections, game)) or {}
+        for game in correctable_games(run)
+    }
+    return replace(run, choices=replace(run.choices, options=options))
+
+
+def correctable_games(run: WatchOptions) -> list[str]:
+    """A faulty file does not hold up a game that has no use for it."""
+    return [game for game in game_options.CORRECTABLE if run.choices.game in (None, game)]
+
+
+def _names(typed: str) -> tuple[str, ...]:
+    names = tidy_names(re.split("[,;\uff0c]", typed.strip(" ,"))) if typed.strip(" ,") else ()
+    if len(names) > (most := max(game.players[-1] for game in GAMES.values())):
+        raise BadInput(f"No game is for more than {most} players. Give --names fewer names.")
+    return names
 
 
 def _level(typed: str) -> str:

@@ -6,9 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from calibration.grid import Grid
+from gemji.config.calibration import load_corners, load_lens
+from gemji.config.damage import unless_damaged
+from gemji.config.lesson import load_lesson
 from gemji.errors import warn
 from referee.pieces import Board
 from vision.frames import Frame, Picture
+from vision.gemmea.watcher import KitWatcher, shows_kit
+from vision.watcher import Watcher
 
 
 class BoardWatcher(Protocol):
@@ -29,25 +34,19 @@ OpenWatcher = Callable[[Picture, Grid | None], BoardWatcher]
 
 def plain_watcher(picture: Picture, grid: Grid | None) -> BoardWatcher:
     """For a film that has nothing to do with the owner's camera or tiles."""
-    from vision.watcher import Watcher
-
     return Watcher(grid)
 
 
 def calibrated_watcher(picture: Picture, grid: Grid | None) -> BoardWatcher:
     """With whatever the owner has calibrated and taught."""
-    from gemji.config.calibration import load_corners, load_lens
-    from gemji.config.lesson import load_lesson
-    from vision.watcher import Watcher
-
-    lens, corners = load_lens(), load_corners()
+    lens, corners = unless_damaged(load_lens), unless_damaged(load_corners)
     pinned = corners.grid(picture, lens) if corners else None
     if (lens and not lens.fits(picture)) or (corners and not pinned):
         warn(
             "The saved calibration is for a picture of another shape, and is not used. "
             "Calibrate again, or run `gemji calibrate reset`."
         )
-    return Watcher(pinned or grid, lens, load_lesson(), pinned=pinned is not None)
+    return Watcher(pinned or grid, lens, unless_damaged(load_lesson), pinned=pinned is not None)
 
 
 @dataclass(frozen=True)
@@ -58,65 +57,60 @@ class OwnWatcher:
     open: Callable[[Grid | None], BoardWatcher]
 
 
-def _shows_gemmea(picture: Picture) -> bool:
-    from vision.gemmea.watcher import shows_kit
-
-    return shows_kit(picture)
-
-
-def _gemmea_watcher(grid: Grid | None) -> BoardWatcher:
-    from vision.gemmea.watcher import KitWatcher
-
-    return KitWatcher(grid)
-
-
-OWN_WATCHERS: Mapping[str, OwnWatcher] = {"gemmea": OwnWatcher(_shows_gemmea, _gemmea_watcher)}
+OWN_WATCHERS: Mapping[str, OwnWatcher] = {"gemmea": OwnWatcher(shows_kit, KitWatcher)}
 BLIND_GLIMPSE_SECONDS = 2.0
 
 
 class AutoWatcher:
-    """The eyes that fit the game on the table.
+    """The watcher that fits the game on the table, opened on the first picture.
 
     `expected` gives the games that can be there now: only one while it is under way, or if the
-    players named it. Otherwise each settled frame is checked for the games with their own eyes.
+    players named it. Otherwise each settled frame is checked for the games with their own watcher.
+    Layouts are numbered on from one watcher to the next, since each may name the cells otherwise.
     """
 
-    def __init__(
-        self,
-        open_watcher: OpenWatcher,
-        picture: Picture,
-        grid: Grid | None,
-        expected: Callable[[], Collection[str]],
-    ) -> None:
+    def __init__(self, open_watcher: OpenWatcher, expected: Callable[[], Collection[str]]) -> None:
         self._open_watcher, self._expected = open_watcher, expected
-        self._game = next(iter(expected())) if self._tiles_ruled_out() else None
-        """Whose own eyes are open. None for those that read tiles."""
-        self._watcher = self._open(picture, grid)
-        self._first_layout = self._layout = 0
+        self._game: str | None = None
+        """Whose own watcher is open. None for the one that reads tiles."""
+        self._watcher: BoardWatcher | None = None
+        self._last_grid: Grid | None = None
+        self._first_layout, self._layout = 0, -1
         self._glimpsed_at = -math.inf
 
     @property
+    def is_open(self) -> bool:
+        return self._watcher is not None
+
+    @property
     def grid(self) -> Grid | None:
-        return self._watcher.grid
+        return self._watcher.grid if self._watcher else None
 
     @property
     def busy(self) -> bool:
-        return self._watcher.busy
+        return bool(self._watcher and self._watcher.busy)
 
     @property
     def blind(self) -> bool:
-        return self._watcher.blind
+        return bool(self._watcher and self._watcher.blind)
+
+    def reopen(self) -> None:
+        """With the next frame, for a calibration or a lesson that has changed."""
+        self._last_grid, self._watcher = self.grid or self._last_grid, None
 
     def see(self, frame: Frame) -> Board | None:
-        expected = self._expected()
-        if self._game not in expected and (self._game or self._tiles_ruled_out()):
-            self._change_to(next(iter(expected)) if self._tiles_ruled_out() else None, frame)
-        board = self._watcher.see(frame)
+        expected, watcher = self._expected(), self._watcher
+        only_own = next(iter(expected)) if OWN_WATCHERS.keys() >= set(expected) else None
+        if watcher is None:
+            watcher = self._open(only_own, frame.picture, self._last_grid)
+        elif self._game not in expected and (self._game or only_own):
+            watcher = self._open(only_own, frame.picture, None)
+        board = watcher.see(frame)
         if len(expected) > 1 and (board or self._lost_for_a_while(frame.seconds)):
             own = (game for game in expected if game in OWN_WATCHERS)
             game = next((each for each in own if self._is_there(each, frame.picture)), None)
             if game != self._game:
-                self._change_to(game, frame)
+                self._open(game, frame.picture, None)
                 return None
         if board is None:
             return None
@@ -125,24 +119,17 @@ class AutoWatcher:
 
     def _is_there(self, game: str, picture: Picture) -> bool:
         if game == self._game:
-            return self._watcher.grid is not None
+            return self.grid is not None
         return OWN_WATCHERS[game].recognises(picture)
 
-    def _tiles_ruled_out(self) -> bool:
-        return OWN_WATCHERS.keys() >= set(self._expected())
-
     def _lost_for_a_while(self, seconds: float) -> bool:
-        """Eyes that look for a board that has gone give no settled frames."""
+        """A watcher that looks for a board that has gone gives no settled frames."""
         if not self.blind or 0 <= seconds - self._glimpsed_at < BLIND_GLIMPSE_SECONDS:
             return False
         self._glimpsed_at = seconds
         return True
 
-    def _change_to(self, game: str | None, frame: Frame) -> None:
+    def _open(self, game: str | None, picture: Picture, grid: Grid | None) -> BoardWatcher:
         self._game, self._first_layout = game, self._layout + 1
-        self._watcher = self._open(frame.picture, None)
-
-    def _open(self, picture: Picture, grid: Grid | None) -> BoardWatcher:
-        return (
-            OWN_WATCHERS[self._game].open(grid) if self._game else self._open_watcher(picture, grid)
-        )
+        self._watcher = OWN_WATCHERS[game].open(grid) if game else self._open_watcher(picture, grid)
+        return self._watcher

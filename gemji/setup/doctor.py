@@ -20,7 +20,7 @@ from gemji.cameras.pi import libcamera_errors
 from gemji.config import paths
 from gemji.config.calibration import load_corners, load_lens
 from gemji.config.files import MEGABYTE
-from gemji.config.game_options import load_corrections
+from gemji.config.damage import KINDS, find_damage
 from gemji.config.lesson import load_lesson
 from gemji.config.settings import Settings, load_settings
 from gemji.controls.buttons import Press, open_buttons
@@ -119,14 +119,8 @@ def check_settings() -> Finding:
 
 def check_files() -> Finding:
     """All that the referee reads when it starts, but for the settings."""
-    damage = []
-    for load in (load_lens, load_corners, load_lesson, load_corrections):
-        try:
-            load()
-        except BadInput as error:
-            damage.append(str(error))
-    if damage:
-        return Finding(Health.BAD, " ".join(damage))
+    if damaged := find_damage(kind for kind in KINDS if kind != "settings"):
+        return Finding(Health.BAD, " ".join(damage.cause for damage in damaged))
     return Finding(Health.GOOD, "Nothing that is saved is damaged.")
 
 

@@ -6,12 +6,19 @@ from dataclasses import dataclass, replace
 import cv2
 
 from calibration.lens import Lens
-from gemji.config.lesson import save_lesson
+from gemji.config.calibration import load_lens
+from gemji.config.damage import unless_damaged
+from gemji.config.lesson import load_lesson, save_lesson
+from gemji.controls.requests import Action, PlayerRequest
+from gemji.errors import BadInput, warn
+from gemji.threads import in_background
 from gemji.wording import common
 from gemji.wording.announce import tell
 from gemji.wording.announcements import Announcement, Tone
 from gemji.wording.lines import Line
+from referee.commands import Command, Repeat, Undo
 from referee.pieces import extent_of
+from referee.rules import RefereeError
 from referee.view import Square, View
 from vision.frames import Frame, Picture
 from vision.lesson.layouts import LAYOUTS, Example, find_layout
@@ -61,8 +68,25 @@ def layout_view(number: int) -> View:
     return View(f"Layout {number + 1}", squares, 0, facts=())
 
 
+@dataclass(frozen=True)
+class Progress:
+    taken: int
+    """How many layouts."""
+    under_way: bool = True
+    outcome: str = ""
+
+    @property
+    def layout(self) -> View | None:
+        """The one that is asked for."""
+        return layout_view(self.taken) if self.under_way and self.taken < len(LAYOUTS) else None
+
+    @property
+    def instruction(self) -> str:
+        return tell((*ASKING, common.LEARNING)[self.taken]).sentence
+
+
 class GuidedLesson:
-    """Give it frames or pictures until it is `complete`; then `learn`, and `announce` the marks."""
+    """Give it frames or pictures until it is `complete`; then `learn`, and `announce` the score."""
 
     def __init__(
         self,
@@ -93,6 +117,17 @@ class GuidedLesson:
             tone = Tone.LEGAL if self.taken else Tone.NOTICE
             self._say(tell(ASKING[self.taken], tone), layout_view(self.taken))
 
+    def obey(self, request: PlayerRequest) -> bool:
+        """False for a request that is not one of the lesson's."""
+        match request:
+            case Action.TAKE | Action.DRAW_OR_ACCEPT:
+                self.take()
+            case Action.TEACH | Action.EXPLAIN | Repeat():
+                self.ask()
+            case _:
+                return False
+        return True
+
     def see(self, frame: Frame) -> None:
         """Takes the layout once its tiles have been turned, and left alone for a while."""
         if self.complete:
@@ -121,14 +156,14 @@ class GuidedLesson:
     def learn(self) -> LessonScore:
         """Takes seconds, and says nothing, so any thread may do it. Saves what is better."""
         outcome = teach(self._examples, self._current)
-        marks = LessonScore(outcome.before, outcome.after)
-        if marks.kept:
+        score = LessonScore(outcome.before, outcome.after)
+        if score.kept:
             save_lesson(outcome.lesson)
-        return marks
+        return score
 
-    def announce(self, marks: LessonScore) -> None:
-        told = tell(marks.line, Tone.LEGAL if marks.kept else Tone.NOTICE, vital=True)
-        self._say(replace(told, caption=f"{marks.before:.0%} then {marks.after:.0%}"), None)
+    def announce(self, score: LessonScore) -> None:
+        told = tell(score.line, Tone.LEGAL if score.kept else Tone.NOTICE, vital=True)
+        self._say(replace(told, caption=f"{score.before:.0%} then {score.after:.0%}"), None)
 
     def _find(self, picture: Picture) -> Example | None:
         straight = self._lens.straighten(picture) if self._lens else picture
@@ -162,3 +197,51 @@ class GuidedLesson:
         if not arm and 0 < len(turned) < len(turning):
             self._say(tell(common.NOT_ALL_TURNED), layout_view(self.taken))
         return not arm and len(turned) == len(turning)
+
+
+class LessonMode:
+    """A lesson given inside the loop, which must keep turning while the learning is done."""
+
+    def __init__(self, say: Callable[[Announcement, View | None], None]) -> None:
+        self._say = say
+        self._lesson = GuidedLesson(say, unless_damaged(load_lens), unless_damaged(load_lesson))
+        self._learning = False
+        self._outcome: LessonScore | str | None = None
+        self.under_way = True
+
+    @property
+    def progress(self) -> Progress:
+        outcome = "" if self.under_way else str(self._outcome or "")
+        return Progress(self._lesson.taken, self.under_way, outcome)
+
+    def see(self, frame: Frame) -> None:
+        self._lesson.see(frame)
+        if self._lesson.complete and not self._learning:
+            self._learning = True
+            in_background(self._learn, "learning")
+        elif outcome := self._outcome:
+            self.under_way = False
+            if isinstance(outcome, LessonScore):
+                self._lesson.announce(outcome)
+            else:
+                self._say(tell(common.NOT_LEARNT), None)
+
+    def obey(self, request: PlayerRequest) -> bool:
+        """False for a request that the loop may carry out. Raises RefereeError for a game's."""
+        if request in (Action.STOP_TEACHING, Action.UNDO_OR_NO, Undo()):
+            if not self._lesson.complete:
+                self.under_way = False
+                self._say(Announcement(caption="Lesson stopped"), None)
+            return True
+        if self._lesson.obey(request):
+            return True
+        if isinstance(request, Command) or request is Action.NEW_GAME_OR_PLAYER:
+            raise RefereeError("a lesson is under way: finish it or stop it first")
+        return False
+
+    def _learn(self) -> None:
+        try:
+            self._outcome = self._lesson.learn()
+        except Exception as error:  # Whatever it is, the game must get its camera back.
+            self._outcome = str(error) if isinstance(error, BadInput) else f"It failed: {error}."
+            warn(self._outcome)

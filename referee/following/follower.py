@@ -54,6 +54,10 @@ class Follower:
             case Notice(news) if news.kind in ("paused", "unpaused"):
                 self.paused = news.kind == "paused"
 
+    def wait_before_fouls(self, seconds: float) -> None:
+        """Even with no wait asked for, a foul must stand long enough to be sure of."""
+        self._decider.choices = replace(self.choices, foul_wait=max(seconds, Choices.foul_wait))
+
     def see(self, board: Board, time: float) -> list[Verdict]:
         self._decider.look(board)
         return self._judged(time)

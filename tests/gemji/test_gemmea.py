@@ -7,9 +7,10 @@ import pytest
 
 from benchmarks.gemmea import sample_film
 from gemji.cli import main
-from gemji.config.game_options import facts_file, load_corrections, with_corrections
+from gemji.config.game_options import load_corrections
+from gemji.config.paths import options_file
 from gemji.kits import make_pdf
-from gemji.live.options import plan
+from gemji.live.options import plan, with_corrections
 from referee.events import to_event
 from referee.following.registry import setups
 
@@ -45,8 +46,8 @@ def test_the_facts_can_be_corrected_for_the_kit_the_camera_and_typed_games(capsy
     Path("game.txt").write_text("game: gemmea\n1. k1-k4 via 1b k2 k3\n")
     plain = make_pdf("gemmea", "a4")
     assert main(["kit", "gemmea", "--facts"]) == main(["check", "game.txt"]) == 0
-    assert load_corrections() == {}
-    facts_file().write_text(facts_file().read_text().replace("j16n i15n", "K2N i15n"))
+    assert load_corrections("gemmea") == {}
+    options_file("gemmea").write_text(options_file("gemmea").read_text().replace("j16n i15n", "K2N i15n"))
     assert main(["kit", "gemmea", "--facts"]) == 0
     assert main(["check", "game.txt"]) == 1
     said = capsys.readouterr().out
@@ -56,10 +57,10 @@ def test_the_facts_can_be_corrected_for_the_kit_the_camera_and_typed_games(capsy
 
 
 def test_the_first_format_is_still_read():
-    facts_file().parent.mkdir()
-    facts_file().write_bytes(SAMPLE.read_bytes())
-    assert load_corrections().keys() == {"rails"}
-    assert "k4e-p9s k3e-q9s" in load_corrections()["rails"]
+    options_file("gemmea").parent.mkdir()
+    options_file("gemmea").write_bytes(SAMPLE.read_bytes())
+    assert load_corrections("gemmea").keys() == {"rails"}
+    assert "k4e-p9s k3e-q9s" in load_corrections("gemmea")["rails"]
 
 
 @pytest.mark.parametrize(
@@ -73,9 +74,9 @@ def test_the_first_format_is_still_read():
     ],
 )
 def test_a_faulty_file_gets_one_line_and_holds_up_no_other_game(capsys, content, said):
-    facts_file().parent.mkdir()
-    facts_file().write_text(content)
+    options_file("gemmea").parent.mkdir()
+    options_file("gemmea").write_text(content)
     assert main(["kit", "gemmea"]) == main(["kit", "gemmea", "--facts"]) == 2
     assert [said in line for line in capsys.readouterr().err.splitlines()] == [True, True]
-    assert facts_file().read_text() == content
+    assert options_file("gemmea").read_text() == content
     assert with_corrections(plan(game="roots")).choices.options == {}
