@@ -1,7 +1,8 @@
-"""What would make this view easier to read."""
+"""What is wrong with a view: `advise` gives all that could be better, and `hinders_start` and
+`hinders_play` only what is bad enough to interrupt people for."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,19 +11,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.grid import Grid, Points
-from referee.pieces import Board, Cell, Colour, Piece, Tile
+from referee.pieces import Board, Cell, Colour, Piece, Standing, Tile, extent_of
 from vision.frames import Picture
+from vision.gemmea import marker_ids
+from vision.gemmea.locating import KitPlace, locate_kit
+from vision.gemmea.markers import GLIMPSE_PIXELS, SEARCH_PIXELS, grey_of
+from vision.gemmea.reading import LEAST_PITCH
 from vision.still import Still
 
 Grey = NDArray[np.uint8]
 
 NARROWEST_TILE_PIXELS = 35
+HOPELESS_TILE_PIXELS = 28
+"""Between the two, most games are still followed."""
+FEWEST_TILES = 3
+"""That show how wide a tile is."""
+MAP_TILES, MAP_CELLS_ACROSS = 14, 5
+"""A block with so many black tiles, so many across, may be part of a map."""
+ASTRAY_CELLS = 0.3
 STEEPEST_DEGREES = 33
 """Tiles are read up to 30 degrees off overhead; the rest allows for the estimate."""
 MARGIN_CELLS = 0.8
 """With less to spare, one more row of cells could lie unread on the edge."""
 DARK_LEVEL = 60
 """Of 255, for the lightest hundredth of the picture."""
+HOPELESS_LEVEL = 36
 BURNT_LEVEL = 250
 BURNT_SHARE = 0.4
 """Of the board, or of the picture where none was found."""
@@ -47,6 +60,12 @@ PLACES = (
 
 
 class Problem(StrEnum):
+    NO_CAMERA = "no-camera"
+    BLIND = "blind"
+    FROZEN = "frozen"
+    MIRRORED = "mirrored"
+    NO_GAME = "no-game"
+    CORNERS = "corners"
     DARK = "dark"
     BRIGHT = "bright"
     BLURRED = "blurred"
@@ -68,9 +87,11 @@ class ViewAdvice:
 
 def advise(picture: Picture, still: Still) -> tuple[ViewAdvice, ...]:
     """The most pressing first; none for a good view. The picture is as the lens straightens it."""
-    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
-    if np.percentile(grey[::4, ::4], 99) < DARK_LEVEL:
+    if is_dark(picture):
         return (ViewAdvice(Problem.DARK),)  # Nothing else can be judged in the dark.
+    grey = grey_of(picture)
+    if kit := locate_kit(grey, SEARCH_PIXELS):
+        return tuple(_with_kit(grey, kit))
     cells = _cells(still.board)
     if still.grid is None or not cells:
         return tuple(_without_board(grey))
@@ -78,6 +99,67 @@ def advise(picture: Picture, still: Still) -> tuple[ViewAdvice, ...]:
     if still.board.doubts and not advice:
         advice.append(ViewAdvice(Problem.UNSURE, _places(grey, still.grid, [*still.board.doubts])))
     return tuple(advice)
+
+
+def hinders_start(
+    picture: Picture, board: Board, grid: Grid | None, in_use: bool
+) -> Problem | None:
+    """While no game is found. `in_use`: tiles have been laid on this board, so it is no stock."""
+    if not board.pieces and not board.kit and is_dark(picture, HOPELESS_LEVEL):
+        return Problem.DARK
+    if board.kit:
+        return hinders_play(picture, board, grid, marker_ids.ARMS)
+    grey = grey_of(picture)
+    if kit := locate_kit(grey, GLIMPSE_PIXELS):
+        grave = (Problem.MIRRORED, Problem.CUT_OFF)
+        found = (advice.problem for advice in _with_kit(grey, kit))
+        return next((problem for problem in found if problem in grave), None)
+    has_pawn = any(isinstance(piece, Standing) for piece in board.pieces.values())
+    is_cut_map = (in_use or has_pawn) and _is_part_of_a_map(board)
+    beside = {other for cell in board.pieces for _, other in cell.neighbours()}
+    return hinders_play(picture, board, grid, beside if is_cut_map else ())
+
+
+def hinders_play(
+    picture: Picture, board: Board, grid: Grid | None, needed: Collection[Cell]
+) -> Problem | None:
+    """`needed` are the cells in which something lies or may be put."""
+    if grid is None:
+        return None
+    if _sides_passed(picture, grid, needed):
+        return Problem.CUT_OFF
+    cells = [*board.pieces, *board.doubts]
+    if len(cells) >= FEWEST_TILES and grid.pitch(np.mean(cells, axis=0)) < HOPELESS_TILE_PIXELS:
+        return Problem.FAR
+    if len(board.doubts) > len(board.pieces) and is_dark(picture, HOPELESS_LEVEL):
+        return Problem.DARK
+    return None
+
+
+def is_being_set_out(before: Board, board: Board) -> bool:
+    """Whether the board has grown as a map or a player's hand does, and no game."""
+    new = [piece for cell, piece in board.pieces.items() if before.pieces.get(cell) != piece]
+    if not new:
+        return False
+    extent = extent_of(board.pieces)
+    is_row = min(extent.columns, extent.rows) == 1 and not board.grid
+    return is_row or all(isinstance(p, Standing) or p.colour is Colour.BLACK for p in new)
+
+
+def is_dark(picture: Picture, level: int = DARK_LEVEL) -> bool:
+    return bool(np.percentile(grey_of(picture[::8, ::8]), 99) < level)
+
+
+def corners_fit(by_hand: Grid, found: Still) -> bool:
+    """Whether the cells that the corners give are those of the board that is found without them."""
+    cells = _cells(found.board)
+    if found.grid is None or len(cells) < FEWEST_TILES:
+        return True
+    places = by_hand.to_cells(found.grid.to_picture(cells))
+    astray = np.abs(places - np.rint(places)).max(axis=1)
+    middle = np.mean(cells, axis=0)
+    scale = found.grid.pitch(middle) / by_hand.pitch(places.mean(axis=0))
+    return bool(np.percentile(astray, 75) < ASTRAY_CELLS and abs(scale - 1) < ASTRAY_CELLS)
 
 
 def tile_pixels(still: Still) -> float | None:
@@ -88,6 +170,45 @@ def tile_pixels(still: Still) -> float | None:
 
 def _cells(board: Board) -> list[Cell]:
     return sorted({*board.pieces, *board.doubts, *(board.grid or ())})
+
+
+def _is_part_of_a_map(board: Board) -> bool:
+    """A whole one needs no cells beside it."""
+    tiles = ((cell, piece) for cell, piece in board.pieces.items() if isinstance(piece, Tile))
+    if len(black := [cell for cell, tile in tiles if tile.colour is Colour.BLACK]) < MAP_TILES:
+        return False
+    extent = extent_of(board.pieces)
+    is_whole = extent.columns == extent.rows and len(board.pieces) > 3 * MAP_TILES
+    across = extent_of(black)
+    return max(across.columns, across.rows) >= MAP_CELLS_ACROSS and not is_whole
+
+
+def _sides_passed(picture: Picture, grid: Grid, cells: Collection[Cell]) -> tuple[str, ...]:
+    """Those of the picture, beyond which the middle of any of these cells lies."""
+    if not cells:
+        return ()
+    pixels = grid.to_picture(list(cells))
+    (left, top), (right, bottom) = pixels.min(axis=0), pixels.max(axis=0)
+    height, width = picture.shape[:2]
+    room = {"top": top, "bottom": height - bottom, "left": left, "right": width - right}
+    return tuple(side for side, spare in room.items() if spare < 0)
+
+
+def _with_kit(grey: Grey, kit: KitPlace) -> Iterator[ViewAdvice]:
+    if kit.mirrored:
+        yield ViewAdvice(Problem.MIRRORED)
+        return
+    corners = [Cell(round(x), round(y)) for x, y in marker_ids.BOARD.values()]
+    needed = [*marker_ids.ARMS, *(() if kit.readable else corners)]
+    if sides := _sides_passed(grey, kit.grid, needed):
+        yield ViewAdvice(Problem.CUT_OFF, sides)
+    elif not kit.readable:
+        yield ViewAdvice(Problem.BLIND)
+    middle = np.full(2, float(marker_ids.MIDDLE))
+    if kit.grid.pitch(middle) < LEAST_PITCH:
+        yield ViewAdvice(Problem.FAR)
+    if _tilt_degrees(kit.grid, middle) > STEEPEST_DEGREES:
+        yield ViewAdvice(Problem.STEEP)
 
 
 def _without_board(grey: Grey) -> Iterator[ViewAdvice]:

@@ -18,12 +18,11 @@ from calibration.lens import Points
 from gemji.cameras import Stall, open_source
 from gemji.cameras.folder import pictures_in
 from gemji.cameras.picture_files import check_picture, load_picture
-from gemji.config import calibration, files
+from gemji.config import calibration, damage, files
 from gemji.config.lesson import load_lesson
 from gemji.config.settings import load_settings
 from gemji.errors import BadInput, one_line, warn
-from gemji.setup.aiming import glances, in_words, summary
-from vision.aiming import advise
+from gemji.setup.aiming import glances, guidance
 from vision.frames import Picture
 from vision.still import read_picture
 
@@ -60,21 +59,20 @@ def aim(
 
     if save and os.path.lexists(save):
         raise BadInput(f"{save} is already there. Give --save another name.")
-    settings, lesson = load_settings(), load_lesson()
-    saved_lens, by_hand = calibration.load_lens(), calibration.load_corners()
+    if damaged := damage.find_damage(damage.SEEING_KINDS):
+        raise BadInput(damaged[0].cause)
+    settings, saved_lens = load_settings(), calibration.load_lens()
     said, good_glances = None, 0
     source = source or settings.source
     with open_source(source, mains_hertz=settings.mains_hertz, aiming=True) as frames:
+        frames.mirrored = settings.mirrored
         if frames.live and not save:
             _say(f"Looking through {frames.label}. Ctrl-C stops.")
         for picture in glances(frames):
             if isinstance(picture, Stall):
                 heading, lines = "No picture.", [picture.reason]
             else:
-                grid = by_hand.grid(picture, saved_lens) if by_hand else None
-                straight = saved_lens.straighten(picture) if saved_lens else picture
-                still = read_picture(straight, lesson=lesson, grid=grid)
-                heading, lines = summary(still), [in_words(a) for a in advise(straight, still)]
+                heading, lines = guidance(picture, saved_lens)
             if lines != said:
                 _say(heading, *(f"- {line}" for line in lines or ["The view is good."]))
             said, good_glances = lines, 0 if lines else good_glances + 1

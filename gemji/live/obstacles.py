@@ -1,22 +1,86 @@
-"""Notices what keeps the referee from seeing the game."""
+"""Notices, as time goes by, what keeps the referee from following a game."""
 
-from gemji.wording.obstacles import Obstacle, Trouble
+from collections.abc import Collection
 
-BLIND_SECONDS = 4.0
-"""A shorter loss of sight, such as someone leaning over the table, is not worth a word."""
+from calibration.grid import Grid
+from gemji.wording.obstacles import Obstacle
+from referee.pieces import Board, Cell
+from vision import aiming
+from vision.aiming import Problem
+from vision.frames import Frame
+from vision.motion.freezing import FreezeDetector
+
+LASTING_SECONDS = 4.0
+"""Anything shorter, such as someone leaning over the table, is not worth a word."""
+LAID_IN_VAIN = 4
+"""So many times, each of them one tile or two, with no game found."""
+MOST_AT_ONCE = 2
 
 
 class ObstacleFinder:
+    """Give it every sight, and `examine` each settled board; then read its `obstacle`."""
+
     def __init__(self, seconds: float) -> None:
-        self.obstacle: Obstacle | None = None
-        self._last_seen = seconds
+        self._seconds = self._seen_at = self._frame_at = self._view_since = seconds
+        self._sight: Problem | None = None
+        self._view: Problem | None = None
+        self._freezing = FreezeDetector()
+        self._board = Board()
+        self._tiles_laid: int | None = None
+        self._laid_in_vain = 0
 
-    def stall(self, seconds: float) -> None:
-        if seconds - self._last_seen >= BLIND_SECONDS:
-            self.obstacle = Obstacle(Trouble.NO_CAMERA)
+    @property
+    def obstacle(self) -> Obstacle | None:
+        lasting = self._seconds - self._view_since >= LASTING_SECONDS
+        problem = self._sight or (self._view if lasting else None)
+        return problem and Obstacle(problem)
 
-    def see(self, seconds: float, blind: bool) -> None:
+    @property
+    def misleads(self) -> bool:
+        """Whether what is read from this picture must start no game."""
+        return self._view is Problem.MIRRORED
+
+    def stall(self, seconds: float, lasted: float) -> None:
+        self._seconds, self._freezing = seconds, FreezeDetector()
+        if max(lasted, seconds - self._frame_at) >= LASTING_SECONDS:
+            self._sight = Problem.NO_CAMERA
+
+    def see(self, frame: Frame, blind: bool) -> None:
+        self._seconds = self._frame_at = frame.seconds
+        frozen = self._freezing.see(frame)
         if not blind:
-            self._last_seen = seconds
-        lost = seconds - self._last_seen >= BLIND_SECONDS
-        self.obstacle = Obstacle(Trouble.BLIND) if lost else None
+            self._seen_at = frame.seconds
+        if frame.seconds - self._seen_at < LASTING_SECONDS:
+            self._sight = Problem.FROZEN if frozen else None
+        elif self._sight not in (Problem.DARK, Problem.BLIND):
+            self._sight = Problem.DARK if aiming.is_dark(frame.picture) else Problem.BLIND
+
+    def examine(
+        self, frame: Frame, board: Board, grid: Grid | None, needed: Collection[Cell] | None
+    ) -> None:
+        """`needed` are the cells that the game under way must see, or None while none is found."""
+        if needed is not None:
+            problem = aiming.hinders_play(frame.picture, board, grid, needed)
+        else:
+            grown = len(board.pieces) > len(self._board.pieces) > 0
+            problem = aiming.hinders_start(
+                frame.picture, board, grid, grown or self._view is Problem.CUT_OFF
+            )
+        if problem is None and self._laid_in_vain >= LAID_IN_VAIN:
+            problem = Problem.NO_GAME
+        if problem != self._view:
+            self._view, self._view_since = problem, frame.seconds
+        self._board = board
+
+    def count_laid(self, tiles_laid: int, board: Board, seeking: bool) -> None:
+        """Before `examine`. Dealing by the handful, and laying out a map, are not play."""
+        laid = 0 if self._tiles_laid is None else tiles_laid - self._tiles_laid
+        self._tiles_laid = tiles_laid
+        if not seeking:
+            self._laid_in_vain = 0
+        elif 0 < laid <= MOST_AT_ONCE and not aiming.is_being_set_out(self._board, board):
+            self._laid_in_vain += 1
+
+    def forget_view(self) -> None:
+        """For when a game has been found, or the players have asked for a fresh look."""
+        self._view, self._laid_in_vain = None, 0

@@ -15,7 +15,7 @@ from gemji.errors import BadInput, warn
 from gemji.history.log_format import LoggedGame
 from gemji.history.log_writer import LogWriter
 from gemji.history.recorder import Recorder, logged_grid
-from gemji.live.announcer import Announcer
+from gemji.live.announcer import Announcer, refocusing
 from gemji.live.assistant import Assistant
 from gemji.live.devices import open_devices
 from gemji.live.inbox import Inbox
@@ -64,6 +64,7 @@ def referee_table(run: WatchOptions, open_watcher: OpenWatcher = calibrated_watc
             opened.enter_context(closing(Assistant(follower, settings, run.batch))),
             find_damage,
         )
+        announcer.join(refocusing(source))
         session = Session(settings, source, devices, announcer, loop, inbox, calibrated)
         if not run.batch and settings.page is not PageAccess.NONE:
             from gemji.live.page import serve_page  # Late, as its libraries take 15 MB.

@@ -2,41 +2,36 @@
 
 from collections.abc import Iterable, Iterator
 
+from calibration.lens import Lens
 from gemji.cameras import Stall
-from vision.aiming import NARROWEST_TILE_PIXELS, Problem, ViewAdvice, tile_pixels
+from gemji.config.calibration import load_corners
+from gemji.config.damage import unless_damaged
+from gemji.config.lesson import load_lesson
+from gemji.wording.obstacles import in_writing
+from vision.aiming import Problem, ViewAdvice, advise, corners_fit, tile_pixels
 from vision.frames import Frame, Picture
-from vision.still import Still
+from vision.gemmea.watcher import shows_kit
+from vision.still import Still, read_picture
 
 PAUSE_SECONDS = 1.0
 
-WORDS = {
-    Problem.DARK: "Too dark. Switch on a lamp, or uncover the lens.",
-    Problem.BRIGHT: "Too bright. Dim the light, or use a lighter table or cloth.",
-    Problem.BLURRED: "Out of focus. Focus or wipe the lens, or raise the camera.",
-    Problem.NO_BOARD: "No board in view. Lay a few tiles side by side under the camera.",
-    Problem.CUT_OFF: (
-        "The board is cut off, or nearly, at the {places} of the picture."
-        " Move it inward, or raise the camera."
-    ),
-    Problem.FAR: (
-        f"Too far: tiles should be at least {NARROWEST_TILE_PIXELS} pixels wide."
-        " Bring the camera closer."
-    ),
-    Problem.STEEP: "The camera looks from too far to one side. Move it over the board.",
-    Problem.GLARE: "Glare at the {places} of the picture. Move the lamp aside, or shade it.",
-    Problem.FLAT_LIGHT: "The strokes are faint. Light from low at one side would help.",
-    Problem.UNSURE: (
-        "Some tiles at the {places} of the picture are hard to read. Try other light, or"
-        " `gemji teach`."
-    ),
-}
+
+def guidance(picture: Picture, lens: Lens | None) -> tuple[str, list[str]]:
+    """What is seen, and what to change, the most pressing first."""
+    lesson, corners = unless_damaged(load_lesson), unless_damaged(load_corners)
+    straight = lens.straighten(picture) if lens else picture
+    still, advice = read_picture(straight, lesson=lesson), []
+    if by_hand := corners and corners.grid(picture, lens):
+        if corners_fit(by_hand, still):
+            still = read_picture(straight, lesson=lesson, grid=by_hand)
+        else:
+            advice.append(ViewAdvice(Problem.CORNERS))
+    advice += advise(straight, still)
+    seen = "The printed board is in view." if shows_kit(picture) else _tiles_seen(still)
+    return seen, [in_writing(each) for each in advice]
 
 
-def in_words(advice: ViewAdvice) -> str:
-    return WORDS[advice.problem].format(places=" and ".join(advice.places))
-
-
-def summary(still: Still) -> str:
+def _tiles_seen(still: Still) -> str:
     width = tile_pixels(still)
     if width is None:
         return "Tiles seen: 0."

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from gemji.setup.aiming import in_words
+from gemji.wording.obstacles import in_writing
 from referee.pieces import Board, Cell, Extent
 from tests.printed_kits import cut_tiles, face_of, lay, photograph
 from vision.aiming import Problem, ViewAdvice, advise, tile_pixels
@@ -99,10 +99,10 @@ def test_doubt_with_no_cause_in_sight_suggests_a_lesson():
     pieces = dict(still.board.pieces)
     doubts = {Cell(2, 2): {pieces.pop(Cell(2, 2)): 0.6, None: 0.4}}
     (advice,) = advise(picture, replace(still, board=Board(pieces, doubts)))
-    assert "middle" in in_words(advice)
-    assert "gemji teach" in in_words(advice)
+    assert "middle" in in_writing(advice)
+    assert "teach" in in_writing(advice)
 
 
 @pytest.mark.parametrize("problem", Problem)
-def test_every_problem_has_a_cause_and_a_cure_in_words(problem):
-    assert in_words(ViewAdvice(problem, ("top", "left"))).count(". ") == 1
+def test_every_problem_has_a_cause_and_a_cure_in_writing(problem):
+    assert in_writing(ViewAdvice(problem, ("top", "left"))).count(". ") == 1

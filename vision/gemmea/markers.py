@@ -56,14 +56,18 @@ def grey_of(picture: Picture) -> Picture:
     return np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
 
 
-def find_board(grey: Picture, longest: int = SEARCH_PIXELS) -> Grid | None:
-    """Needs markers from three corners, each where the others say that it should be."""
+def board_markers(grey: Picture, longest: int) -> list[Marker]:
     scale = min(1, longest / max(grey.shape))
     size = max(round(grey.shape[1] * scale), 1), max(round(grey.shape[0] * scale), 1)
     small = np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA), np.uint8)
     window = max(size) // 128 * 2 + 3
     found = markers_in(small, range(window, window + 1), (max(size) / 128, max(size) / 12))
-    ours = [Marker(n, (at + 0.5) / scale - 0.5) for n, at in found if n in marker_ids.BOARD]
+    return [Marker(n, (at + 0.5) / scale - 0.5) for n, at in found if n in marker_ids.BOARD]
+
+
+def find_board(grey: Picture, longest: int = SEARCH_PIXELS) -> Grid | None:
+    """Needs markers from three corners, each where the others say that it should be."""
+    ours = board_markers(grey, longest)
     if corners_among(ours) < LEAST_CORNERS:
         return None
     pixels = np.concatenate([marker.corners for marker in ours])
