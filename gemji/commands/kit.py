@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from gemji.config import files
+from gemji.config import files, game_options, paths
+from gemji.wording.games import WORDINGS
 from gemji.errors import BadInput, one_line
 
 
@@ -18,7 +19,7 @@ def kit(
     ] = None,
     paper: Annotated[str, typer.Option(metavar="SIZE", help="a4 or letter.")] = "a4",
     facts: Annotated[
-        bool, typer.Option("--facts", help="For gemmea: make the file that corrects its board.")
+        bool, typer.Option("--facts", help="Make the file that corrects a game's board.")
     ] = False,
 ) -> None:
     """Make a PDF to print at true size, so that you can play without a set."""
@@ -41,12 +42,12 @@ def kit(
 
 
 def _offer_facts(name: str) -> None:
-    from gemji.config.game_options import facts_file, load_corrections, template
-
-    if name != "gemmea":
+    if name not in game_options.CORRECTABLE:
         raise BadInput(f"The {name} kit has no facts to correct. Leave out --facts.")
-    if (path := facts_file()).exists():
-        print(one_line(f"{path} corrects: {', '.join(load_corrections()) or 'nothing yet'}."))
+    if (path := paths.options_file(name)).exists():
+        corrected = ", ".join(game_options.load_corrections(name))
+        print(one_line(f"{path} corrects: {corrected or 'nothing yet'}."))
     else:
-        files.save(path, template().encode())
+        words = WORDINGS[name].options_file
+        files.save(path, game_options.template(name, words.preface, words.remarks).encode())
         print(one_line(f"Saved {path}. Edit it, and then make the kit again."))

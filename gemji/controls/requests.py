@@ -51,13 +51,6 @@ class Action(Enum):
 
 
 @dataclass(frozen=True)
-class Names:
-    """Who plays from the next game on, in order. An empty name stays a number."""
-
-    names: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class Solo:
     """Play one game against the referee. What is left as None stays as it was chosen before."""
 
@@ -80,8 +73,7 @@ class Listen:
     player: int
 
 
-OpponentAction = Action
-PlayerRequest = Command | Action | Names | Solo | Read | Listen
+PlayerRequest = Command | Action | Solo | Read | Listen
 
 WORDS: dict[str, PlayerRequest] = {
     "undo": Undo(),

@@ -12,7 +12,7 @@ from gemji.history import log_format, step_pictures
 from gemji.history.log_writer import LogWriter
 from referee.events import Event, to_event
 from referee.verdicts import Verdict
-from vision.frames import Picture
+from vision.frames import Frame, Picture
 
 MOVED_PITCHES = 0.1
 """A grid that has moved less than this is not logged again."""
@@ -33,8 +33,8 @@ class Recorder:
     def retune(self, settings: Settings) -> None:
         self._evidence_bytes = settings.evidence_megabytes * files.MEGABYTE
 
-    def look(self, picture: Picture) -> None:
-        self._picture = picture
+    def look(self, frame: Frame) -> None:
+        self._picture = frame.picture
 
     def follow_grid(self, seconds: float, grid: Grid | None, layout: int) -> None:
         self._grid, self._layout = grid, layout

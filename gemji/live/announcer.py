@@ -1,8 +1,10 @@
 """Telling each moment to all who listen: the speaker, the display, the terminal."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from gemji.box import pairing
 from gemji.cameras import Source
 from gemji.config.settings import Speech
 from gemji.wording import announce
@@ -10,6 +12,9 @@ from gemji.wording.announcements import Announcement, Display, Invitation, Scree
 from gemji.wording.viewpoint import AS_LOGGED, Viewpoint
 from referee.verdicts import Started, Verdict
 from referee.view import View
+
+READING_SECONDS = 6.0
+"""For so long, passing words may cover a foul, a question or an obstacle on the screens."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +49,17 @@ def speaking(speaker: Speaker) -> Listener:
 
 def showing(display: Display, invite: Callable[[], Invitation | None]) -> Listener:
     def hear(moment: Update) -> None:
-        idle = moment.announcement.idle
-        display.show(replace(moment.screen, invitation=invite()) if idle else moment.screen)
+        invitation = invite() if moment.announcement.idle else None
+        # Once a phone has the page, what the camera is watching matters more than the way in.
+        if invitation and moment.view and not moment.view.facts and _has_paired(invitation):
+            invitation = None
+        display.show(replace(moment.screen, invitation=invitation))
 
     return hear
+
+
+def _has_paired(invitation: Invitation) -> bool:
+    return pairing.has_paired(invitation.address.rpartition(":")[0], invitation.code)
 
 
 def refocusing(source: Source) -> Listener:
@@ -68,6 +80,11 @@ class Announcer:
         self.speech = speech
         self._latest = Announcement()
         self._latest_in_full = Announcement()
+        self._shown = Update(-math.inf, Announcement(), None)
+        self._lasting: Announcement | None = None
+        self._resting_view: View | None = None
+        self._is_resting = True
+        self._said_at = -math.inf
 
     def join(self, listener: Listener) -> None:
         self._listeners.append(listener)
@@ -107,6 +124,26 @@ class Announcer:
         """In full, since whoever asks has missed something, and a tone would not help."""
         self._spread(Update(seconds, self._latest_in_full, view))
 
+    def rest_on(self, lasting: Announcement | None, view: View | None) -> None:
+        """What the screens are to show whenever no passing words need them."""
+        if self._lasting and self._lasting.caption == self._shown.announcement.caption:
+            self._latest = self._latest if lasting else replace(self._latest, caption="", cells=())
+        self._lasting, self._resting_view, self._is_resting = lasting, view, False
+
+    def step(self, seconds: float) -> None:
+        if self._is_resting:
+            return
+        shown, told = self._shown, self._latest
+        if self._lasting and seconds - self._said_at >= READING_SECONDS:
+            told = self._lasting
+        self._is_resting = not self._lasting or told.caption == self._lasting.caption
+        if told.caption != shown.announcement.caption or self._resting_view != shown.view:
+            self._latest = told
+            self.show(seconds, self._resting_view)
+
     def _spread(self, moment: Update) -> None:
+        self._shown = moment
+        if not moment.silent:
+            self._said_at, self._is_resting = moment.seconds, False
         for listener in self._listeners:
             listener(moment)

@@ -12,6 +12,7 @@ from gemji.wording import common
 from gemji.wording.announce import tell
 from gemji.wording.viewpoint import Viewpoint
 from referee.following import Follower
+from referee.verdicts import Seated
 from referee.view import View
 
 BATCH_NODES = 5000
@@ -24,10 +25,25 @@ class Assistant:
         """A `batch` waits for its searches, so that a film always brings the same moves."""
         settings = settings or Settings()
         limit = Limit(settings.think_seconds, BATCH_NODES if batch else None)
-        self._follower = follower
+        self._follower, self._settings, self._limit = follower, settings, limit
         self._opponent = Opponent(follower, settings, limit)
         self._hints = Hints(follower, limit)
         self._narrator = Narrator(follower, settings.listener)
+
+    @property
+    def solo(self) -> Seated | None:
+        return self._opponent.seated
+
+    def retune(self, settings: Settings) -> None:
+        """What the players have asked for stays, unless its own setting has changed."""
+        before, self._settings = self._settings, settings
+        limit = replace(self._limit, seconds=settings.think_seconds)
+        if _solo_settings(before) != _solo_settings(settings):
+            self.close()
+            self._opponent = Opponent(self._follower, settings, limit)
+            self._hints = Hints(self._follower, limit)
+        if before.listener != settings.listener:
+            self._narrator = Narrator(self._follower, settings.listener)
 
     def close(self) -> None:
         self._opponent.close()
@@ -66,3 +82,7 @@ class Assistant:
     def facing(self) -> Viewpoint:
         """The listener's."""
         return self._narrator.facing()
+
+
+def _solo_settings(settings: Settings) -> tuple[str, int, float]:
+    return settings.solo, settings.solo_player, settings.think_seconds

@@ -14,7 +14,9 @@ from gemji.history.recorder import Recorder
 from gemji.live.announcer import Announcer
 from gemji.live.assistant import Assistant
 from gemji.live.obstacles import ObstacleFinder
-from gemji.live.snapshot import Snapshot
+from gemji.live.snapshot import Snapshot, snapshot_of
+from gemji.live.trouble_teller import TroubleTeller
+from gemji.live.resting_screen import lasting_words
 from gemji.live.watchers import AutoWatcher, OpenWatcher
 from gemji.opponent.seat import Response
 from gemji.setup.lesson import LessonMode
@@ -23,11 +25,11 @@ from gemji.wording.announce import explain, joined, tell
 from gemji.wording.announcements import Announcement
 from gemji.wording.lines import Line
 from gemji.wording.obstacles import Obstacle
-from referee.commands import Command, Name, Pause, Repeat
+from referee.commands import Accept, Command, Name, NewGame, Pause, Repeat
 from referee.following import Follower
 from referee.pieces import Board
 from referee.rules import News, RefereeError
-from referee.verdicts import Notice, RefusedMoveError, Verdict
+from referee.verdicts import Moved, Notice, RefusedMoveError, Started, Verdict
 from referee.view import View, watched
 from vision.frames import Frame, Picture
 
@@ -48,27 +50,27 @@ class Loop:
         self._recorder = recorder
         self._announcer = announcer
         self._assistant = assistant or Assistant(follower)
-        self._find_damage = find_damage
         self._presses = Presses(follower)
         self._obstacles = ObstacleFinder(seconds)
+        self._troubles = TroubleTeller(find_damage)
         self._seconds = seconds
         self._picture: Picture | None = None
         self._board = Board()
         self._lesson: LessonMode | None = None
         self._set_up_news: News | None = None
-        self._said_damage: tuple[Damage, ...] | None = None
-        self._said_obstacle: Obstacle | None = None
-        self._said_not_saving = False
+        self._has_begun = False
         self._standing: Snapshot | None = None
         """Kept until something happens, as a view is too dear to make for every frame."""
+        self._on_screens: Snapshot | None = None
 
     def step(self, sight: Frame | Stall) -> None:
         self._seconds = sight.seconds
         self._picture = None if isinstance(sight, Stall) else sight.picture
-        if self._said_damage is None:
-            self._tell_damage()
+        if not self._has_begun:
+            self._has_begun = True
+            self._tell(self._troubles.about_files())
         if isinstance(sight, Stall):
-            self._obstacles.stall(sight.seconds)
+            self._obstacles.stall(sight.seconds, sight.lasted)
             self._tell_obstacle(sight)
             self._publish(self._follower.tick(sight.seconds, busy=True))
         elif self._lesson and self._lesson.under_way:
@@ -76,6 +78,7 @@ class Loop:
         else:
             self._watch(sight)
             self._pass_on(self._assistant.step(sight.seconds))
+            self._keep_screens_true()
 
     def obey(self, request: PlayerRequest, aloud: bool = True) -> str:
         """Gives any refusal in plain words. Unless `aloud`, that is all that is made of it."""
@@ -97,35 +100,45 @@ class Loop:
         self._assistant.retune(settings)
 
     def snapshot(self) -> Snapshot:
-        self._standing = self._standing or self._how_things_stand()
         return replace(
-            self._standing,
+            self._how_things_stand(),
             picture=self._picture,
             grid=self._watcher.grid,
             lesson=self._lesson.progress if self._lesson else None,
         )
 
     def _watch(self, frame: Frame) -> None:
-        watcher = self._watcher
+        watcher, follower, now = self._watcher, self._follower, frame.seconds
         if not watcher.is_open:
             self._greet()
-        self._recorder.look(frame.picture)
+        self._recorder.look(frame)
         board = watcher.see(frame)
-        self._obstacles.see(frame.seconds, watcher.blind)
-        self._tell_obstacle()
+        self._obstacles.see(frame, watcher.blind)
         if board is None:
-            self._publish(self._follower.tick(frame.seconds, busy=watcher.busy or watcher.blind))
-            return
-        self._board, self._standing = board, None
-        self._recorder.follow_grid(frame.seconds, watcher.grid, board.layout)
-        self._publish(self._follower.see(board, frame.seconds))
+            self._publish(follower.tick(now, busy=watcher.busy or watcher.blind))
+        else:
+            self._board, self._standing = board, None
+            self._recorder.follow_grid(now, watcher.grid, board.layout)
+            self._judge(frame, board)
+        self._tell_obstacle()
+
+    def _judge(self, frame: Frame, board: Board) -> None:
+        """A mirror image must start no game, so until one is found the view is examined first."""
+        standing, grid = self._how_things_stand(), self._watcher.grid
+        self._obstacles.count_laid(self._watcher.tiles_laid, board, standing.seeks_a_game)
+        if standing.view is None:
+            self._obstacles.examine(frame, board, grid, None)
+        if not self._obstacles.misleads:
+            self._publish(self._follower.see(board, frame.seconds))
+        if (standing := self._how_things_stand()).view:
+            self._obstacles.examine(frame, board, grid, standing.needed_cells)
 
     def _carry_out(self, request: PlayerRequest) -> str:
         match request:
             case Action.TEACH:
                 self._begin_lesson()
             case Action.LOOK_AFRESH:
-                self._tell_damage()
+                self._tell(self._troubles.about_files())
                 self._watcher.reopen()
             case Action.EXPLAIN:
                 self._tell(explain(self._game))
@@ -146,6 +159,9 @@ class Loop:
 
     def _command(self, command: Command) -> str:
         verdicts = self._follower.command(command, self._seconds)
+        if isinstance(command, NewGame | Accept):
+            self._watcher.look_afresh()
+            self._obstacles.forget_view()
         self._publish(verdicts)
         return refusals.refusal_among(verdicts)
 
@@ -163,16 +179,12 @@ class Loop:
         self._standing = None
         news = [verdict.news for verdict in verdicts if isinstance(verdict, Notice)]
         self._set_up_news = next((each for each in news if each.kind not in common.NOTICES), None)
-        view, facing, asides = self._view(), self._assistant.facing(), self._disk_news()
+        if any(isinstance(verdict, Started | Moved) for verdict in verdicts):
+            self._obstacles.forget_laid()
+        view, facing = self._view(), self._assistant.facing()
+        asides = self._troubles.about_disk(self._recorder.log_writer.failing)
         self._announcer.verdicts(self._seconds, verdicts, self._game, view, asides, facing)
         self._recorder.keep_evidence(self._seconds, verdicts)
-
-    def _disk_news(self) -> list[Announcement]:
-        failing = self._recorder.log_writer.failing
-        if failing == self._said_not_saving:
-            return []
-        self._said_not_saving = failing
-        return [tell(common.NOT_SAVING if failing else common.SAVING, vital=True)]
 
     def _refuse(self, error: RefereeError) -> None:
         if isinstance(error, RefusedMoveError):
@@ -190,7 +202,7 @@ class Loop:
         self._lesson.obey(Action.TEACH)
 
     def _greet(self) -> None:
-        self._obstacles, self._said_obstacle = ObstacleFinder(self._seconds), None
+        self._obstacles, self._troubles.obstacle = ObstacleFinder(self._seconds), None
         view = self._follower.view()
         if self._follower.paused:
             self._say(common.NOTICES["paused"])
@@ -199,64 +211,46 @@ class Loop:
         else:
             self._say(common.READY)
 
-    def _tell_damage(self) -> None:
-        said, self._said_damage = self._said_damage or (), self._find_damage()
-        if new := [damage for damage in self._said_damage if damage not in said]:
-            for damage in new:
-                warn(damage.cause)
-            self._tell(joined(obstacles.damage_in_words(damage.kind) for damage in new))
-
     def _tell_obstacle(self, stall: Stall | None = None) -> None:
-        """Says once that it cannot see, and once that it can again."""
-        if (obstacle := self._obstacles.obstacle) == self._said_obstacle:
+        if (obstacle := self._obstacles.obstacle) == self._troubles.obstacle:
             return
-        self._said_obstacle = obstacle
-        self._recorder.note(self._seconds, "sight", seeing=obstacle is None)
+        why = {"obstacle": obstacle.kind} if obstacle else {}
+        self._recorder.note(self._seconds, "sight", seeing=obstacle is None, **why)
         if stall:
             warn(stall.reason)
-        self._tell(obstacle.told if obstacle else tell(common.SEEING, vital=True))
+        self._standing = None
+        self._tell(self._troubles.about(obstacle, self._seconds))
+
+    def _keep_screens_true(self) -> None:
+        standing = self._how_things_stand()
+        if standing is not self._on_screens:
+            self._on_screens = standing
+            self._announcer.rest_on(lasting_words(standing), standing.view or standing.watched)
+        self._announcer.step(self._seconds)
 
     def _say(self, line: Line, player: int | None = None) -> None:
         """Vital, since a verdict often follows within the same second."""
         self._tell(tell(line, player=player, vital=True))
 
-    def _tell(self, announcement: Announcement) -> None:
-        self._standing = None
-        self._announcer.say(self._seconds, announcement, self._view())
+    def _tell(self, announcement: Announcement | None) -> None:
+        if announcement:
+            self._standing = None
+            self._announcer.say(self._seconds, announcement, self._view())
 
     def _view(self) -> View | None:
         view = self._assistant.view()
         return view and replace(view, names=tidy_names(list(view.names)))
 
     def _how_things_stand(self) -> Snapshot:
-        follower, board = self._follower, self._board
-        standing = Snapshot(
-            follower.choices,
-            placement=follower.placement,
-            game=follower.choices.game,
-            names=tidy_names(list(follower.names)),
+        self._standing = self._standing or replace(
+            snapshot_of(self._follower, self._view(), self._board),
+            set_up_news=self._set_up_news,
             solo=self._assistant.solo,
-            paused=follower.paused,
-            obstacle=self._said_obstacle,
-            not_saving=self._said_not_saving,
-            damaged=self._said_damage or (),
+            obstacle=self._troubles.obstacle,
+            not_saving=self._troubles.not_saving,
+            damaged=self._troubles.damaged,
         )
-        if (history := follower.history) is None or history.cleared:
-            cells = tuple(sorted({*board.pieces, *board.doubts, *(board.grid or ())}))
-            news = self._set_up_news
-            return replace(standing, watched=watched(board), watched_cells=cells, set_up_news=news)
-        return replace(
-            standing,
-            game=self._game,
-            view=self._view(),
-            seats=follower.seats,
-            foul=follower.foul,
-            played_on=history.asked,
-            must_match=follower.must_match,
-            question=follower.question,
-            replies=follower.replies,
-            chosen=history.chosen,
-        )
+        return self._standing
 
     @property
     def _game(self) -> str | None:

@@ -82,5 +82,12 @@ class ObstacleFinder:
             self._laid_in_vain += 1
 
     def forget_view(self) -> None:
-        """For when a game has been found, or the players have asked for a fresh look."""
-        self._view, self._laid_in_vain = None, 0
+        """For when the players have asked for a fresh look."""
+        self._view = self._view if self.misleads else None
+        self.forget_laid()
+
+    def forget_laid(self) -> None:
+        """For when a game has been found."""
+        self._laid_in_vain = 0
+        if self._view is Problem.NO_GAME:
+            self._view = None

@@ -1,20 +1,21 @@
 """How things stand, as a frozen value that other threads may read and compare."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from calibration.grid import Grid
 from gemji.config.damage import Damage
+from gemji.history.log_format import tidy_names
 from gemji.setup.lesson import Progress
 from gemji.wording.obstacles import Obstacle
 from referee.commands import Reply
-from referee.following import Choices
-from referee.pieces import Cell, Sides
+from referee.following import Choices, Follower
+from referee.pieces import Board, Cell, Sides
 from referee.placement import Placement
 from referee.rules import News
 from referee.verdicts import Chose, Fouled, Seated
-from referee.view import View
+from referee.view import View, watched
 from vision.frames import Picture
 
 
@@ -51,6 +52,8 @@ class Snapshot:
     """The same, as cells of `grid`."""
     set_up_news: News | None = None
     """While there is no `view`: the latest advice on laying the game out."""
+    in_step: bool = False
+    """The game is in view and waits for a move, with nothing to put right first."""
     names: tuple[str, ...] = ()
     seats: Mapping[int, Sides] = field(default_factory=dict)
     foul: Fouled | None = None
@@ -83,3 +86,43 @@ class Snapshot:
             NextStep.MOVE_FOR_REFEREE: self.chosen,
         }
         return next((step for step, is_due in waits.items() if is_due), NextStep.MOVE)
+
+    @property
+    def seeks_a_game(self) -> bool:
+        """None has begun, or the one in hand is not to be found on the table."""
+        step = self.next_step
+        return step is NextStep.SET_UP or (step is NextStep.MOVE and not self.in_step)
+
+    @property
+    def needed_cells(self) -> list[Cell]:
+        """Those of `grid` in which something of the game lies, or may be put next."""
+        if self.view is None or self.placement is None or self.view.result or self.seeks_a_game:
+            return []
+        squares = self.view.squares
+        taken = {cell for cell, square in squares.items() if square.things}
+        beside = {other for cell in taken for _, other in cell.neighbours() if other in squares}
+        return [self.placement.to_camera(cell) for cell in taken | beside]
+
+
+def snapshot_of(follower: Follower, view: View | None, board: Board) -> Snapshot:
+    """As far as the game goes. `board` is the latest that was seen."""
+    choices, history = follower.choices, follower.history
+    names = tidy_names(list(follower.names))
+    table = Snapshot(choices, game=choices.game, names=names, paused=follower.paused)
+    if history is None or history.cleared:
+        cells = tuple(sorted({*board.pieces, *board.doubts, *(board.grid or ())}))
+        return replace(table, watched=watched(board), watched_cells=cells)
+    return replace(
+        table,
+        placement=follower.placement,
+        game=history.opening.setup.game,
+        view=view,
+        in_step=follower.in_step,
+        seats=follower.seats,
+        foul=follower.foul,
+        played_on=history.asked,
+        must_match=follower.must_match,
+        question=follower.question,
+        replies=follower.replies,
+        chosen=history.chosen,
+    )

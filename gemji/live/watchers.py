@@ -94,6 +94,13 @@ class AutoWatcher:
     def blind(self) -> bool:
         return bool(self._watcher and self._watcher.blind)
 
+    @property
+    def tiles_laid(self) -> int:
+        return getattr(self._watcher, "tiles_laid", 0)
+
+    def look_afresh(self) -> None:
+        getattr(self._watcher, "look_afresh", tuple)()
+
     def reopen(self) -> None:
         """With the next frame, for a calibration or a lesson that has changed."""
         self._last_grid, self._watcher = self.grid or self._last_grid, None

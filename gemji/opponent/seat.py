@@ -40,6 +40,13 @@ class Opponent:
             self._game = history
             self._latest = history.seated or self._latest
 
+    @property
+    def seated(self) -> Seated | None:
+        """In the game under way, or else in the next."""
+        history = self._under_way
+        seated = history.seated if history else self._asked or self._fixed
+        return seated if seated and seated.player else None
+
     def close(self) -> None:
         self._thinker.turn_to(None)
 

@@ -11,7 +11,7 @@ from gemji.controls.keyboard import Keyboard
 from gemji.controls.requests import Action
 from gemji.setup import lesson
 from gemji.setup.lesson import GuidedLesson, LessonScore
-from gemji.setup.lesson_mode import LessonMode
+from gemji.setup.lesson import LessonMode
 from models.synthetic.rooms import random_room
 from referee.pieces import Cell
 from vision.frames import Frame
