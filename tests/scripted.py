@@ -17,8 +17,8 @@ from referee.following import Choices
 from referee.notation import parse_cell
 from referee.pieces import Arm, Board, Cell, Colour, Extent, Sides, Tile
 
-GRID = Grid.square((10, 40), 8, 0)
-PICTURE = np.zeros((48, 64, 3), np.uint8)
+GRID = Grid.square((240, 240), 30, 0)
+PICTURE = np.zeros((480, 480, 3), np.uint8)
 SOUTH, NORTH = 180.0, 0.0
 FRAMES_PER_SECOND = 10
 
@@ -69,7 +69,7 @@ class ScriptedEyes:
 
 def blank_film(path, seconds=SECONDS):
     writer = cv2.VideoWriter(
-        str(path), cv2.VideoWriter.fourcc(*"MJPG"), FRAMES_PER_SECOND, (64, 48)
+        str(path), cv2.VideoWriter.fourcc(*"MJPG"), FRAMES_PER_SECOND, PICTURE.shape[1::-1]
     )
     for _ in range(int(seconds * FRAMES_PER_SECOND)):
         writer.write(PICTURE)

@@ -105,7 +105,7 @@ def hinders_start(
     picture: Picture, board: Board, grid: Grid | None, in_use: bool
 ) -> Problem | None:
     """While no game is found. `in_use`: tiles have been laid on this board, so it is no stock."""
-    if not board.pieces and not board.kit and is_dark(picture, HOPELESS_LEVEL):
+    if not (board.pieces or board.grid or board.kit) and is_dark(picture, HOPELESS_LEVEL):
         return Problem.DARK
     if board.kit:
         return hinders_play(picture, board, grid, marker_ids.ARMS)

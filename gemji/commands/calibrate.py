@@ -19,12 +19,10 @@ from gemji.cameras import Stall, open_source
 from gemji.cameras.folder import pictures_in
 from gemji.cameras.picture_files import check_picture, load_picture
 from gemji.config import calibration, damage, files
-from gemji.config.lesson import load_lesson
 from gemji.config.settings import load_settings
 from gemji.errors import BadInput, one_line, warn
 from gemji.setup.aiming import glances, guidance
 from vision.frames import Picture
-from vision.still import read_picture
 
 GOOD_GLANCES = 3
 """In a row, so that a camera swung past the right place does not end the aiming."""

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from gemji.config import files, game_options, paths
-from gemji.wording.games import WORDINGS
 from gemji.errors import BadInput, one_line
+from gemji.wording.games import WORDINGS
 
 
 def kit(

@@ -57,7 +57,8 @@ def watch(
         int | None, Option(metavar="N", min=1, max=2, help="The referee's seat. By default, 2.")
     ] = None,
     names: Annotated[
-        str, Option(metavar="NAME,NAME", help="The players, in the order of the first game's turns.")
+        str,
+        Option(metavar="NAME,NAME", help="The players, in the order of the first game's turns."),
     ] = "",
     mirrored: Annotated[
         bool, Option("--mirrored", help="The camera gives a mirror image: turn it back.")

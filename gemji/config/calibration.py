@@ -57,10 +57,10 @@ def _save(name: str, value: Lens | Corners) -> Path:
 
 
 def _load(name: str, build: Callable[[dict[str, Any]], Saved]) -> Saved | None:
-    fields = files.load_json(paths.data_file(name), FORMAT)
+    fields = files.load_json(path := paths.data_file(name), FORMAT)
     try:
         return None if fields is None else build(fields)
     except (KeyError, TypeError, ValueError, OverflowError):
         raise BadInput(
-            f"{paths.data_file(name)} is damaged. Run `gemji calibrate reset {name}`, and make it again."
+            f"{path} is damaged. Run `gemji calibrate reset {name}`, and make it again."
         ) from None

@@ -14,23 +14,22 @@ from gemji.history.recorder import Recorder
 from gemji.live.announcer import Announcer
 from gemji.live.assistant import Assistant
 from gemji.live.obstacles import ObstacleFinder
+from gemji.live.resting_screen import lasting_words
 from gemji.live.snapshot import Snapshot, snapshot_of
 from gemji.live.trouble_teller import TroubleTeller
-from gemji.live.resting_screen import lasting_words
 from gemji.live.watchers import AutoWatcher, OpenWatcher
 from gemji.opponent.seat import Response
 from gemji.setup.lesson import LessonMode
-from gemji.wording import common, obstacles, refusals
-from gemji.wording.announce import explain, joined, tell
+from gemji.wording import common, refusals
+from gemji.wording.announce import explain, tell
 from gemji.wording.announcements import Announcement
 from gemji.wording.lines import Line
-from gemji.wording.obstacles import Obstacle
 from referee.commands import Accept, Command, Name, NewGame, Pause, Repeat
 from referee.following import Follower
 from referee.pieces import Board
 from referee.rules import News, RefereeError
 from referee.verdicts import Moved, Notice, RefusedMoveError, Started, Verdict
-from referee.view import View, watched
+from referee.view import View
 from vision.frames import Frame, Picture
 
 

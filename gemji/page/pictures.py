@@ -8,15 +8,11 @@ from collections.abc import Callable
 import cv2
 
 from calibration.lens import Lens
-from gemji.config import calibration
-from gemji.config.lesson import load_lesson
 from gemji.live.snapshot import Snapshot
 from gemji.page.to_json import Json
-from gemji.setup.aiming import in_words, summary
+from gemji.setup.aiming import guidance
 from referee.pieces import Cell
-from vision.aiming import advise
 from vision.frames import Picture
-from vision.still import read_picture
 
 LONGEST_SIDE_PIXELS = 800
 JPEG_QUALITY = 75
@@ -58,11 +54,8 @@ def picture_shape(snapshot: Snapshot, cells: list[Cell], lens: Lens | None) -> J
 def advice_shape(picture: Picture | None, lens: Lens | None) -> Json:
     if picture is None:
         return {"summary": "No picture.", "advice": ["Check the camera's cable."]}
-    corners = calibration.load_corners()
-    straight = lens.straighten(picture) if lens else picture
-    grid = corners.grid(picture, lens) if corners else None
-    still = read_picture(straight, lesson=load_lesson(), grid=grid)
-    return {"summary": summary(still), "advice": [in_words(a) for a in advise(straight, still)]}
+    summary, advice = guidance(picture, lens)
+    return {"summary": summary, "advice": advice}
 
 
 def _data_url(picture: Picture) -> str:

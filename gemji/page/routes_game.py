@@ -24,7 +24,7 @@ from gemji.page.sse import Updates
 from gemji.page.state import cell_shape, games_shape
 from gemji.page.to_json import Json
 from gemji.wording.announcements import Announcement
-from referee.commands import NewGame
+from referee.commands import Name, NewGame
 from referee.following import Choices, Follower
 from referee.games import find_game
 from referee.notation import CELL, parse_cell
@@ -90,8 +90,8 @@ class GameRoutes:
         game, players = find_game(field(body, "game", str)).name, field(body, "players", int)
         rules = frozenset(map(str, field(body, "rules", list)))
         Follower(Choices(game, players, rules))  # Refuses a game that cannot be set up so.
-        self._controls.send(requests.Names(tidy_names(body.get("names"))))
         self._controls.send(NewGame(game, players, rules))
+        self._controls.send(Name(tidy_names(body.get("names"))))
         return JSONResponse({})
 
 

@@ -25,9 +25,9 @@ REMEMBERED_SPEECHES = 8
 
 @dataclass(frozen=True)
 class Controls:
-    send: Callable[[PlayerRequest], None]
+    send: Callable[[PlayerRequest], object]
     settings: Callable[[], Settings]
-    retune: Callable[[dict[str, Any]], None]
+    retune: Callable[[dict[str, Any]], object]
     """Puts changed settings of the sound and the display into effect."""
     calibrated: bool = True
     """Whether the loop sees through the owner's lens model."""

@@ -74,7 +74,7 @@ def state_shape(now: Now) -> Json:
         "told": {"caption": told.caption, "sentence": told.sentence, "tone": told.tone},
         "cells": plain(moment.screen.cells),
         "foul": now.foul[0] if now.foul and view and view.marked else None,
-        "refusal": snapshot.refusal,
+        "refusal": "",
         "speeches": [
             {"serial": n, "vital": each.vital, "patient": each.patient}
             for n, each in now.speeches.items()

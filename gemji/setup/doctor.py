@@ -18,10 +18,8 @@ from gemji.box.address import own_address
 from gemji.cameras import Stall, open_source
 from gemji.cameras.pi import libcamera_errors
 from gemji.config import paths
-from gemji.config.calibration import load_corners, load_lens
-from gemji.config.files import MEGABYTE
 from gemji.config.damage import KINDS, find_damage
-from gemji.config.lesson import load_lesson
+from gemji.config.files import MEGABYTE
 from gemji.config.settings import Settings, load_settings
 from gemji.controls.buttons import Press, open_buttons
 from gemji.displays.choosing import open_display

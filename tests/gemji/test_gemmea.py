@@ -47,7 +47,9 @@ def test_the_facts_can_be_corrected_for_the_kit_the_camera_and_typed_games(capsy
     plain = make_pdf("gemmea", "a4")
     assert main(["kit", "gemmea", "--facts"]) == main(["check", "game.txt"]) == 0
     assert load_corrections("gemmea") == {}
-    options_file("gemmea").write_text(options_file("gemmea").read_text().replace("j16n i15n", "K2N i15n"))
+    options_file("gemmea").write_text(
+        options_file("gemmea").read_text().replace("j16n i15n", "K2N i15n")
+    )
     assert main(["kit", "gemmea", "--facts"]) == 0
     assert main(["check", "game.txt"]) == 1
     said = capsys.readouterr().out

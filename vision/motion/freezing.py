@@ -30,10 +30,12 @@ class FreezeDetector:
 
     def _compare(self, sample: Picture, now: float) -> None:
         before, self._sample, self._sampled_at = self._sample, sample, now
-        # A covered lens gives one flat colour, and is told of otherwise.
-        if before is None or before.shape != sample.shape or (sample == sample[0, 0]).all():
+        is_covered = (sample == sample[0, 0]).all()
+        if before is None or before.shape != sample.shape or is_covered:
             self._moved_at = now
-        elif (change := cv2.norm(sample, before, cv2.NORM_INF)) > KEY_FRAME_LEVELS:
+            return
+        change = cv2.norm(sample, before, cv2.NORM_INF)
+        if change > KEY_FRAME_LEVELS:
             self._moved_at = now
         elif change:
             self._flickers.append(now)

@@ -98,7 +98,7 @@ def test_blindness_is_said_once_after_some_seconds_and_so_is_seeing_again(table)
     table.watcher.blind = False
     assert table.until(4) == []
     table.watcher.blind = True
-    assert table.until(60) == ["I can't see the table. Please check the light."]
+    assert table.until(60) == ["Too dark. Switch on a lamp, or uncover the lens."]
     table.watcher.blind = False
     assert table.until(70) == ["I can see again."]
 
@@ -158,10 +158,10 @@ def test_the_rules_of_the_chosen_game_are_explained(table):
 
 def test_the_grid_is_logged_again_only_when_it_has_moved(table):
     table.until(2)
-    table.watcher.grid = Grid.square((10.2, 40), 8, 0)
+    table.watcher.grid = Grid.square((241, 240), 30, 0)
     table.until(5)
     assert logged_grid(table.events(), PICTURE).numbers == GRID.numbers
-    table.watcher.grid = knocked = Grid.square((15, 40), 8, 0)
+    table.watcher.grid = knocked = Grid.square((260, 240), 30, 0)
     table.until(8)
     assert len(table.events("grid")) == 1
     assert logged_grid(table.events(), PICTURE).numbers == knocked.numbers

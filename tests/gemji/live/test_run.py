@@ -117,7 +117,9 @@ def test_a_report_holds_the_game_and_replays_it_with_the_same_words(film, tmp_pa
     report = tmp_path / "report.zip"
     assert main(["report", "--output", str(report)]) == 0
     with zipfile.ZipFile(report) as archive:
-        assert [Path(name).suffix for name in archive.namelist()] == [".json", ".jsonl", ".jpg"]
+        assert [Path(name).suffix for name in archive.namelist()] == [".json", ".jsonl"] + [
+            ".jpg"
+        ] * 14
         assert b"hunter2" not in archive.read("report.json")
         assert "numpy" in json.loads(archive.read("report.json"))["versions"]
     capsys.readouterr()

@@ -18,9 +18,7 @@ class Table:
         self.expected, self.opened, self.checks, self.seconds = expected, [], 0, 0
         own = OwnWatcher(self._recognises, lambda grid: self._open("kit"))
         monkeypatch.setattr(watchers, "OWN_WATCHERS", {"gemmea": own})
-        self.watcher = AutoWatcher(
-            lambda *_: self._open("tiles"), TILES, None, lambda: self.expected
-        )
+        self.watcher = AutoWatcher(lambda *_: self._open("tiles"), lambda: self.expected)
 
     def _recognises(self, picture):
         self.checks += 1
@@ -64,6 +62,7 @@ def test_between_games_the_eyes_follow_the_table_and_cell_names_start_afresh(mon
 
 def test_eyes_that_have_lost_the_last_games_board_still_notice_the_kit(monkeypatch):
     table = Table(monkeypatch, ANY)
-    table.latest.blind = True
+    table.watch(TILES, 1)
+    table.latest.blind, table.checks = True, 0
     assert (table.watch(TILES, 4), table.checks) == ([], 2)
     assert table.watch(KIT, 2) == [(1, True)]

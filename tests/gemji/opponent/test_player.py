@@ -215,7 +215,7 @@ def test_the_table_is_still_watched_while_it_thinks(open_room, monkeypatch):
     room, dropped = open_room().play(6), []
     slow = SimpleNamespace(ready=False, drop=lambda: dropped.append(True))
     monkeypatch.setattr("gemji.opponent.worker.start_search", lambda question: slow)
-    room.loop._opponent._opponent._thinker._limit = worker.Limit(seconds=60)
+    room.loop._assistant._opponent._thinker._limit = worker.Limit(seconds=60)
     before, move = room.person.piles, room.person.next_move(room.moments)
     room.make(move)
     room.show(before, move.deed.cells, wait=3)

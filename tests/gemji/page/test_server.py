@@ -93,7 +93,7 @@ def test_from_the_network_everything_needs_the_code(box):
     welcome = phone.get("/", params={"code": typed})
     assert (welcome.status_code, str(welcome.url)) == (200, f"http://{BOX}:8765/")
     assert "HttpOnly" in welcome.history[0].headers["set-cookie"]
-    assert phone.get("/camera").json()["size"] == [64, 48]
+    assert phone.get("/camera").json()["size"] == [480, 480]
     assert box.phone("192.0.2.78").get(f"/C/{box.secret.code}").status_code == 200
 
 

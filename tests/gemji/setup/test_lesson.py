@@ -10,8 +10,7 @@ from gemji.config.lesson import load_lesson
 from gemji.controls.keyboard import Keyboard
 from gemji.controls.requests import Action
 from gemji.setup import lesson
-from gemji.setup.lesson import GuidedLesson, LessonScore
-from gemji.setup.lesson import LessonMode
+from gemji.setup.lesson import GuidedLesson, LessonMode, LessonScore
 from models.synthetic.rooms import random_room
 from referee.pieces import Cell
 from vision.frames import Frame
