@@ -16,8 +16,8 @@ WOOD = (70, 110, 150)
 
 
 @cache
-def printed(name, paper="a4"):
-    pages = pypdfium2.PdfDocument(make_pdf(name, paper))
+def printed(name, paper="a4", tile_mm=None):
+    pages = pypdfium2.PdfDocument(make_pdf(name, paper, tile_mm))
     return [page.render(PIXELS_A_MM * 25.4 / 72).to_numpy()[..., :3].copy() for page in pages]
 
 

@@ -2,24 +2,56 @@
 
 import io
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
-from gemji.kits import chessboard, gemmea, roots, tiles
+from gemji.errors import BadInput
+from gemji.kits import chessboard, gemmea, roots, rule_sheet, tiles
 from gemji.kits.sheets import MAKER, PAPERS, Sheets
+from gemji.wording.games import WORDINGS
+from referee.games import GAMES
 
-__all__ = ["KITS", "PAPERS", "is_kit", "make_pdf"]
+__all__ = ["KITS", "PAPERS", "is_kit", "kits_for", "make_pdf"]
 
-KITS: dict[str, Callable[[Sheets], None]] = {
-    "tiles": tiles.draw,
-    "roots": roots.draw,
-    "gemmea": gemmea.draw,
-    "chessboard": chessboard.draw,
+
+@dataclass(frozen=True)
+class Kit:
+    label: str
+    draw: Callable[[Sheets], None]
+    games: tuple[str, ...] = ()
+    draw_for_tiles: Callable[[Sheets, float], None] | None = None
+    """Where it can be sized for the owner's tiles, given their side in millimetres."""
+
+
+_TILE_GAMES = tuple(name for name, game in GAMES.items() if not game.printed_board)
+
+KITS: dict[str, Kit] = {
+    "tiles": Kit("Stand-in tiles", tiles.draw, _TILE_GAMES),
+    "roots": Kit("Grid of five by five", roots.draw, ("roots",), roots.draw),
+    "gemmea": Kit("Board and pieces", gemmea.draw, ("gemmea",)),
+    "chessboard": Kit("Lens pattern", chessboard.draw),
+    **{
+        f"{game}-rules": Kit("Rule sheet", partial(rule_sheet.draw, words.rulebook), (game,))
+        for game, words in WORDINGS.items()
+    },
 }
 
 
-def make_pdf(name: str, paper: str) -> bytes:
-    file = io.BytesIO()
+def kits_for(game: str) -> list[tuple[str, str]]:
+    """The label and the name of each."""
+    return [(kit.label, name) for name, kit in KITS.items() if game in kit.games]
+
+
+def make_pdf(name: str, paper: str, tile_mm: float | None = None) -> bytes:
+    """Raises BadInput for a size of tile that the kit cannot take."""
+    file, kit = io.BytesIO(), KITS[name]
     sheets = Sheets(file, paper, f"GEMJI referee kit: {name}")
-    KITS[name](sheets)
+    if tile_mm is None:
+        kit.draw(sheets)
+    elif kit.draw_for_tiles:
+        kit.draw_for_tiles(sheets, tile_mm)
+    else:
+        raise BadInput(f"The {name} kit comes in one size. Leave out --tile-mm.")
     sheets.canvas.save()
     return file.getvalue()
 

@@ -18,6 +18,9 @@ def test_a_kit_is_saved_and_may_be_made_again_for_other_paper(tmp_path, monkeypa
         (["chess"], "Choose from tiles, roots"),
         (["tiles", "--paper", "a5"], "Choose from a4, letter"),
         (["tiles", "--output", "letter.pdf"], "holds something else"),
+        (["tiles", "--tile-mm", "25"], "comes in one size"),
+        (["roots", "--tile-mm", "2.5"], "for tiles of 10 to 80 mm, not 2.5"),
+        (["roots", "--tile-mm", "nan"], "for tiles of 10 to 80 mm"),
         (["tiles", "--output", "."], "Cannot save"),
     ],
 )

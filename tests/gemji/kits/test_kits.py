@@ -2,11 +2,13 @@ from collections import Counter
 
 import cv2
 import numpy as np
+import pypdfium2
 import pytest
 
 from calibration.chessboard import find_corners
-from gemji.kits import KITS
+from gemji.kits import KITS, kits_for, make_pdf
 from gemji.kits.faces import stand_in_set
+from gemji.wording.games import WORDINGS
 from referee.pieces import Colour
 from tests.printed_kits import PIXELS_A_MM, cut_tiles, face_of, grid_box, printed
 
@@ -51,13 +53,32 @@ def test_the_printed_set_is_enough_for_maze_and_fair_for_roots(paper):
     assert all(abs(black - white) == 2 for black, white in counts if black)
 
 
-def test_the_grid_has_five_cells_of_32_mm_each_way(paper):
-    (page,) = printed("roots", paper)
-    left, top, width, height = grid_box(page)
-    dark = page[top : top + height, left : left + width, 1] < 120
-    for across in (dark[100], dark[:, 100]):
-        lines = np.flatnonzero(np.diff(across.astype(int)) == 1)
-        assert in_mm(np.diff(lines)) == pytest.approx([32] * 5, abs=0.3)
+@pytest.mark.parametrize(
+    ("tile_mm", "pitch", "across", "down"),
+    [(None, 32, 1, 1), (18.5, 20.5, 1, 1), (33, 35, 1, 1), (40, 42, 2, 1), (80, 82, 3, 3)],
+)
+def test_cut_out_and_joined_the_grid_has_five_cells_each_way(paper, tile_mm, pitch, across, down):
+    parts = []
+    for page in printed("roots", paper, tile_mm):
+        left, top, width, height = grid_box(page)
+        parts.append(page[top : top + height, left : left + width, 1] < 120)
+    assert len(parts) == across * down
+    top_row = np.concatenate([part[60] for part in parts[:across]])
+    left_column = np.concatenate([part[:, 60] for part in parts[::across]])
+    for dark in (top_row, left_column):
+        lines = np.flatnonzero(np.diff(dark.astype(int)) == 1)
+        assert in_mm(np.diff(lines)) == pytest.approx([pitch] * 5, abs=0.3)
+
+
+@pytest.mark.parametrize("game", WORDINGS)
+def test_a_rule_sheet_holds_every_word_of_the_rules(paper, game):
+    assert ("Rule sheet", f"{game}-rules") in kits_for(game)
+    pages = pypdfium2.PdfDocument(make_pdf(f"{game}-rules", paper))
+    text = " ".join(word for page in pages for word in page.get_textpage().get_text_range().split())
+    assert len(pages) == 1
+    for section in WORDINGS[game].rulebook().sections:
+        captions = [example.caption for example in section.examples]
+        assert all(words in text for words in (section.heading, *section.paragraphs, *captions))
 
 
 def test_the_chessboard_is_the_one_that_calibration_looks_for(paper):

@@ -13,13 +13,16 @@ def rulebook() -> Rulebook:
 
     return Rulebook(
         "Gemmea",
-        "A race of minecarts for two players",
+        "A race of minecarts, for two players.",
         (
             Section(
                 "Bring your four carts to the centre first",
                 (
                     "Put each cart on a start cell of its team, and take your four tokens. "
                     "Sapphire begins.",
+                    "For the camera, keep all four corners of the board in the picture, and spare "
+                    "pieces off the cross. Take your hand away after moving, before you clear the "
+                    "tiles, and your track is checked too.",
                 ),
                 (picture("Sapphire is Player 1, and Ruby is Player 2.", start, "a1 s19"),),
             ),
@@ -65,29 +68,21 @@ def rulebook() -> Rulebook:
                     set_out(start, with_carts("r9") | {"p10": "boost 1"}),
                     "r9-n10 via 5a q10 q9",
                     "r9 q9 q10 p10 o10 n10",
-                    "m9 s11",
+                    "m9 r11",
                 ),
                 moving(
                     "A Block stops the cart.",
                     set_out(start, with_carts("r9") | {"p10": "boost 1, block 2"}),
                     "r9-p10 via 5a q10 q9",
                     "r9 q9 q10 p10",
-                    "m9 s11",
+                    "m9 r11",
                 ),
                 moving(
                     "The cart in the way is pushed on.",
                     set_out(start, with_carts("k3", "j5")),
                     "k3-j5 via 6a k4 j4",
                     "k3 k4 j4 j5",
-                    "i2 k6",
-                ),
-            ),
-            Section(
-                "For the camera",
-                (
-                    "Keep all four corners of the board in the picture, and spare pieces off the "
-                    "cross. Take your hand away after moving, before you clear the tiles, and "
-                    "your track is checked too.",
+                    "i3 k6",
                 ),
             ),
         ),

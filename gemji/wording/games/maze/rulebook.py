@@ -67,6 +67,10 @@ def rulebook() -> Rulebook:
                 ),
                 (moving("Out, with steps to spare.", near_exit, "c7-out", "c7 b7 a7", "a5 d7"),),
             ),
+            Section(
+                "For the camera",
+                ("Take your hand away after each move, and keep pawns that are out off the map.",),
+            ),
         ),
         "GEMJI and Maze are by gemji.com. The words and pictures are our own, and so are the "
         "rulings on what the publisher leaves open, such as passing and ties.",

@@ -1,6 +1,6 @@
 """The rules of Roots, to learn from."""
 
-from gemji.wording.rulebook import Rulebook, Section, laying, led, set_out
+from gemji.wording.rulebook import Rulebook, Section, laying, led, picture, set_out
 from referee.games import opening
 from referee.rules import Setup
 
@@ -9,6 +9,8 @@ def rulebook() -> Rulebook:
     empty = opening(Setup("roots"))
     begun = set_out(empty, {"b2": "ne", "b3": "s", "turn": "2"})
     four_in_a_row = set_out(empty, {"a2": "e", "b2": "ew", "c2": "new", "d2": "w"})
+    faces = {"a1": "ne", "b1": "ns", "c1": "nesw", "a3": "n", "b3": "nes", "a5": "joker"}
+    kinds = set_out(empty, faces)
     return Rulebook(
         "Roots",
         "Match strokes, and be first to lay your last tile. For two to four players.",
@@ -21,6 +23,11 @@ def rulebook() -> Rulebook:
                     "the most tiles with four strokes is Player 1; if that is level, count threes.",
                     "Play on a grid of five by five. On a bare table, the tiles must fit in a "
                     "square of that size.",
+                ),
+                (
+                    picture("Even: two strokes, or four.", kinds, "a1 c1"),
+                    picture("Odd: one stroke, or three.", kinds, "a3 b3"),
+                    picture("A Joker.", kinds, "a5 a5"),
                 ),
             ),
             led(
@@ -66,6 +73,13 @@ def rulebook() -> Rulebook:
                     "Lay your last tile to win. You may keep your Joker.",
                     "If the grid fills first, or you agree to stop, the fewest tiles in hand wins, "
                     "not counting Jokers. Equal fewest is a tie.",
+                ),
+            ),
+            Section(
+                "For the camera",
+                (
+                    "Take your hand away after each move. The camera can't see a draw, so press "
+                    "Draw, or answer when the referee asks.",
                 ),
             ),
         ),
