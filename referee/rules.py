@@ -144,6 +144,11 @@ class Position(ABC, Generic[M]):
     @abstractmethod
     def view(self) -> View: ...
 
+    @property
+    def deadlocked(self) -> bool:
+        """Nobody can make headway any more, so the referee offers to end the game."""
+        return False
+
     def cell_values(self, cell: Cell) -> tuple[str, ...]:
         """What `amended` can set the cell to."""
         return ()

@@ -45,6 +45,7 @@ GEMMEA = Game(
     ),
     news=(
         "cart-home",  # player; number: carts still to bring home
+        "offer-end",  # neither side can move: Accept or EndGame makes it a tie
         "cart-missing",  # cells: a cart has been off the board for seconds
         "carts-misplaced",  # before play, the carts are not on their starts
         "board-hidden",  # cells: they cannot be read, and a verdict hangs on them

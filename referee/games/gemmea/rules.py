@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from referee.games.gemmea import tracks
-from referee.games.gemmea.board import ARMS, CARTS, CENTRE, HOME, TOKENS, Mine, mine_of
+from referee.games.gemmea.board import ARMS, CARTS, CENTRE, HOME, TOKENS, Edge, Mine, mine_of
 from referee.games.gemmea.cart_runs import CartRun, Terrain
 from referee.games.gemmea.moves import Trip, Turn, parse_turn
 from referee.games.gemmea.view import view_of
@@ -65,10 +65,14 @@ class Gemmea(Position[Turn]):
             ends = tracks.track_ends(self.mine, start, tiles)
             return [self._ground.run(start, end) for end in ends]
         if start not in self._runs:
-            taken = {*self.carts, *self.on_top}
-            free = (end for on, end in tracks.footprints(self.mine, start) if taken.isdisjoint(on))
-            self._runs[start] = [self._ground.run(start, end) for end in dict.fromkeys(free)]
+            self._runs[start] = [self._ground.run(start, end) for end in self._track_ends(start)]
         return self._runs[start]
+
+    def _track_ends(self, start: Cell) -> Iterable[Edge]:
+        """Over any tiles that have room."""
+        taken = {*self.carts, *self.on_top}
+        every = tracks.footprints(self.mine, start)
+        return dict.fromkeys(end for cells, end in every if taken.isdisjoint(cells))
 
     def trips(self, start: Cell, tiles: tuple[Track, ...] = ()) -> dict[Trip, CartRun]:
         """The legal ones among `runs`."""
@@ -84,15 +88,37 @@ class Gemmea(Position[Turn]):
         if not (trip := turn.trip) or trip.start not in self.carts or not self.foul(turn):
             return turn
         either_way = [(tile, Track(tile.face, tile.bottom, tile.top)) for tile in trip.tiles]
-        for tiles in itertools.product(*either_way):
+        ways = [replace(trip, tiles=tiles) for tiles in itertools.product(*either_way)]
+        halfway = self.with_token(turn)
+        for way in ways:
             meant = [
                 legal
-                for legal in self.with_token(turn).trips(trip.start, tiles)
+                for legal in halfway.trips(trip.start, way.tiles)
                 if legal.end == trip.end and trip.push in (None, legal.push)
             ]
             if len(meant) == 1:
                 return replace(turn, trip=meant[0])
-        return turn
+        return replace(turn, trip=max(ways, key=halfway._likelihood))
+
+    def _likelihood(self, trip: Trip) -> tuple[bool, bool, bool]:
+        """That the tiles of a foul lay this way up: how far their track bears the trip out."""
+        ends = tracks.track_ends(self.mine, trip.start, trip.tiles)
+        stops = [self._ground.run(trip.start, end).stops[:1] for end in ends]
+        return (trip.end,) in stops, any(end.beyond == trip.end for end in ends), bool(ends)
+
+    @property
+    def deadlocked(self) -> bool:
+        """No Boost frees a cart, as it needs a cell that the cart could stop on. A Block may."""
+        grounds = [self]
+        if any(map(self.tokens_left, PLAYERS)):
+            grounds += (self._with_tokens(c, (Token(c, 1, True),)) for c in self._ground.boosts)
+        return not (self.result or any(each._has_a_trip() for each in grounds))
+
+    def _has_a_trip(self) -> bool:
+        runs = (
+            self._ground.run(cart, end) for cart in self.carts for end in self._track_ends(cart)
+        )
+        return any(not run.foul for run in runs)
 
     def legal_moves(self) -> Iterator[Turn]:
         """One for each outcome, with no tiles named."""
@@ -194,7 +220,8 @@ class Gemmea(Position[Turn]):
     def news(self, move: Turn) -> tuple[News, ...]:
         after = self.play_unchecked(move)
         arrived = [] if after.result else [p for p in PLAYERS if after.home(p) > self.home(p)]
-        return tuple(News("cart-home", player, CARTS - after.home(player)) for player in arrived)
+        news = [News("cart-home", player, CARTS - after.home(player)) for player in arrived]
+        return (*news, News("offer-end")) if after.deadlocked else tuple(news)
 
     def amended(self, name: str, value: str) -> Gemmea:
         match name.split():

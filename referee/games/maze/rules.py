@@ -85,6 +85,10 @@ class Maze(Position[MazeMove]):
     def stuck(self, player: int) -> bool:
         return next(self.walks(player), None) is None
 
+    @property
+    def deadlocked(self) -> bool:
+        return not (self.result or self.laying_walls) and self.stuck(1) and self.stuck(2)
+
     def parse(self, text: str) -> MazeMove:
         move = parse_move(text)
         return self.walk(move.start, move.end) if isinstance(move, Walk) else move
@@ -175,7 +179,7 @@ class Maze(Position[MazeMove]):
         if isinstance(move, Walk) and move.end is None:
             owner = self.owners[move.start]
             news.append(News("pawn-out", owner, len(after.pawns[owner - 1])))
-        if not isinstance(move, Pass) and after.stuck(1) and after.stuck(2):
+        if not isinstance(move, Pass) and after.deadlocked:
             news.append(News("offer-end"))
         return tuple(news)
 

@@ -1,3 +1,5 @@
+import itertools
+import re
 from dataclasses import replace
 
 import pytest
@@ -10,7 +12,7 @@ from referee.judging import judge_record
 from referee.notation import parse_cell
 from referee.pieces import Cell, Track
 from referee.records import RecordError, parse_record, record_text
-from referee.rules import InvalidMoveError, RefereeError, Setup, SetupError
+from referee.rules import InvalidMoveError, News, RefereeError, Setup, SetupError
 from referee.verdicts import Fouled, Moved
 from referee.view import Result
 
@@ -80,6 +82,7 @@ FOULS = [
     ("k1 / a9", {}, "k1-k5 via 1b k3 k4", "no-track broken"),
     ("k1 / a9", {}, "k1-k7", "no-track"),
     ("j1 / a9", {}, "j1-j4 via 1b j2 j3", "wall"),
+    ("a11 / a9", {}, "a11-c11 via 4a b11 b10", "wall"),
     ("j3 / a9", {}, "j3-j6 via 1b j4 j5", "wall"),
     ("k2 / a9", {"k5": BLOCK}, "k2-k5 via 1b k3 k4", "block"),
     ("k3 / a9", {}, "k3-k0 via 1b k2 k1", "off-board"),
@@ -99,6 +102,38 @@ def test_each_foul_has_its_reason(carts, tokens, text, reason):
     foul = start.foul(start.move(text))
     assert f"{foul.rule} {foul.reason}".strip() == reason
     assert (foul.rule, foul.reason) in GEMMEA.reasons
+
+
+@pytest.mark.parametrize(("carts", "tokens", "text", "reason"), FOULS, ids=[f[3] for f in FOULS])
+def test_a_foul_has_the_same_reason_whichever_half_of_a_tile_is_named_first(
+    carts, tokens, text, reason
+):
+    start = position(carts, **tokens)
+    foul = start.foul(start.move(re.sub(r"(\d[ab]) (\w+) (\w+)", r"\1 \3 \2", text)))
+    assert f"{foul.rule} {foul.reason}".strip() == reason
+
+
+def test_no_single_tile_is_judged_by_the_order_of_its_cells():
+    start = position("a11 c10 / a9", d11=BLOCK, d9=BOOST)
+    near = [cell for cell in ARMS if cell.column < 5]
+    pairs = [(a.name, b.name) for a in near for _, b in a.neighbours() if b in near and a < b]
+    reasons = set()
+    for face, (a, b), end in itertools.product(("3b", "4a", "5a", "6a"), pairs, near[::2]):
+        texts = (f"a11-{end.name} via {face} {cells}" for cells in (f"{a} {b}", f"{b} {a}"))
+        one, other = (start.foul(start.move(text)) for text in texts)
+        assert (one and (one.rule, one.reason)) == (other and (other.rule, other.reason))
+        reasons.add(one and one.rule)
+    assert reasons >= {None, "wall", "no-track", "wrong-stop", "tile"}
+
+
+def test_a_game_in_which_neither_side_can_move_is_offered_an_end():
+    free = position("a11 / a9", b9=BLOCK, b11=BOOST)
+    assert not free.deadlocked and not free.news(free.move("skip"))
+    assert free.news(free.move("boost a10")) == (News("offer-end"),)
+    boxed_in = free.play(free.move("boost a10"))
+    for player in "12":
+        assert not any(turn.trip for turn in boxed_in.amended("turn", player).legal_moves())
+    assert not boxed_in.amended("carts 2", "a9 s9").deadlocked
 
 
 def test_a_ring_of_boosts_never_ends_and_a_push_round_it_meets_the_mover():

@@ -7,6 +7,7 @@ from gemji.wording.common import (
     ENDED,
     GAME_OVER,
     LOOK,
+    OFFER_END,
     PUT_BACK,
     TAKE_BACK,
 )
@@ -80,6 +81,7 @@ GEMMEA = Wording(
     },
     news={
         "cart-home": line("Cart home!", "Player {player} has a cart home!", "{number} to go."),
+        "offer-end": OFFER_END,
         "cart-missing": line("Cart missing", "A cart is missing from the board.", LOOK),
         "carts-misplaced": line("Carts on starts", _STARTS),
         "board-hidden": line("Can't see the board", "I can't see part of the board.", LOOK),
