@@ -6,9 +6,11 @@ import statistics
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
+from multiprocessing import get_context
 from pathlib import Path
 from unittest.mock import patch
 from urllib.request import urlopen
@@ -37,7 +39,11 @@ TILE_MOVES, GEMMEA_VERDICTS = 20, 14
 PAUSE_SECONDS = 2.5
 SETTLING_SECONDS, STILL_SECONDS = 4, 16
 """Each film ends on a still table."""
+NOISE = 1.0
+"""Grey levels. A noisy film is slow to decode, which would flatter the referee."""
 SLOWDOWN = 10
+STARTING_SECONDS = 1.0
+"""The players wait for the referee to start: its work on this much film takes no time."""
 FLOOR = """
 import sys, cv2
 cv2.setNumThreads(1)
@@ -61,6 +67,7 @@ def _film_tiles(film: Path, game: str) -> list[Due]:
     plan = Plan(game, (5, 5) if game == "roots" else None, Mishaps(), TILE_MOVES)
     plan.pause_seconds = (PAUSE_SECONDS, PAUSE_SECONDS)
     filming = staged(np.random.default_rng(0), plan, SPARE_TILES[game], "print", SIZE, RATE, False)
+    filming.room = replace(filming.room, sensor=replace(filming.room.sensor, noise=NOISE))
     still = filming.shoot.wait(SETTLING_SECONDS + STILL_SECONDS)
     write_film(film, chain(filming.pictures(), still), RATE)
     return filming.due
@@ -114,7 +121,8 @@ def on_a_slow_machine(film: Path, due: list[Due], game: str) -> Score:
             if following.seconds > clock:
                 began = time.process_time()
                 yield frame
-                clock = max(clock, frame.seconds) + SLOWDOWN * (time.process_time() - began)
+                work = time.process_time() - began if frame.seconds > STARTING_SECONDS else 0
+                clock = max(clock, frame.seconds) + SLOWDOWN * work
                 done[round(frame.seconds * RATE)] = clock
 
     events = [event for event in refereed(newest()) if "t" in event]
@@ -146,18 +154,21 @@ def _delays(found: Score) -> str:
     )
 
 
-def report(film: Path, due: list[Due], game: str) -> None:
+def report_cpu(film: Path, due: list[Due], game: str) -> None:
     meter = Meter()
     found = score(refereed(meter.frames(film)), due, game)
-    (start, _), (end, _) = meter.marks[0], meter.marks[-1]
+    end, _ = meter.marks[-1]
     floor = 1000 * meter.grabbing / end
-    in_play = meter.milliseconds_a_second(start, end - STILL_SECONDS)
+    in_play = meter.milliseconds_a_second(STARTING_SECONDS, end - STILL_SECONDS)
     print(f"{game}: {len(due)} verdicts in {end:.0f} s; the floor takes {floor:.0f} ms a second")
     print(
         f"  above it, in play: {in_play:.1f} ms a second, or {1 + in_play / floor:.2f} times in all"
     )
     print(f"  with a still table: {meter.milliseconds_a_second(end - STILL_SECONDS, end):.1f} ms")
-    print(f"  hand gone to verdict: {_delays(found)}")
+    print(f"  hand gone to verdict: {_delays(found)}", flush=True)
+
+
+def report_delay(film: Path, due: list[Due], game: str) -> None:
     print(f"  on 1/{SLOWDOWN} of a core: {_delays(on_a_slow_machine(film, due, game))}", flush=True)
 
 
@@ -173,6 +184,10 @@ def report_command(film: Path, baseline: bool) -> None:
     print(f"  peak memory, with the page and a voice: {megabytes_with_page(film):.0f} MB")
 
 
+def _use_one_thread() -> None:
+    cv2.setNumThreads(1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", choices=GAMES, help="by default, each in turn")
@@ -182,10 +197,13 @@ def main() -> None:
         "--baseline", action="store_true", help="time a webcam chess watcher's idle work too"
     )
     options = parser.parse_args()
-    cv2.setNumThreads(1)
+    _use_one_thread()
     for game in [options.game] if options.game else GAMES:
         film, due = filmed(options.films, game)
-        report(film, due, game)
+        for report in (report_cpu, report_delay):
+            # A new process for each, or the first would warm the caches of the next.
+            with ProcessPoolExecutor(1, get_context("spawn"), _use_one_thread) as process:
+                process.submit(report, film, due, game).result()
         if not options.quick:
             report_command(film, options.baseline)
 
