@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import permutations
 
@@ -22,7 +22,9 @@ def tile_foul(mine: Mine, tiles: Sequence[Track], taken: Collection[Cell]) -> Fo
         "off-board": [cell for cell in cells if cell not in CROSS],
         "centre": [cell for cell in cells if cell in CENTRE],
         "occupied": [cell for cell in cells if cell in taken or cells.count(cell) > 1],
-        "wall": [cell for tile in tiles if _spine(tile) in mine.walls for cell in tile.cells],
+        "wall": [
+            cell for tile in tiles if _spine(*tile.cells) in mine.walls for cell in tile.cells
+        ],
     }
     return next((Foul("tile", tuple(at), why) for why, at in faults.items() if at), None)
 
@@ -34,7 +36,8 @@ def track_ends(mine: Mine, start: Cell, tiles: Sequence[Track]) -> list[Edge]:
         leaving = [Edge(start, heading) for heading in range(4)]
         for tile in order:
             ways = _ways(mine, tile)
-            joined = [edge for edge in leaving if any(edge.facing == way[0] for way in ways)]
+            ports = {entry for entry, _ in ways}
+            joined = [edge for edge in leaving if edge.facing in ports]
             ends += [edge for edge in joined if edge in mine.walls]
             entries = {edge.facing for edge in joined if edge not in mine.walls}
             leaving = [end for entry, end in ways if entry in entries]
@@ -60,27 +63,48 @@ def every_track(
 @lru_cache(maxsize=len(ARMS))
 def footprints(mine: Mine, start: Cell) -> tuple[tuple[frozenset[Cell], Edge], ...]:
     """`every_track` for when only the cells that the tiles need matter."""
-    tracks = every_track(mine, start)
-    found = ((frozenset(c for tile in tiles for c in tile.cells), end) for tiles, end in tracks)
+    found = []
+    for heading in range(4):
+        for number, first, joint in _spans_after(mine, Edge(start, heading)):
+            taken = first | {start}
+            if start not in first:
+                found.append((first, joint))
+                found += [
+                    (first | second, end)
+                    for other, second, end in _spans_after(mine, joint)
+                    if other != number and taken.isdisjoint(second)
+                ]
     return tuple(dict.fromkeys(found))
 
 
-def _spine(tile: Track) -> Edge:
-    """The edge between the two halves, heading for the top."""
-    step = tile.top.column - tile.bottom.column, tile.top.row - tile.bottom.row
-    return Edge(tile.bottom, HEADINGS.index(step))
+@lru_cache(maxsize=4 * len(ARMS))
+def _spans_after(mine: Mine, leaving: Edge) -> tuple[tuple[str, frozenset[Cell], Edge], ...]:
+    """`_tiles_after`, with each tile as its number and its cells."""
+    after = _tiles_after(mine, leaving)
+    return tuple(dict.fromkeys((tile.face[0], frozenset(tile.cells), end) for tile, end in after))
+
+
+def _spine(top: Cell, bottom: Cell) -> Edge:
+    """The edge between a tile's halves, heading for the top."""
+    return Edge(bottom, HEADINGS.index((top.column - bottom.column, top.row - bottom.row)))
 
 
 def _ways(mine: Mine, tile: Track) -> list[tuple[Edge, Edge]]:
     """Each way across the tile, in both directions."""
-    turns = _spine(tile).heading
-
-    def edge(port: str) -> Edge:
-        cell = tile.top if port[0] == "t" else tile.bottom
-        return Edge(cell, (COMPASS.index(port[1]) + turns) % 4)
-
-    ways = [(edge(one), edge(other)) for one, other in mine.faces[tile.face]]
+    ports = _ports(tile.top, tile.bottom)
+    ways = [(ports[one], ports[other]) for one, other in mine.faces[tile.face]]
     return ways + [(other, one) for one, other in ways]
+
+
+@lru_cache(maxsize=4 * len(ARMS))
+def _ports(top: Cell, bottom: Cell) -> Mapping[str, Edge]:
+    """The edge at each port, such as `tw`, of a tile that lies so."""
+    turns = _spine(top, bottom).heading
+    return {
+        half + side: Edge(cell, (heading + turns) % 4)
+        for half, cell in (("t", top), ("b", bottom))
+        for heading, side in enumerate(COMPASS)
+    }
 
 
 @lru_cache(maxsize=4 * len(ARMS))
