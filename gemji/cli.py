@@ -5,14 +5,16 @@ import io
 import os
 import platform
 import sys
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module, metadata
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from gemji.errors import BadInput, cause_of, warn
+from gemji.errors import BadInput, cause_of, discard, warn
 
 BAD_INPUT_STATUS = 2
 INTERRUPTED_STATUS = 130
@@ -90,6 +92,16 @@ def gemji(
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    status = _run(arguments)
+    if arguments is None and any(thread.name == "capture" for thread in threading.enumerate()):
+        # It waits inside a camera's library, which aborts if Python is taken down around it.
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)
+    return status
+
+
+def _run(arguments: Sequence[str] | None) -> int:
     # onnxruntime reads this on import, and otherwise reports to Microsoft.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     # Our matrices are small, and on a busy machine numpy's threads mostly wait for each other.
@@ -102,8 +114,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED_STATUS
     except BrokenPipeError:
-        # The reader has all that it wants; keep Python's last flush quiet too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)  # The reader has all that it wants.
         return 0
     except Exception as error:
         if os.environ.get("GEMJI_DEBUG"):

@@ -15,6 +15,7 @@ from vision.frames import Frame
 
 PATIENCE_SECONDS = 0.25
 """The longest that the loop waits for a frame before it turns without one."""
+SILENCE_SECONDS = 1.0
 JOIN_SECONDS = 2.0
 LAST_WORDS_SECONDS = 20.0
 
@@ -42,19 +43,31 @@ class Capture:
 
     def __iter__(self) -> Iterator[Frame | Stall | None]:
         """Gives None now and then while nothing comes, so that orders are still obeyed."""
+        latest, came_at = None, 0.0
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._newest or self._ended, PATIENCE_SECONDS)
                 newest, self._newest, ended = self._newest, None, self._ended
             if ended and not newest:
                 break
-            yield newest
+            if newest:
+                latest, came_at = newest, time.monotonic()
+            yield newest or self._silence(latest, time.monotonic() - came_at)
         if self._error:
             raise self._error
 
     def close(self) -> None:
         self._stopped.set()
         self._thread.join(JOIN_SECONDS)
+
+    def _silence(self, latest: Frame | Stall | None, waited: float) -> Stall | None:
+        """Opening a silent stream again takes seconds, and the players must hear of it sooner."""
+        if latest is None or not self._source.live or waited < SILENCE_SECONDS:
+            return None
+        if isinstance(latest, Stall):
+            return Stall(latest.seconds + waited, latest.lasted + waited, latest.reason, True)
+        reason = f"No picture comes from {self._source.label}. Check the camera."
+        return Stall(latest.seconds + waited, waited, reason, True)
 
     def _capture(self) -> None:
         try:

@@ -11,12 +11,12 @@ from gemji.cameras.labels import ADDRESS, safe_label
 from gemji.cameras.live import Camera, Live
 from gemji.cameras.pi import NoPiCamera, PiCamera
 from gemji.cameras.source import Source
-from gemji.cameras.stream import SCHEMES, Stream
 from gemji.cameras.webcam import Webcam, first_webcam
 from gemji.errors import BadInput
 from vision.frames import GLANCE_SECONDS
 
 _CAMERA = re.compile(r"(?P<kind>pi|picamera2?|webcam)(?::(?P<number>\d{1,3}))?", re.IGNORECASE)
+SCHEMES = ("rtsp", "rtsps", "http", "https")
 _FILM_SUFFIXES = frozenset({".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm"})
 
 
@@ -62,6 +62,8 @@ def _connector(name: str, pi_camera: Callable[[int], Camera]) -> Callable[[], Ca
         scheme = address["scheme"].lower()
         if scheme not in SCHEMES:
             raise BadInput(f"Cannot watch {safe_label(name)}. Give an rtsp:// or http:// address.")
+        from gemji.cameras.stream import Stream  # Late, to spare a camera the memory of PyAV.
+
         return partial(Stream, f"{scheme}://{address['rest']}")
     if camera := _CAMERA.fullmatch(f"webcam:{name}" if name.isdecimal() else name):
         if camera["kind"].lower() != "webcam":

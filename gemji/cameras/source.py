@@ -21,6 +21,8 @@ class Stall:
     """Seconds since the last frame."""
     reason: str
     """One line with the cause and the cure, safe to show and to log."""
+    blocked: bool = False
+    """The source has not come back from its last try, and may never."""
 
 
 class Source(ABC):

@@ -1,36 +1,70 @@
-"""A phone's or a network camera's RTSP or MJPEG stream."""
+"""A phone's or a network camera's RTSP or MJPEG stream.
 
-import cv2
+It is read with PyAV, as OpenCV would stretch each picture to the shape of the first.
+"""
 
-from gemji.cameras.capture import FRAME_LIMIT_SECONDS, Thinned, open_capture
+import math
+import time
+from typing import cast
+
+import av
+
+from gemji.cameras.capture import FRAME_LIMIT_SECONDS
 from gemji.cameras.labels import safe_label
 from gemji.errors import BadInput
-from vision.frames import Picture
+from vision.frames import GLANCE_SECONDS, Picture
 
-SCHEMES = ("rtsp", "rtsps", "http", "https")
 OPEN_LIMIT_SECONDS = 8
 """FFmpeg may listen to a stream for five before it gives the first frame."""
+MOST_DAMAGED_PACKETS = 100
+"""In a row."""
 
 
 class Stream:
     def __init__(self, address: str) -> None:
         self.label = safe_label(address)
-        limits = {
-            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC: OPEN_LIMIT_SECONDS * 1000,
-            cv2.CAP_PROP_READ_TIMEOUT_MSEC: FRAME_LIMIT_SECONDS * 1000,
-            cv2.CAP_PROP_N_THREADS: 1,  # Each further thread holds a frame back.
-        }
-        self._capture = open_capture(address, cv2.CAP_FFMPEG, limits)
-        self._frames = Thinned(self._capture)
+        limits = OPEN_LIMIT_SECONDS, FRAME_LIMIT_SECONDS
+        try:
+            self._container = av.open(address, options={"rtsp_flags": "prefer_tcp"}, timeout=limits)
+        except (av.FFmpegError, ValueError):
+            raise self._silence() from None  # FFmpeg's words hold the password.
+        if not self._container.streams.video:
+            self.close()
+            raise self._silence()
+        video = self._container.streams.video[0]
+        video.codec_context.thread_count = 1  # Each further thread holds a frame back.
+        self._stands_alone = video.codec_context.codec.intra_only
+        self._packets = self._container.demux(video)
+        self._due = -math.inf
 
     def read(self) -> Picture:
-        picture = self._frames.next_picture()
-        if picture is None:
-            raise BadInput(
-                f"No video comes from {self.label}. Check that the camera is on and streaming,"
-                " and check the address and password."
-            )
-        return picture
+        """Unpacks only the frames that will be looked at."""
+        damaged = 0
+        while damaged < MOST_DAMAGED_PACKETS and (packet := self._next_packet()):
+            is_due = (now := time.monotonic()) >= self._due
+            if self._stands_alone and not is_due:
+                continue
+            try:
+                frames = packet.decode()
+            except av.FFmpegError:
+                damaged += 1
+                continue
+            if is_due and frames:
+                self._due = now + GLANCE_SECONDS
+                return cast(Picture, cast(av.VideoFrame, frames[-1]).to_ndarray(format="bgr24"))
+        raise self._silence()
 
     def close(self) -> None:
-        self._capture.release()
+        self._container.close()
+
+    def _next_packet(self) -> av.Packet | None:
+        try:
+            return next((packet for packet in self._packets if packet.size), None)
+        except av.FFmpegError:
+            return None
+
+    def _silence(self) -> BadInput:
+        return BadInput(
+            f"No video comes from {self.label}. Check that the camera is on and streaming,"
+            " and check the address and password."
+        )

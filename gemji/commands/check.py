@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from gemji.config import files
 from gemji.config.game_options import corrected
 from gemji.errors import BadInput, one_line
 from gemji.history import log_format
@@ -22,7 +21,6 @@ Judged = tuple[int | None, Verdict]
 """With the number of its line."""
 
 ILLEGAL_STATUS = 1
-PEEK_BYTES = 1000
 
 
 def check(
@@ -42,18 +40,13 @@ def check(
 
 
 def _judge(path: Path) -> Iterator[Judged]:
-
-    content = files.read_bytes(path, log_format.LIMIT_BYTES)
-    if not log_format.is_log(files.decode(content[:PEEK_BYTES])):
-        files.check_size(path, len(content))
+    games = log_format.read_log_or_record(path)
+    if isinstance(games, str):
         try:
-            yield from judge_record(corrected(parse_record(files.as_text(content, path))))
+            yield from judge_record(corrected(parse_record(games)))
         except RefereeError as error:
             raise BadInput(f"{path}, {error}.") from error
         return
-    games = log_format.parse(files.decode(content), path)
-    if not games:
-        raise BadInput(f"{path} ends before its first game begins. Name another file.")
     for game in games:
         try:
             yield from ((game.lines[at][0], verdict) for at, verdict in judge_events(game.events))

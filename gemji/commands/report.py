@@ -23,8 +23,7 @@ def report(
         int | None, typer.Option(min=1, help="Which of the log's games. By default, the last.")
     ] = None,
 ) -> None:
-    """Pack a game's log, pictures and versions into one file. Nothing is sent."""
-
+    """Pack a game's log, pictures, kept film and versions into one file. Nothing is sent."""
     log = log or next(reversed(saved_games(paths.games_folder())), None)
     if log is None:
         raise BadInput(f"No game is saved in {paths.games_folder()}. Name a log file.")
@@ -34,5 +33,8 @@ def report(
     output = output or Path(f"{log.stem}-report.zip")
     if output.is_file() and output.stat().st_size and not bug_report.is_report(str(output)):
         raise BadInput(f"{output} holds something else. Give --output another name.")
-    pictures = bug_report.pack(games[(number or 0) - 1], load_settings(), output)
-    print(one_line(f"Saved {output}. Pictures of your table in it: {pictures}. Nothing was sent."))
+    game = games[(number or 0) - 1]
+    pictures = bug_report.pack(game, load_settings(), output)
+    film = ", and the game's film" if bug_report.has_film(game) else ""
+    held = f"Pictures of your table in it: {pictures}{film}."
+    print(one_line(f"Saved {output}. {held} Nothing was sent."))

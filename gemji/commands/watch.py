@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from gemji.errors import BadInput
 from gemji.history import bug_report
 from gemji.history.playback import replay
 from gemji.live.options import plan, with_corrections
@@ -63,6 +64,12 @@ def watch(
     mirrored: Annotated[
         bool, Option("--mirrored", help="The camera gives a mirror image: turn it back.")
     ] = False,
+    keep_film: Annotated[
+        bool, Option("--keep-film", help="Keep the frames that were looked at, for `gemji report`.")
+    ] = False,
+    rejudge: Annotated[
+        bool, Option("--rejudge", help="Referee a report's film afresh, in place of its log.")
+    ] = False,
 ) -> None:
     """Watch a table, rule on every move aloud and on a display, and log the game."""
     run = plan(
@@ -80,8 +87,16 @@ def watch(
         solo_player=solo_player,
         names=names,
         mirrored=mirrored,
+        keep_film=keep_film,
     )
-    if bug_report.is_report(run.settings.source):
+    is_report = bug_report.is_report(run.settings.source)
+    if rejudge and not is_report:
+        raise BadInput("--rejudge takes a report's ZIP file. Make one with `gemji report`.")
+    if rejudge:
+        from gemji.live import rejudging  # Late, to spare other runs the memory of PyAV.
+
+        rejudging.rejudge(Path(run.settings.source), run)
+    elif is_report:
         replay(Path(run.settings.source), run)
     else:
         referee_table(with_corrections(run))

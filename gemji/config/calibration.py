@@ -22,12 +22,12 @@ def save_corners(corners: Corners) -> Path:
     return _save("corners", corners)
 
 
-def load_lens() -> Lens | None:
-    return _load("lens", _lens)
+def load_lens(folder: Path | None = None) -> Lens | None:
+    return _load("lens", _lens, folder)
 
 
-def load_corners() -> Corners | None:
-    return _load("corners", _corners)
+def load_corners(folder: Path | None = None) -> Corners | None:
+    return _load("corners", _corners, folder)
 
 
 def forget(name: str) -> bool:
@@ -56,8 +56,8 @@ def _save(name: str, value: Lens | Corners) -> Path:
     return paths.data_file(name)
 
 
-def _load(name: str, build: Callable[[dict[str, Any]], Saved]) -> Saved | None:
-    fields = files.load_json(path := paths.data_file(name), FORMAT)
+def _load(name: str, build: Callable[[dict[str, Any]], Saved], folder: Path | None) -> Saved | None:
+    fields = files.load_json(path := paths.data_file(name, folder), FORMAT)
     try:
         return None if fields is None else build(fields)
     except (KeyError, TypeError, ValueError, OverflowError):

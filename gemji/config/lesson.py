@@ -27,8 +27,8 @@ def save_lesson(lesson: Lesson) -> Path:
     return _path()
 
 
-def load_lesson() -> Lesson | None:
-    fields = files.load_json(_path(), FORMAT)
+def load_lesson(folder: Path | None = None) -> Lesson | None:
+    fields = files.load_json(paths.data_file("lesson", folder), FORMAT)
     if fields is None:
         return None
     try:

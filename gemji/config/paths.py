@@ -11,8 +11,8 @@ def data_folder() -> Path:
     return _chosen_home() or platformdirs.user_data_path("gemji", appauthor=False)
 
 
-def data_file(name: str) -> Path:
-    return data_folder() / f"{name}.json"
+def data_file(name: str, folder: Path | None = None) -> Path:
+    return (folder or data_folder()) / f"{name}.json"
 
 
 def games_folder() -> Path:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from gemji.config import files, paths
+from gemji.config.encoding import decode
 from gemji.errors import BadInput
 
 FORMAT = 1
@@ -116,8 +117,8 @@ def sound_settings() -> dict[str, Any]:
     """What a damaged file still says plainly. A service keeps its page, to be mended from."""
     values: dict[str, Any] = {"page": PageAccess.NETWORK} if is_service() else {}
     with suppress(BadInput):
-        content = files.read_bytes(paths.settings_file())
-        for line in files.decode(content).split("\n"):
+        path = paths.settings_file()
+        for line in decode(files.read_bytes(path), path).split("\n"):
             with suppress(ValueError):
                 name, written = _split(line)
                 values[name] = _value(name, written)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from gemji.controls.requests import KEYS
 from gemji.displays.text_board import view_text
-from gemji.errors import one_line
+from gemji.errors import one_line, show
 from gemji.live.announcer import Update
 from gemji.wording.announcements import Screen, Tone
 from gemji.wording.written import written
@@ -45,9 +45,9 @@ class Terminal:
         minutes, seconds = divmod(int(moment.seconds), 60)
         time = f"{minutes:3}:{seconds:02}  " if self._story else ""
         for line in lines:
-            print(time + one_line(line), flush=True)
+            show(time + one_line(line))
         if moment.view and not (self._story or self._live):
-            print(view_text(moment.view), flush=True)
+            show(view_text(moment.view))
         self._redraw()
 
     def echo(self, typed: str | None) -> None:

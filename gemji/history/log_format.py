@@ -2,13 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from gemji.config import files
+from gemji.config.encoding import decode, plain
 from gemji.errors import BadInput
 from referee.events import Event, EventError
+from referee.history import GameHistory, replay
+from referee.verdicts import Verdict
 
 FORMAT = 1
 LIMIT_BYTES = 100 * files.MEGABYTE
@@ -35,9 +38,24 @@ class LoggedGame:
     def names(self) -> tuple[str, ...]:
         return tidy_names(self.lines[0][1].get("names"))
 
+    def replayed(self) -> Iterator[tuple[float, Verdict, GameHistory]]:
+        """Each verdict with its time, and the game just after it. Raises BadInput."""
+        try:
+            for index, verdict, history in replay(self.events):
+                yield self.lines[index][1].get("t", 0.0), verdict, history
+        except EventError as error:
+            raise self.refusal(error) from error
+
     def refusal(self, error: EventError) -> BadInput:
         number = self.lines[error.index or 0][0]
         return BadInput(f"{self.path}, line {number}: {error}. Mend or delete that line.")
+
+
+@dataclass(frozen=True)
+class Tail:
+    offset: int
+    first_line: int
+    content: bytes
 
 
 def tidy_names(names: object) -> tuple[str, ...]:
@@ -53,13 +71,48 @@ def is_log(text: str) -> bool:
 
 
 def read_games(path: Path) -> list[LoggedGame]:
-    return parse(files.decode(files.read_bytes(path, LIMIT_BYTES)), path)
+    return parse(read_log(path), path)
 
 
-def parse(text: str, path: Path) -> list[LoggedGame]:
+def read_log(path: Path) -> str:
+    return decode(files.read_bytes(path, LIMIT_BYTES), path)
+
+
+def read_log_or_record(path: Path) -> list[LoggedGame] | str:
+    """A log's games, of which there is at least one; or else the text of a typed record."""
+    text = read_log(path)
+    if not is_log(text):
+        files.check_size(path, len(text))
+        return plain(text, path)
+    if not (games := parse(text, path)):
+        raise BadInput(f"{path} ends before its first game begins. Name another file.")
+    return games
+
+
+def read_last_game(path: Path) -> LoggedGame | None:
+    """In memory for that game alone, however long the log."""
+    tail = read_tail(path)
+    games = parse(decode(tail.content, path), path, tail.first_line)
+    return games[-1] if games else None
+
+
+def read_tail(path: Path) -> Tail:
+    """From the last game's opening line; or all, of a file that an editor has saved otherwise."""
+    start, first_line, number = 0, 1, 1
+    with files.reading(path) as file:
+        while line := file.readline(files.MEGABYTE):
+            if line.startswith(_OPENING.encode()) and _event(line.decode("latin-1")):
+                start, first_line = file.tell() - len(line), number
+            number += line.endswith(b"\n")
+        files.check_size(path, file.tell() - start, LIMIT_BYTES)
+        file.seek(start)
+        return Tail(start, first_line, file.read())
+
+
+def parse(text: str, path: Path, first_line: int = 1) -> list[LoggedGame]:
     """Leaves out a last line that a power cut tore."""
     games: list[list[tuple[int, Event]]] = []
-    for number, line in enumerate(intact(text).split("\n"), 1):
+    for number, line in enumerate(intact(text).split("\n"), first_line):
         if not line.strip():
             continue
         event = _event(line)
@@ -101,6 +154,7 @@ def _event(line: str) -> Event | None:
         return None
     if not isinstance(event, dict) or not isinstance(event.get("type"), str):
         return None
+    event["type"] = "".join(event["type"].split()).lower()
     seconds = event.get("t", 0)
     return event if type(seconds) in (int, float) and abs(seconds) < 1e12 else None
 

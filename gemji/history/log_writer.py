@@ -10,14 +10,16 @@ from io import FileIO
 from pathlib import Path
 
 from gemji.config import files
+from gemji.config.encoding import decode
 from gemji.errors import BadInput, cause_of, warn
 from gemji.history.log_format import (
-    LIMIT_BYTES,
     LoggedGame,
     as_text,
     counter_of,
     intact,
-    read_games,
+    read_last_game,
+    read_log,
+    read_tail,
     saved_games,
 )
 from referee.events import Event
@@ -63,14 +65,14 @@ class LogFile:
 
     def mend(self) -> None:
         """Makes the file fit to add to: no torn line, and UTF-8 if an editor changed that."""
-        content = files.read_bytes(self.path, LIMIT_BYTES)
-        sound = intact(files.decode(content)).encode()
+        tail = read_tail(self.path)
+        sound = intact(decode(tail.content, self.path)).encode()
         file = self.open()
-        if content.startswith(sound):
-            file.truncate(len(sound))
+        if tail.content.startswith(sound):
+            file.truncate(tail.offset + len(sound))
         else:
             self.close()
-            files.save(self.path, sound)
+            files.save(self.path, intact(read_log(self.path)).encode())
         self._maybe_torn = False
 
     def close(self) -> None:
@@ -104,8 +106,7 @@ class LogWriter:
     def __init__(self, folder: Path, named: Path | None = None) -> None:
         self.failing = False
         self._game_begun = False
-        self._folder = folder
-        self._named = named
+        self.folder, self.named = folder, named
         self._files = [LogFile(named)] if named else []
 
     @property
@@ -117,28 +118,28 @@ class LogWriter:
 
         When `resuming`, all that it can hold is a torn first line.
         """
-        if self._named is None:
+        if self.named is None:
             return
-        if self._named.is_file() and self._named.stat().st_size:
+        if self.named.is_file() and self.named.stat().st_size:
             if resuming:
-                self._files = [LogFile(self._named, maybe_torn=True)]
+                self._files = [LogFile(self.named, maybe_torn=True)]
                 return
             raise BadInput(
-                f"{self._named} already holds something. "
+                f"{self.named} already holds something. "
                 "Add --resume to carry on its last game, or name another file."
             )
         try:
             self._files[0].open()
         except OSError as error:
             raise BadInput(
-                f"Cannot write {self._named}: {cause_of(error)}. Name another file."
+                f"Cannot write {self.named}: {cause_of(error)}. Name another file."
             ) from error
 
     def last_game(self) -> LoggedGame | None:
         """The game that `carry_on` would add to. Changes nothing."""
-        for path in [self._named] if self._named else saved_games(self._folder)[::-1]:
-            if path.is_file() and (games := read_games(path)):
-                return games[-1]
+        for path in [self.named] if self.named else saved_games(self.folder)[::-1]:
+            if path.is_file() and (game := read_last_game(path)):
+                return game
         return None
 
     def carry_on(self, path: Path) -> None:
@@ -160,7 +161,7 @@ class LogWriter:
         for event in events:
             if event["type"] == "game":
                 self._game_begun = True
-                if not self._named:
+                if not self.named:
                     self._files.append(LogFile(self._next_path(event["game"])))
             if self._game_begun:
                 batches.setdefault(self._files[-1], []).append(event)
@@ -186,9 +187,9 @@ class LogWriter:
     def _next_path(self, game: str) -> Path:
         known = [file.path for file in self._files]
         with suppress(OSError):
-            known += saved_games(self._folder)
+            known += saved_games(self.folder)
         counter = max(map(counter_of, known), default=0) + 1
-        return self._folder / f"{counter:05}-{date.today()}-{game}.jsonl"
+        return self.folder / f"{counter:05}-{date.today()}-{game}.jsonl"
 
     def _fail(self, error: OSError | BadInput) -> None:
         cause = error if isinstance(error, OSError) else error.__cause__

@@ -16,10 +16,7 @@ from gemji.history.log_writer import LogWriter
 from gemji.live.announcer import Announcer
 from gemji.live.devices import open_devices
 from gemji.live.options import WatchOptions
-from referee.events import EventError, from_event
-from referee.history import GameHistory
-from referee.rules import RefereeError
-from referee.verdicts import Started, Verdict
+from referee.verdicts import Verdict
 from referee.view import View
 
 LONGEST_WAIT_SECONDS = 6.0
@@ -38,12 +35,12 @@ def play_back(game: LoggedGame, run: WatchOptions) -> None:
         with closing(LogWriter(paths.games_folder(), run.log)) as log_writer:
             log_writer.start()
             log_writer.write(game.events)
-    orders: SimpleQueue[PlayerRequest] = SimpleQueue()
-    with open_devices(run.settings, run.batch, orders.put) as devices:
+    requests: SimpleQueue[PlayerRequest] = SimpleQueue()
+    with open_devices(run.settings, run.batch, requests.put) as devices:
         announcer = Announcer(devices.listeners, run.settings.speech)
         before = moments[0][0]
         for seconds, verdicts, view in moments:
-            if not run.batch and _told_to_quit(orders, seconds - before):
+            if not run.batch and _told_to_quit(requests, seconds - before):
                 devices.hush()
                 return
             announcer.verdicts(seconds, verdicts, game.events[0]["game"], view)
@@ -51,30 +48,16 @@ def play_back(game: LoggedGame, run: WatchOptions) -> None:
 
 
 def _moments(game: LoggedGame) -> Iterator[tuple[float, list[Verdict], View]]:
-    entered = _entered(game)
+    entered = ((seconds, verdict, history.view()) for seconds, verdict, history in game.replayed())
     for seconds, group in itertools.groupby(entered, key=lambda each: each[0]):
         _, verdicts, views = zip(*group, strict=True)
         yield seconds, list(verdicts), views[-1]
 
 
-def _entered(game: LoggedGame) -> Iterator[tuple[float, Verdict, View]]:
-    for index, event in enumerate(game.events):
-        try:
-            verdict = from_event(event)
-            if isinstance(verdict, Started):
-                ledger = GameHistory(verdict)
-            elif verdict:
-                ledger.enter(verdict)
-        except RefereeError as error:
-            raise game.refusal(EventError(str(error), index)) from error
-        if verdict:
-            yield event.get("t", 0.0), verdict, ledger.view()
-
-
-def _told_to_quit(orders: SimpleQueue[PlayerRequest], wait_seconds: float) -> bool:
+def _told_to_quit(requests: SimpleQueue[PlayerRequest], wait_seconds: float) -> bool:
     until = time.monotonic() + min(wait_seconds, LONGEST_WAIT_SECONDS)
     with suppress(Empty):
-        while orders.get(timeout=max(0, until - time.monotonic())) is not Action.QUIT:
+        while requests.get(timeout=max(0, until - time.monotonic())) is not Action.QUIT:
             pass
         return True
     return False

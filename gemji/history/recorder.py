@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,10 +10,15 @@ from calibration.grid import Grid
 from gemji.config import files
 from gemji.config.settings import Settings
 from gemji.history import log_format, step_pictures
+from gemji.history.log_format import LoggedGame
 from gemji.history.log_writer import LogWriter
 from referee.events import Event, to_event
-from referee.verdicts import Verdict
+from referee.following import Choices
+from referee.verdicts import Corrected, Finished, Notice, Started, TookBack, Verdict
 from vision.frames import Frame, Picture
+
+if TYPE_CHECKING:
+    from gemji.history.film_keeper import FilmKeeper
 
 MOVED_PITCHES = 0.1
 """A grid that has moved less than this is not logged again."""
@@ -20,7 +26,9 @@ _PROBES = np.array([(-3.0, -3.0), (-3.0, 3.0), (3.0, 3.0), (3.0, -3.0)])
 
 
 class Recorder:
-    def __init__(self, log_writer: LogWriter, evidence_bytes: int) -> None:
+    def __init__(
+        self, log_writer: LogWriter, evidence_bytes: int, resumed: LoggedGame | None = None
+    ) -> None:
         self.log_writer = log_writer
         self._evidence_bytes = evidence_bytes
         self._pictures = step_pictures.PictureKeeper()
@@ -29,12 +37,33 @@ class Recorder:
         self._layout = 0
         self._logged_grid: Grid | None = None
         self._placed_layout = 0
+        self._film: FilmKeeper | None = None
+        self._game_seconds = resumed.events[0].get("t", 0.0) if resumed else None
+        """The `t` of the opening line of the game in hand."""
 
     def retune(self, settings: Settings) -> None:
         self._evidence_bytes = settings.evidence_megabytes * files.MEGABYTE
+        cap_bytes = settings.film_megabytes * files.MEGABYTE if settings.keep_film else 0
+        if self._film and cap_bytes:
+            self._film.cap_bytes = cap_bytes
+        elif cap_bytes:
+            from gemji.history.film_keeper import FilmKeeper  # Late, as PyAV takes 25 MB.
+
+            self._film = FilmKeeper(self.log_writer.named, self.log_writer.folder, cap_bytes)
+            if self.log_writer.path and self._game_seconds is not None:
+                self._film.carry_on(self.log_writer.path, self._game_seconds)
+        else:
+            self.close()
+
+    def close(self) -> None:
+        film, self._film = self._film, None
+        if film:
+            film.close()
 
     def look(self, frame: Frame) -> None:
         self._picture = frame.picture
+        if self._film:
+            self._film.look(frame)
 
     def follow_grid(self, seconds: float, grid: Grid | None, layout: int) -> None:
         self._grid, self._layout = grid, layout
@@ -53,6 +82,24 @@ class Recorder:
         is_step = any(isinstance(verdict, step_pictures.PICTURED) for verdict in verdicts)
         if self._picture is not None and path and is_step:
             self._pictures.keep(self._picture, path, round(seconds, 3), self._evidence_bytes)
+
+    def cut_film(self, seconds: float, verdicts: Sequence[Verdict], choices: Choices) -> None:
+        """Gives each game its own, from its setting up until just after its result."""
+        film, log = self._film, self.log_writer.path
+        for verdict in verdicts:
+            if isinstance(verdict, Started):
+                self._game_seconds = round(seconds, 3)
+            if film is None or log is None or self._game_seconds is None:
+                continue
+            match verdict:
+                case Started():
+                    film.begin_game(log, self._game_seconds, choices)
+                case Finished():
+                    film.end_soon(seconds)
+                case Notice(news) if news.kind in ("cleared", "new-game", "setting-up"):
+                    film.await_game()
+                case TookBack() | Corrected():
+                    film.carry_on(log, self._game_seconds)
 
     def _completed(self, seconds: float, event: Event) -> Event:
         head = {"type": event["type"], "t": round(seconds, 3)}

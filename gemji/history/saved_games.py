@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from gemji.config import files, paths
+from gemji.config import paths
 from gemji.errors import BadInput
 from gemji.history import log_format
 from gemji.history.log_format import LoggedGame
@@ -20,7 +20,7 @@ from referee.view import Result
 
 MOST_PLAYERS = 8
 COLUMNS = ("number", "started", "game", "players", "moves", "result", "file")
-_TURNING = re.compile(r'"type"\s*:\s*"(move|corrected|undone|result)"')
+_TURNING = re.compile(r'"type"\s*:\s*"\s*(move|corrected|undone|result)\s*"', re.IGNORECASE)
 _NAMING = re.compile(r'"type"\s*:\s*"names"')
 _FORMULA_MARKS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
@@ -43,9 +43,7 @@ class Summary:
 def summary(path: Path) -> Summary:
     """One damaged file must not hide the others, so it is listed as unreadable."""
     try:
-        text = log_format.intact(
-            files.decode(files.read_bytes(path, log_format.LIMIT_BYTES))
-        ).lstrip()
+        text = log_format.intact(log_format.read_log(path)).lstrip()
         game = log_format.parse(text.partition("\n")[0], path)[0]
         opening = game.events[0]
         moves, result = _outcome(text, path)
@@ -70,11 +68,11 @@ def _outcome(text: str, path: Path) -> tuple[int, Result | None]:
             # Whether a result outlives a later undo or correction is for the rules to say.
             ledger = Timeline.of(log_format.parse(text, path)[0]).ledger
             return len(ledger.moves), ledger.position.result
-        if found[1] in ("move", "corrected"):
-            steps.append(found[1])
+        if (kind := found[1].lower()) in ("move", "corrected"):
+            steps.append(kind)
             continue
         event = _event_at(text, found)
-        if found[1] == "undone":
+        if kind == "undone":
             del steps[len(steps) - event["steps"] :]
         else:
             result = Result(event["winner"])

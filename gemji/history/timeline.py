@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from gemji.history.log_format import LoggedGame
 from gemji.wording.written import written
-from referee.events import EventError, from_event
 from referee.history import GameHistory
 from referee.rules import Deed, RefereeError
 from referee.verdicts import Fouled, Started, Verdict
@@ -34,20 +33,20 @@ class Timeline:
     @classmethod
     def of(cls, game: LoggedGame) -> Timeline:
         """Raises BadInput, naming the line."""
-        for index, event in enumerate(game.events):
-            try:
-                verdict, seconds = from_event(event), event.get("t", 0.0)
-                if isinstance(verdict, Started):
-                    story = cls(verdict, seconds, game.names)
-                elif verdict:
-                    story.enter(seconds, verdict)
-            except RefereeError as error:
-                raise game.refusal(EventError(str(error), index)) from error
-        return story
+        for seconds, verdict, history in game.replayed():
+            if isinstance(verdict, Started):
+                timeline = cls(verdict, seconds, game.names)
+                timeline.ledger = history
+            else:
+                timeline._note(seconds, verdict)
+        return timeline
 
     def enter(self, seconds: float, verdict: Verdict) -> None:
         """Raises RefereeError."""
         self.ledger.enter(verdict)
+        self._note(seconds, verdict)
+
+    def _note(self, seconds: float, verdict: Verdict) -> None:
         if written(verdict):
             self.entries.append(Entry(seconds, verdict, self.ledger.view(), self._tried(verdict)))
 

@@ -184,6 +184,7 @@ class Loop:
         asides = self._troubles.about_disk(self._recorder.log_writer.failing)
         self._announcer.verdicts(self._seconds, verdicts, self._game, view, asides, facing)
         self._recorder.keep_evidence(self._seconds, verdicts)
+        self._recorder.cut_film(self._seconds, verdicts, self._follower.choices)
 
     def _refuse(self, error: RefereeError) -> None:
         if isinstance(error, RefusedMoveError):

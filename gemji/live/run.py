@@ -3,13 +3,14 @@
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from functools import partial
 
 from gemji.cameras import Source, Stall, open_source
-from gemji.config import damage, files, paths
+from gemji.config import damage, paths
 from gemji.config.damage import Damage
 from gemji.config.settings import PageAccess, Settings, is_service
-from gemji.controls.requests import Action
+from gemji.controls.requests import Action, PlayerRequest
 from gemji.displays.terminal import with_progress
 from gemji.errors import BadInput, warn
 from gemji.history.log_format import LoggedGame
@@ -20,7 +21,7 @@ from gemji.live.assistant import Assistant
 from gemji.live.devices import open_devices
 from gemji.live.inbox import Inbox
 from gemji.live.loop import Loop
-from gemji.live.options import WatchOptions
+from gemji.live.options import WatchOptions, correctable_games
 from gemji.live.session import Session
 from gemji.live.systemd import power_off
 from gemji.live.watchers import OpenWatcher, calibrated_watcher, plain_watcher
@@ -32,10 +33,20 @@ from vision.frames import Frame
 Sights = Iterable[Frame | Stall | None]
 
 
-def referee_table(run: WatchOptions, open_watcher: OpenWatcher = calibrated_watcher) -> None:
+@dataclass(frozen=True)
+class Rerun:
+    """What takes the place of the camera and of the players, for a game that was played before."""
+
+    open_film: Callable[[], Source]
+    open_assistant: Callable[[Follower, Callable[[PlayerRequest], None]], Assistant]
+
+
+def referee_table(
+    run: WatchOptions, open_watcher: OpenWatcher = calibrated_watcher, rerun: Rerun | None = None
+) -> None:
     """Returns when the film ends or someone says stop."""
     inbox, settings = Inbox(), run.settings
-    calibrated = open_watcher is not plain_watcher
+    calibrated = open_watcher is not plain_watcher and not rerun
     find_damage = _damage_finder(run, calibrated)
     with ExitStack() as opened:
         opened.enter_context(_quitting_on_sigterm(inbox))
@@ -44,7 +55,8 @@ def referee_table(run: WatchOptions, open_watcher: OpenWatcher = calibrated_watc
         events = resumed.events if resumed else []
         start = next((event["t"] for event in reversed(events) if "t" in event), 0.0)
         with ExitStack() as unless_handed_over:
-            source = unless_handed_over.enter_context(_open_source(settings, start))
+            source = rerun.open_film() if rerun else _open_source(settings, start)
+            unless_handed_over.enter_context(source)
             source.mirrored = calibrated and settings.mirrored
             if resumed:
                 log_writer.carry_on(resumed.path)
@@ -55,13 +67,20 @@ def referee_table(run: WatchOptions, open_watcher: OpenWatcher = calibrated_watc
             )
             unless_handed_over.pop_all()
         announcer = Announcer(devices.listeners, settings.speech)
+        recorder = opened.enter_context(closing(Recorder(log_writer, 0, resumed)))
+        recorder.retune(settings)
+        assistant = (
+            rerun.open_assistant(follower, inbox.send)
+            if rerun
+            else Assistant(follower, settings, run.batch)
+        )
         loop = Loop(
             lambda picture, grid: open_watcher(picture, grid or logged_grid(events, picture)),
             follower,
-            Recorder(log_writer, settings.evidence_megabytes * files.MEGABYTE),
+            recorder,
             announcer,
             start,
-            opened.enter_context(closing(Assistant(follower, settings, run.batch))),
+            opened.enter_context(closing(assistant)),
             find_damage,
         )
         announcer.join(refocusing(source))
@@ -81,7 +100,8 @@ def referee_table(run: WatchOptions, open_watcher: OpenWatcher = calibrated_watc
 def _damage_finder(run: WatchOptions, calibrated: bool) -> Callable[[], tuple[Damage, ...]]:
     """Raises BadInput for a file that is damaged now, if someone is there to mend it."""
     seeing = damage.SEEING_KINDS if calibrated else ()
-    find = partial(damage.find_damage, ("settings", *seeing, *run.choices.options))
+    games = (game for game in correctable_games(run) if calibrated)
+    find = partial(damage.find_damage, ("settings", *seeing, *games))
     if not run.unattended and (found := find()):
         raise BadInput(found[0].cause)
     return find

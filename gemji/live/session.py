@@ -38,7 +38,8 @@ class Session:
         for sight in sights:
             if sight:
                 self.loop.step(sight)
-                # Not fed without one: a camera driver that hangs is cured only by a restart.
+            # A camera driver that hangs is cured only by a restart.
+            if sight and not (isinstance(sight, Stall) and sight.blocked):
                 watchdog.feed()
             for request in self.inbox.deliver(self.loop.obey, self.loop.retune):
                 if request in (Action.QUIT, Action.SHUT_DOWN):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Protocol
 
 from calibration.grid import Grid
@@ -37,16 +38,20 @@ def plain_watcher(picture: Picture, grid: Grid | None) -> BoardWatcher:
     return Watcher(grid)
 
 
-def calibrated_watcher(picture: Picture, grid: Grid | None) -> BoardWatcher:
-    """With whatever the owner has calibrated and taught."""
-    lens, corners = unless_damaged(load_lens), unless_damaged(load_corners)
+def calibrated_watcher(
+    picture: Picture, grid: Grid | None, folder: Path | None = None
+) -> BoardWatcher:
+    """With whatever the owner has calibrated and taught, or else what `folder` holds."""
+    lens = unless_damaged(lambda: load_lens(folder))
+    corners = unless_damaged(lambda: load_corners(folder))
+    lesson = unless_damaged(lambda: load_lesson(folder))
     pinned = corners.grid(picture, lens) if corners else None
     if (lens and not lens.fits(picture)) or (corners and not pinned):
         warn(
             "The saved calibration is for a picture of another shape, and is not used. "
             "Calibrate again, or run `gemji calibrate reset`."
         )
-    return Watcher(pinned or grid, lens, unless_damaged(load_lesson), pinned=pinned is not None)
+    return Watcher(pinned or grid, lens, lesson, pinned=pinned is not None)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 
 from gemji.box import address
 from gemji.config.settings import PageAccess
-from gemji.errors import cause_of, warn
+from gemji.errors import cause_of, show, warn
 from gemji.page.app import page_app
 from gemji.page.secret import load_secret
 from gemji.page.shared_state import Controls, SharedState
@@ -43,8 +43,8 @@ def serving(table: SharedState, controls: Controls) -> Iterator[Callable[[], Inv
     server = uvicorn.Server(_config(page_app(table, controls, secret, invite)))
     thread = in_background(lambda: server.run([listener]), "page")
     if invitation := invite():
-        print(f"The page is at http://{invitation.address}, code {invitation.spaced_code}")
-    print(f"On this computer, the page is at http://127.0.0.1:{port}", flush=True)
+        show(f"The page is at http://{invitation.address}, code {invitation.spaced_code}")
+    show(f"On this computer, the page is at http://127.0.0.1:{port}")
     try:
         yield invite
     finally:

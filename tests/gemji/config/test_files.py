@@ -1,9 +1,11 @@
 import os
 import stat
+from pathlib import Path
 
 import pytest
 
 from gemji.config import files
+from gemji.config.encoding import decode
 from gemji.errors import BadInput
 
 TEXT = "game: roots\n# Zo\xeb \u2013 J\xf6rg\nc3 NS\n"
@@ -14,7 +16,7 @@ TEXT = "game: roots\n# Zo\xeb \u2013 J\xf6rg\nc3 NS\n"
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
 def test_text_reads_the_same_however_it_was_saved(encoding, line_end):
-    assert files.decode(TEXT.replace("\n", line_end).encode(encoding)) == TEXT
+    assert decode(TEXT.replace("\n", line_end).encode(encoding), Path("x")) == TEXT
 
 
 def test_files_that_are_too_big_missing_or_not_text_are_refused(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gemji.config import files
+from gemji.config.encoding import decode
 from gemji.errors import BadInput
 from gemji.history import log_format
 from gemji.history.log_writer import LogWriter
@@ -128,7 +128,7 @@ def test_damage_anywhere_gives_games_or_one_clear_refusal(junk, place, lost):
     whole = log_format.as_text([GAME, MOVE]).encode()
     try:
         games = log_format.parse(
-            files.decode(whole[:place] + junk + whole[place + lost :]), Path("x")
+            decode(whole[:place] + junk + whole[place + lost :], Path("x")), Path("x")
         )
     except BadInput as error:
         assert str(error).startswith("x")
