@@ -1,4 +1,4 @@
-"""A report: one game's log, pictures and any film, and the versions that judged it, in a ZIP file."""
+"""A report: one game's log, pictures and any film, and what judged it, in a ZIP file."""
 
 import json
 import platform
