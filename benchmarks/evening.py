@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from benchmarks.filming import TROUBLES, Filming
-from benchmarks.habits.catalogue import mixed
+from benchmarks.habits.catalogue import made, mixed
 from benchmarks.habits.scenes import random_plan, staged
 from benchmarks.scoring import Due
 from benchmarks.scripts import Mishaps
@@ -73,7 +73,7 @@ class Evening:
         plan, habits = random_plan(rng, game, Mishaps()), mixed(rng, game, HABITS_A_GAME)
         plan.pause_seconds = PAUSE_SECONDS
         plan.troubles = rng.permutation(TROUBLES)[:TROUBLES_A_GAME].tolist()
-        filming = staged(rng, plan, habits, pick(rng, FINISHES[finish]), SIZE, RATE)
+        filming = staged(rng, plan, made(rng, habits), pick(rng, FINISHES[finish]), SIZE, RATE)
         return filming, (*habits, *plan.troubles)
 
 

@@ -37,7 +37,7 @@ def report(events: Sequence[Event], sittings: Sequence[Sitting]) -> None:
 
 
 def soak(evening: Evening, keep: Path | None) -> None:
-    megabytes, filming_seconds = [], 0.0
+    megabytes, filming_seconds = list[float](), 0.0
 
     def metered() -> Iterator[Frame]:
         nonlocal filming_seconds

@@ -21,6 +21,7 @@ import numpy as np
 from benchmarks.gemmea import filming as gemmea
 from benchmarks.gemmea.scene import Scene
 from benchmarks.gemmea.script import script_of
+from benchmarks.habits.catalogue import made
 from benchmarks.habits.habit import Plan
 from benchmarks.habits.scenes import staged
 from benchmarks.processes import GEMJI, cost_of
@@ -66,7 +67,8 @@ def filmed(folder: Path, game: str) -> tuple[Path, list[Due]]:
 def _film_tiles(film: Path, game: str) -> list[Due]:
     plan = Plan(game, (5, 5) if game == "roots" else None, Mishaps(), TILE_MOVES)
     plan.pause_seconds = (PAUSE_SECONDS, PAUSE_SECONDS)
-    filming = staged(np.random.default_rng(0), plan, SPARE_TILES[game], "print", SIZE, RATE, False)
+    rng = np.random.default_rng(0)
+    filming = staged(rng, plan, made(rng, SPARE_TILES[game]), "print", SIZE, RATE, False)
     filming.room = replace(filming.room, sensor=replace(filming.room.sensor, noise=NOISE))
     still = filming.shoot.wait(SETTLING_SECONDS + STILL_SECONDS)
     write_film(film, chain(filming.pictures(), still), RATE)
@@ -99,7 +101,8 @@ class Meter:
                 self.marks.append((frame.seconds, time.process_time() - self.grabbing))
 
     def milliseconds_a_second(self, start: float, end: float) -> float:
-        before, after = np.interp([start, end], *zip(*self.marks, strict=True))
+        seconds, work = np.transpose(self.marks)
+        before, after = np.interp([start, end], seconds, work)
         return float(1000 * (after - before) / (end - start))
 
     def _grabbed(self, film: cv2.VideoCapture) -> bool:

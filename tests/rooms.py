@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from models.synthetic import strokes, tables
-from models.synthetic.designs import random_design
+from models.synthetic.designs import RELIEF_FINISHES, random_design
 from models.synthetic.light import Lamp
 from models.synthetic.rooms import random_room
 from models.synthetic.sensor import Sensor
@@ -18,11 +18,17 @@ BLACK, WHITE = np.full(3, 40.0), np.full(3, 225.0)
 def clear_room(cells, size=(480, 360), seed=0, printed=None, family=strokes.bar):
     rng = np.random.default_rng(seed)
     room = random_room(rng, size, cells, "print", printed=printed, most_tilt=20)
-    design = random_design(np.random.default_rng(1), family, "print")
+    return rng, made_clear(room, family)
+
+
+def made_clear(room, family=strokes.bar, finish="print"):
+    design = random_design(np.random.default_rng(1), family, finish)
+    inks = {Colour.BLACK: WHITE, Colour.WHITE: BLACK}
+    bodies = {Colour.BLACK: BLACK, Colour.WHITE: WHITE}
     design = replace(
         design,
-        bodies={Colour.BLACK: BLACK, Colour.WHITE: WHITE},
-        inks={Colour.BLACK: WHITE, Colour.WHITE: BLACK},
+        bodies=bodies,
+        inks=bodies if finish in RELIEF_FINISHES else inks,
         ornament=design.ornament * 0,
         thickness=0.2,
         edge=None,
@@ -32,6 +38,6 @@ def clear_room(cells, size=(480, 360), seed=0, printed=None, family=strokes.bar)
     lighting = replace(room.stage.lighting, lamps=(lamp,), ambient=np.full(3, 0.7), roughness=0.3)
     top = tables.wood(np.random.default_rng(4), room.stage.view.shape, room.stage.view.pitch)
     stage = replace(room.stage, design=design, lighting=lighting, top=top)
-    return rng, replace(
+    return replace(
         room, stage=stage, sensor=Sensor(np.ones(3), 0.002, 0.5, 2.2, 0.6, 1.5, 1.2, 0.2)
     )

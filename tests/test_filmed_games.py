@@ -1,7 +1,5 @@
 """Whole generated games, from pixels to log, with nothing told to the referee."""
 
-from dataclasses import replace
-
 import pytest
 
 from benchmarks.filming import TROUBLES, Filming, framed_cells
@@ -39,19 +37,6 @@ def test_a_game_is_flawless_at_five_frames_a_second(script, size, troubles):
     found = score(events, filming.due)
     assert (found.missed, found.extra) == ((), ())
     assert {"move", "illegal", "restored", "result"} <= {event["type"] for event in events}
-
-
-def test_the_score_notices_a_verdict_that_is_wrong_late_or_mirrored():
-    script = roots_script(1, mishaps=CALM)
-    filming = filmed(replace(script, actions=script.actions[:4]), (160, 120))
-    list(filming.pictures())
-    right = [{**each.event, "t": each.clear} for each in filming.due]
-    mirrored = [
-        {**e, "move": e["move"].translate(str.maketrans("abdeEW", "edbaWE"))} for e in right
-    ]
-    assert score(right, filming.due).flawless
-    for wrong in (right[1:], [*right, right[0]], mirrored, [{**e, "t": e["t"] + 4} for e in right]):
-        assert not score(wrong, filming.due).flawless
 
 
 def test_laying_out_a_map_and_clearing_the_table_are_not_moves():

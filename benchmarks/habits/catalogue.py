@@ -1,6 +1,6 @@
 """Every habit by name, and which of them go together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -80,6 +80,10 @@ def parse_scene(name: str) -> tuple[str, list[str]]:
     """The game and the habits."""
     habits, _, game = name.partition("-")
     return game or "roots", habits.split("+")
+
+
+def made(rng: Rng, names: Iterable[str]) -> list[Habit]:
+    return [HABITS[name].make(rng) for name in names]
 
 
 def mixed(rng: Rng, game: str, count: int) -> list[str]:

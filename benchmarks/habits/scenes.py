@@ -8,8 +8,8 @@ from zlib import crc32
 import numpy as np
 
 from benchmarks.filming import Filming, framed_cells
-from benchmarks.habits.catalogue import HABITS, parse_scene
-from benchmarks.habits.habit import Area, Plan
+from benchmarks.habits.catalogue import made, parse_scene
+from benchmarks.habits.habit import Area, Habit, Plan
 from benchmarks.scripts import CALM, Mishaps, Script
 from models.synthetic.paint import Array, Rng
 from models.synthetic.rooms import random_room, zoomed
@@ -34,9 +34,13 @@ def short_scene(
     name: str, seed: int, finish: str, size: tuple[int, int], rate: int, held_out: bool = True
 ) -> Filming:
     """A few moves and a foul."""
-    rng, (game, habits) = np.random.default_rng([crc32(name.encode()), seed]), parse_scene(name)
+    rng, (game, names) = np.random.default_rng([crc32(name.encode()), seed]), parse_scene(name)
+    return staged(rng, short_plan(rng, game), made(rng, names), finish, size, rate, held_out)
+
+
+def short_plan(rng: Rng, game: str) -> Plan:
     moves, mishaps = SHORT[game]
-    return staged(rng, random_plan(rng, game, mishaps, moves), habits, finish, size, rate, held_out)
+    return random_plan(rng, game, mishaps, moves)
 
 
 def random_plan(rng: Rng, game: str, mishaps: Mishaps, moves: int | None = None) -> Plan:
@@ -46,13 +50,12 @@ def random_plan(rng: Rng, game: str, mishaps: Mishaps, moves: int | None = None)
 def staged(
     rng: Rng,
     plan: Plan,
-    names: Sequence[str],
+    habits: Sequence[Habit],
     finish: str,
     size: tuple[int, int],
     rate: int,
     held_out: bool = True,
 ) -> Filming:
-    habits = [HABITS[name].make(rng) for name in names]
     for habit in habits:
         habit.plan(plan)
     script, cells = _placed(plan.script(rng), plan.printed)

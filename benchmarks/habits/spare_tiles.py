@@ -15,7 +15,7 @@ from models.synthetic.stage import random_tile
 from models.synthetic.surfaces import Slab
 from referee.games.maze.rules import WALLS
 from referee.games.roots.rules import HAND
-from referee.pieces import Colour, Tile
+from referee.pieces import BLANK, Colour, Tile
 
 SETTLING_SECONDS = 1.2
 
@@ -60,6 +60,8 @@ class Hands(Habit):
                 if action.player == player + 1 and action.kind == "move"
                 if (tile := _brought(action))
             ]
+            if filming.script.setup.game == "roots" and all(tile.strokes for tile in tiles):
+                tiles.insert(HAND, Tile(Colour.WHITE, BLANK))
             for index, place in enumerate(self.rng.permutation(self._count).tolist()):
                 tile = tiles[index] if index < len(tiles) else self._any_tile(filming)
                 self._put(filming, player, place, self._slab(filming, player, place, tile))
@@ -76,7 +78,8 @@ class Hands(Habit):
     def stops(self, filming: Filming, action: Action, stops: list[Stop]) -> list[Stop]:
         player = action.player - 1
         if (tile := _brought(action)) and (held := self._held[player]):
-            place = max(held, key=lambda each: len(held[each].tile.strokes) == len(tile.strokes))
+            faces = {tile.turned(turns) for turns in range(4)}
+            place = max(held, key=lambda each: held[each].tile in faces)
             slab = held.pop(place)
             self._taken = [(player, place, slab)]
             return [Stop(slab.at, GRIP_SECONDS, partial(filming.shoot.spares.remove, slab)), *stops]
