@@ -17,8 +17,10 @@ MARGIN_SECONDS = 0.3
 class Table(StreamServer):
     """Reaches take their filmed time. Between them one frame is held for as long as is needed."""
 
-    def __init__(self):
+    def __init__(self, rate=RATE):
+        """At a lower `rate` of frames, reaches are thinned out."""
         super().__init__(FILM)
+        self._rate = rate
         self.script = _script()
         self._frames = iter(self._film)
         self._showing = threading.Lock()
@@ -39,9 +41,9 @@ class Table(StreamServer):
             if frame.seconds > start - MARGIN_SECONDS:
                 jpegs.append(_jpeg(frame))
         with self._showing:
-            for jpeg in jpegs:
+            for jpeg in [*jpegs[: -1 : RATE // self._rate], jpegs[-1]]:
                 self._publish(jpeg)
-                time.sleep(1 / RATE)
+                time.sleep(1 / self._rate)
         return action
 
     def _time_reaches(self):
@@ -53,7 +55,7 @@ class Table(StreamServer):
         return ((action, at, at + length) for action, at in zip(actions, starts, strict=False))
 
     def _play(self):
-        while not self._closing.wait(1 / RATE):
+        while not self._closing.wait(1 / self._rate):
             with self._showing:
                 self._publish(self._jpeg)
 
