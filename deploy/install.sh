@@ -30,8 +30,8 @@ fail() {
 }
 
 usage() {
-    say "Usage: sudo deploy/install.sh              install, or upgrade"
-    say "       sudo deploy/install.sh --uninstall  remove all but the games and settings"
+    say "Usage: sudo sh deploy/install.sh              install, or upgrade"
+    say "       sudo sh deploy/install.sh --uninstall  remove all but the games and settings"
 }
 
 # False in a chroot, where units can be enabled but not started.

@@ -12,7 +12,7 @@ import time
 import tomllib
 from pathlib import Path
 
-from tests.boot.guest import Guest, StepFailedError
+from tests.boot.guest import PROCESSORS, Guest, StepFailedError
 from tests.boot.steps import STEPS
 from tests.deploy.table import Table
 
@@ -40,7 +40,7 @@ def prepare(folder):
         *described["project"]["dependencies"],
         *described["project"]["optional-dependencies"]["pi"],
     )
-    run("git", "archive", "--prefix=gemji/", "--output", downloads / "gemji.tar", "HEAD")
+    run("git", "archive", "--prefix=gemji/", "--output", downloads / "gemji.zip", "HEAD")
     run("mke2fs", "-qF", "-text4", "-d", downloads, folder / "downloads.img", "1G")
 
 
@@ -61,7 +61,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.boot", description=__doc__)
     parser.add_argument("folder", type=Path, help="for 3 GB of disks; Debian's is built once")
     parser.add_argument("--steps", nargs="+", choices=STEPS, default=list(STEPS))
-    parser.add_argument("--accelerator", choices=("tcg", "kvm"), default="tcg")
+    parser.add_argument("--accelerator", choices=PROCESSORS, default="tcg")
     options = parser.parse_args()
     folder = options.folder.resolve()
     if "install" in options.steps:

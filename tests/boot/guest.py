@@ -11,8 +11,13 @@ from contextlib import suppress
 
 STREAM = "10.0.2.100:80"
 PAGE_PORT = 8765
-PATIENCE_S = 600
-AGENT_PATIENCE_S = 60
+PATIENCE_S = 1800
+AGENT_PATIENCE_S = 120
+PROCESSORS = {
+    # Its clock counts instructions, so that a busy host sets off none of the guest's time-outs.
+    "tcg": [("-accel", "tcg"), ("-cpu", "Nehalem"), ("-icount", "shift=0")],
+    "kvm": [("-accel", "kvm"), ("-cpu", "host")],
+}
 
 
 class StepFailedError(Exception):
@@ -28,7 +33,7 @@ def until(what, look, patience_s=PATIENCE_S):
     deadline = time.monotonic() + patience_s
     while not (found := look()):
         expect(time.monotonic() < deadline, f"waited {patience_s} s for {what}")
-        time.sleep(3)
+        time.sleep(5)
     return found
 
 
@@ -49,8 +54,7 @@ class Guest:
             f"guestfwd=tcp:{STREAM}-cmd:nc -N 127.0.0.1 {self._stream_port}"
         )
         options = [
-            ("-accel", self._accelerator),
-            ("-cpu", "max" if self._accelerator == "kvm" else "Nehalem"),
+            *PROCESSORS[self._accelerator],
             ("-m", "1024"),
             ("-display", "none"),
             ("-kernel", "kernel"),
@@ -94,7 +98,7 @@ class Guest:
         arguments = ["-ec", f"exec 2>&1\n{script}"]
         job = self._ask("guest-exec", path="/bin/sh", arg=arguments, **{"capture-output": True})
         while not (status := self._ask("guest-exec-status", pid=job["pid"]))["exited"]:
-            time.sleep(0.5)
+            time.sleep(1)
         printed = base64.b64decode(status.get("out-data", "")).decode(errors="replace")
         expect(status.get("exitcode") == 0 or not check, f"`{script}` failed:\n{printed}")
         return printed

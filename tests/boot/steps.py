@@ -38,11 +38,11 @@ def install(guest, table):
     guest.power_on()
     expect(not guest.run("command -v git", check=False), "the guest has git")
     printed = guest.run(f"""
-        mount -o ro /dev/vdb /mnt && tar -xf /mnt/gemji.tar -C /root
+        mount -o ro /dev/vdb /mnt && cd "$(mktemp -d)" && busybox unzip -q /mnt/gemji.zip
         python3 -c '{HOLD_APTS_LOCK}' &
         until [ -e /run/locked ]; do sleep 1; done
         export PIP_NO_INDEX=1 PIP_FIND_LINKS=/mnt/wheels LANG=C.UTF-8
-        sh /root/gemji/deploy/install.sh >/run/install.log 2>&1 || status=$?
+        sh */deploy/install.sh >/run/install.log 2>&1 || status=$?
         cat /run/install.log && exit ${{status:-0}}
     """)
     expect("Waiting for another program" in printed, "it did not wait for apt's lock")
@@ -126,12 +126,16 @@ def shut_down(guest, table):
 
 def hotspot(guest, table):
     guest.power_on(cable=False)
+    until("the speaker to be free", lambda: not guest.run("rmmod snd-aloop", check=False))
+    guest.run("modprobe snd-dummy && udevadm settle && amixer sset Master playback -- -20dB")
     radios.fit_radios(guest)
     phone = radios.Phone(guest)
     number, password = map(_heard, guest.hear(r"called Gemji, (.*) The password is, (.*)"))
     address = phone.join(f"GEMJI-{number}", password)
     expect("pairwise_cipher=CCMP" in phone.link(), phone.link())
     yield f"with no network it offered its own; the spoken password got a phone {address}"
+    until("the card to be turned up", lambda: "[0.00dB]" in guest.run("amixer sget Master"))
+    yield "a sound card that was plugged in at -20 dB was turned up to 0 dB"
     _pair_by_ear(guest, phone, host := HOTSPOT_ADDRESS)
     offered = json.loads(phone.ask(host, "/box/wifi")[1])
     expect(radios.HOME_NAME in offered["networks"], f"the page offers {offered}")

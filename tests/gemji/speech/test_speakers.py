@@ -5,11 +5,13 @@ import shutil
 import subprocess
 import sys
 import wave
+from unittest.mock import Mock
 
 import miniaudio
 import numpy as np
 import pytest
 
+from gemji.box.power import POWER_OFF_VARIABLE
 from gemji.errors import BadInput
 from gemji.speech import open_speaker, outputs, playing
 from gemji.speech.sound import RATE_HZ, silence, to_pcm
@@ -166,3 +168,16 @@ def test_a_full_disk_warns_once():
 def test_wav_needs_a_file(name):
     with pytest.raises(BadInput, match=r"(?i)file"):
         open_speaker(name, warn=pytest.fail)
+
+
+@pytest.mark.parametrize(("power_off_file", "turned_up"), [("/run/off", ["2"]), ("", [])])
+def test_only_a_box_turns_its_card_up_and_only_once(cards, monkeypatch, power_off_file, turned_up):
+    cards.write_text(PI_4_CARDS)
+    cards.with_name("controlC2").touch()
+    monkeypatch.setenv(POWER_OFF_VARIABLE, power_off_file)
+    monkeypatch.setattr(outputs, "CONTROLS", cards.parent)
+    monkeypatch.setattr(outputs, "play_with_miniaudio", Mock())
+    monkeypatch.setattr(subprocess, "run", run := Mock())
+    for _ in range(2):
+        open_speaker("USB", warn=pytest.fail).say(FOUL, never)
+    assert [call.args[0][2] for call in run.call_args_list] == turned_up
