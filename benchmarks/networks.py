@@ -1,7 +1,6 @@
 """Each network alone, on each kind of hard scene, with strokes and tables never trained on."""
 
 import argparse
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,7 +19,12 @@ from vision.tiles.detector import FAINTEST
 SEED = 2027
 CROPS = 4
 """Of each sort, from each scene."""
-COLUMNS = ("misread", "phantom", "own frame", "not found", "false mark", "size off")
+COLUMNS = (
+    *("misread", "misread alone", "pawn missed", "phantom", "cover as empty"),
+    *("not found", "false mark", "size off"),
+)
+FEWEST = 20
+FLAT, PAWNS = (Kind.BLACK, Kind.WHITE), (Kind.ONE_PAWN, Kind.TWO_PAWNS, Kind.THREE_PAWNS)
 
 
 def kinds_of_scene(count: int) -> Iterator[tuple[str, list[Scene]]]:
@@ -35,24 +39,20 @@ def kinds_of_scene(count: int) -> Iterator[tuple[str, list[Scene]]]:
         yield hardship.value, scenes
 
 
-def _is_piece(kinds: Array) -> Array:
-    return np.asarray((kinds > Kind.EMPTY) & (kinds < Kind.COVERED))
-
-
-def reader_faults(answers: Floats, sample: Sample) -> tuple[Array, Array]:
-    """Whether each piece was misread, and whether each empty or covered cell was read as one."""
+def reader_faults(answers: Floats, sample: Sample) -> dict[str, Array]:
+    """For each sort of fault, whether it befell each cell that it could befall."""
     _, kinds, strokes, _, _ = sample
     read = answers[KINDS].argmax(axis=0)
     wrong_strokes = ((answers[STROKES] > 0) != strokes).any(axis=0) & (strokes[0] != UNLABELLED)
-    wrong = np.where(
-        kinds >= Kind.ONE_PAWN,
-        (read < Kind.ONE_PAWN) | (read == Kind.COVERED),
-        (read != kinds) | wrong_strokes,
-    )
-    return wrong[_is_piece(kinds)], _is_piece(read)[np.isin(kinds, (Kind.EMPTY, Kind.COVERED))]
+    return {
+        "misread": ((read != kinds) | wrong_strokes)[np.isin(kinds, FLAT)],
+        "pawn missed": ~np.isin(read, PAWNS)[np.isin(kinds, PAWNS)],
+        "phantom": np.isin(read, FLAT + PAWNS)[np.isin(kinds, (Kind.EMPTY, Kind.COVERED))],
+        "cover as empty": (read == Kind.EMPTY)[kinds == Kind.COVERED],
+    }
 
 
-def finder_faults(answers: Floats, sample: Sample) -> tuple[Array, Array, Array]:
+def finder_faults(answers: Floats, sample: Sample) -> dict[str, Array]:
     """Whether each tile was missed; whether the crop has a false tile; each size's error."""
     _, wanted, counted, _ = sample
     heat, truth, near = answers[HEAT][0], wanted[HEAT][0], np.ones((3, 3), np.uint8)
@@ -60,29 +60,27 @@ def finder_faults(answers: Floats, sample: Sample) -> tuple[Array, Array, Array]
     centres = (truth > 0.8) & (truth == cv2.dilate(truth, near))
     found = cv2.dilate(marked.astype(np.uint8), near) > 0
     false = marked & (heat == cv2.dilate(heat, near)) & (truth < 0.02) & (counted[0] > 0)
-    size_error = np.abs(answers[LOG_PITCH] - wanted[LOG_PITCH])
-    return ~found[centres], false.any(keepdims=True), size_error[centres & found]
+    return {
+        "not found": ~found[centres],
+        "false mark": false.any(keepdims=True),
+        "size off": np.abs(answers[LOG_PITCH] - wanted[LOG_PITCH])[centres & found],
+    }
 
 
-def measure(scenes: list[Scene], weights: Path) -> dict[str, float]:
-    """The mean of each of COLUMNS, where the scenes hold anything to measure."""
+def measure(scenes: list[Scene], weights: Path = WEIGHTS) -> dict[str, float]:
+    """The mean of each of COLUMNS, where the scenes hold enough to measure."""
     finder, reader = (load_network(weights / f"{name}.onnx") for name in ("finder", "reader"))
     rng = np.random.default_rng(SEED)
-    sums: dict[str, float] = dict.fromkeys(COLUMNS, 0)
-    counts: Counter[str] = Counter()
+    faults: dict[str, list[float]] = {column: [] for column in COLUMNS}
     for scene in scenes * CROPS:
         window, own, crop = (
             sample(rng, scene) for sample in (reader_sample, own_frame_sample, finder_sample)
         )
-        faults = (
-            *reader_faults(reader(window[0]), window),
-            reader_faults(reader(own[0]), own)[0],
-            *finder_faults(finder(crop[0]), crop),
-        )
-        for column, fault in zip(COLUMNS, faults, strict=True):
-            sums[column] += fault.sum()
-            counts[column] += fault.size
-    return {column: sums[column] / count for column, count in counts.items() if count}
+        found = reader_faults(reader(window[0]), window) | finder_faults(finder(crop[0]), crop)
+        found["misread alone"] = reader_faults(reader(own[0]), own)["misread"]
+        for column, fault in found.items():
+            faults[column] += fault.ravel().tolist()
+    return {name: float(np.mean(each)) for name, each in faults.items() if len(each) >= FEWEST}
 
 
 def table_row(name: str, scenes: list[Scene], folders: list[Path]) -> str:
