@@ -24,6 +24,7 @@ COLUMNS = (
     *("not found", "false mark", "size off"),
 )
 FEWEST = 20
+STRONG_LOGIT = 0.4
 FLAT, PAWNS = (Kind.BLACK, Kind.WHITE), (Kind.ONE_PAWN, Kind.TWO_PAWNS, Kind.THREE_PAWNS)
 
 
@@ -53,13 +54,15 @@ def reader_faults(answers: Floats, sample: Sample) -> dict[str, Array]:
 
 
 def finder_faults(answers: Floats, sample: Sample) -> dict[str, Array]:
-    """Whether each tile was missed; whether the crop has a false tile; each size's error."""
+    """Whether each tile was missed; whether the crop has a strong false mark; each size's error."""
     _, wanted, counted, _ = sample
     heat, truth, near = answers[HEAT][0], wanted[HEAT][0], np.ones((3, 3), np.uint8)
     marked = (heat > np.log(FAINTEST / (1 - FAINTEST))) & (heat > answers[HEAT][1])
     centres = (truth > 0.8) & (truth == cv2.dilate(truth, near))
     found = cv2.dilate(marked.astype(np.uint8), near) > 0
-    false = marked & (heat == cv2.dilate(heat, near)) & (truth < 0.02) & (counted[0] > 0)
+    false = (
+        (heat > STRONG_LOGIT) & (heat == cv2.dilate(heat, near)) & (truth < 0.02) & (counted[0] > 0)
+    )
     return {
         "not found": ~found[centres],
         "false mark": false.any(keepdims=True),

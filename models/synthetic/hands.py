@@ -31,6 +31,7 @@ class Hand:
 
     skin: Array
     sleeve: Array
+    """One colour, or a picture of the fabric."""
     cuff: float
     fingers: tuple[Array, ...]
     finger_width: float
@@ -75,7 +76,8 @@ class Hand:
         down, across = np.gradient(bulge)
         relief = 0.9 + np.clip(across * self.lit_from[0] + down * self.lit_from[1], -0.5, 0.25)
         relief = relief * cv2.resize(self.mottle, shape[::-1]) - 0.1 * np.hypot(down, across)
-        colours = np.where(cloth[..., None] > 127, self.sleeve, self.skin) * relief[..., None]
+        sleeve = cv2.resize(self.sleeve, shape[::-1]) if self.sleeve.ndim > 1 else self.sleeve
+        colours = np.where(cloth[..., None] > 127, sleeve, self.skin) * relief[..., None]
         return mask, cv2.convertScaleAbs(colours)
 
 

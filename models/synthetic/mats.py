@@ -1,5 +1,6 @@
 """Sheets that lie on the table: GEMJI grids, and other games' boards that must not pass for one."""
 
+import string
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -153,7 +154,8 @@ def puzzle(rng: Rng, pitch: float) -> Mat:
         if rng.random() < blocks:
             fill(mat.picture, mat.at(cell + SQUARE), paper * shade)
         elif rng.random() < crowd:
-            write(mat.picture, pick(rng, "1234567891147"), mat.at(cell), size, print_ink)
+            sign = pick(rng, string.ascii_uppercase if blocks else "1234567891147")
+            write(mat.picture, sign, mat.at(cell), size, print_ink)
     _rule(rng, mat, print_ink, 0, bold_every=3)
     return mat
 

@@ -25,7 +25,7 @@ MOST_OFFSET, MOST_DEGREES = 0.36, 32
 
 
 @dataclass(frozen=True)
-class Lattice:
+class LabelledLattice:
     """One way to cut a scene into cells, and what the reader should say of each."""
 
     planes: Array
@@ -55,7 +55,7 @@ class Targets:
 
 
 @dataclass(frozen=True)
-class Table:
+class LaidTable:
     stage: Stage
     stacks: Stacks
     played: list[Slab]
@@ -80,7 +80,7 @@ def _label(piece: Piece) -> tuple[int, int]:
     return Kind.BLACK if piece.colour is Colour.BLACK else Kind.WHITE, piece.strokes.value
 
 
-def _tops(table: Table) -> Iterator[tuple[Slab, Piece]]:
+def _tops(table: LaidTable) -> Iterator[tuple[Slab, Piece]]:
     """Each played tile that touches the table, and what is uppermost on it."""
     lowest = [slab for slab in table.played if slab.layer == 0]
     return zip(lowest, (stack[-1] for stack in table.stacks.values()), strict=True)
@@ -90,7 +90,7 @@ def _index(cell: Array) -> Cell:
     return Cell(*np.clip(np.rint(cell) + FIELD_MARGIN, 0, FIELD - 1).astype(int).tolist())
 
 
-def lattice(table: Table, sheet: Mat | None = None) -> Lattice:
+def lattice(table: LaidTable, sheet: Mat | None = None) -> LabelledLattice:
     """The cells in which the tiles were laid, or those of a `sheet` that they do not keep to."""
     stage, to_table = table.stage, sheet.to_table if sheet else np.eye(3)
     from_table, scale = np.linalg.inv(to_table), np.sqrt(np.linalg.det(to_table))
@@ -132,10 +132,12 @@ def lattice(table: Table, sheet: Mat | None = None) -> Lattice:
     kinds[share > PARTLY_HIDDEN], kinds[share > HIDDEN] = UNLABELLED, Kind.COVERED
     pawns = [cell for cell, stack in table.stacks.items() if isinstance(stack[-1], Standing)]
     focus = np.array([*table.stacks, *pawns * 3] or [stage.view.target], float)
-    return Lattice(planes, pitch, kinds, strokes, offsets, ruled, through(from_table, focus))
+    return LabelledLattice(
+        planes, pitch, kinds, strokes, offsets, ruled, through(from_table, focus)
+    )
 
 
-def _hidden_share(table: Table, pixels: Array, width: float) -> Array:
+def _hidden_share(table: LaidTable, pixels: Array, width: float) -> Array:
     if not table.hidden.any():
         return np.zeros(pixels.shape[:-1])
     share = cv2.blur(table.hidden, (round(width * TILE_SHARE),) * 2)
@@ -143,7 +145,7 @@ def _hidden_share(table: Table, pixels: Array, width: float) -> Array:
     return cv2.remap(share, x[None], y[None], cv2.INTER_LINEAR).reshape(pixels.shape[:-1])
 
 
-def _tile_targets(table: Table) -> Iterator[tuple[Array, int, int, bool]]:
+def _tile_targets(table: LaidTable) -> Iterator[tuple[Array, int, int, bool]]:
     stage = table.stage
     spares = [slab for slab in table.spares if not slab.standing]
 
@@ -160,7 +162,7 @@ def _tile_targets(table: Table) -> Iterator[tuple[Array, int, int, bool]]:
             yield frame(slab), *_label(slab.tile), clear > 0.98 and not table.other_game
 
 
-def _cell_targets(table: Table) -> Iterator[tuple[Array, int, int, bool]]:
+def _cell_targets(table: LaidTable) -> Iterator[tuple[Array, int, int, bool]]:
     stage, mat = table.stage, table.stage.mat
     if mat is None:
         return
@@ -174,7 +176,7 @@ def _cell_targets(table: Table) -> Iterator[tuple[Array, int, int, bool]]:
             yield frame, Kind.EMPTY, 0, clear > 0.33 and not table.other_game
 
 
-def targets(table: Table, ruled: bool = True) -> Targets:
+def targets(table: LaidTable, ruled: bool = True) -> Targets:
     """`ruled` is whether the mat, if any, has lines that could be taken for a grid."""
     found = [*_tile_targets(table), *(_cell_targets(table) if ruled else ())]
     frames = np.array([each[0] for each in found]).reshape(-1, 3, 3)

@@ -1,8 +1,10 @@
 """How each shipped network is trained."""
 
+from functools import partial
+
 from models.training.losses import finder_losses, reader_losses
 from models.training.networks import Finder, Reader
-from models.training.samples import finder_sample, own_frame_sample, reader_sample
+from models.training.samples import finder_sample, reader_practice
 from models.training.train import Recipe
 
 SHELVES = 69
@@ -10,9 +12,9 @@ FINDER = Recipe("finder", Finder, finder_sample, finder_losses, batch=16, steps=
 READER = Recipe(
     "reader",
     Reader,
-    reader_sample,
+    reader_practice,
     reader_losses,
-    batch=12,
+    batch=16,
     steps=19750,
-    small_samples=(own_frame_sample,) * 2,
+    small_samples=(partial(reader_practice, alone=True),),
 )

@@ -19,12 +19,14 @@ from models.channels import (
     prepare,
     window_to_cells,
 )
+from models.inference import run_finder
 from models.synthetic.paint import Array, Rng, any_colour, blur, disc, line, pick, spread, turning
-from models.training.labels import FIELD, FIELD_MARGIN, UNLABELLED, Lattice, affine, through
+from models.training.labels import FIELD, FIELD_MARGIN, UNLABELLED, LabelledLattice, affine, through
 from models.training.scenes import SCENE_PIXELS, Scene
 
 WINDOW_CELLS = 4
 FINDER_PIXELS = 128
+DECOY_SHARE = 0.6
 SIDE_STEPS = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])
 Sample = tuple[Array, ...]
 
@@ -103,12 +105,44 @@ def _reader_answers(
     )
 
 
-def _window_centre(rng: Rng, lattice: Lattice, cells: int) -> Array:
+def _window_centre(rng: Rng, lattice: LabelledLattice, cells: int) -> Array:
     middle = through(np.linalg.inv(lattice.planes[1]), np.full(2, SCENE_PIXELS / 2))
     reach = max(0.5, SCENE_PIXELS / lattice.pitch / 2 - cells / 2 - 0.2)
     wanted = lattice.focus[rng.integers(len(lattice.focus))] + rng.normal(0, 1.1, 2)
     half = (cells - 1) / 2
     return np.asarray(np.rint(np.clip(wanted, middle - reach, middle + reach) - half) + half)
+
+
+def _decoy_frame(rng: Rng, picture: Array) -> Array:
+    """From pitches to pixels, about one of the spots that the finder most takes for a tile."""
+    size = pick(rng, [96, 128, 160, 208, 272])
+    answers = run_finder(cv2.resize(picture, (size, size), interpolation=cv2.INTER_AREA))
+    heat, scale, rim = answers[HEAT][0], SCENE_PIXELS / size, size // 32
+    # A window about a spot near the rim would lie mostly outside the picture.
+    draws = (3 * heat + rng.gumbel(size=heat.shape))[rim:-rim, rim:-rim]
+    row, column = np.add(np.unravel_index(np.argmax(draws), draws.shape), rim)
+    found = answers[:, row, column]
+    centre = (np.array([column, row]) + 0.5 + found[NUDGE]) * FINDER_STRIDE * scale - 0.5
+    pitch = np.exp(found[LOG_PITCH]) * FINDER_PITCH * scale
+    return affine(turning(np.arctan2(*found[HEADING][::-1]) / 4) * pitch, centre)
+
+
+def decoy_sample(rng: Rng, scene: Scene, side: int) -> Sample:
+    """A window of a scene with no tiles. In use the reader meets only what fooled the finder."""
+    picture, symmetry = _decoded(scene), _symmetry(rng)
+    cell = rng.integers(side // 3, side - side // 3, 2)
+    to_picture = _decoy_frame(rng, picture) @ affine(symmetry, -symmetry @ cell)
+    kinds, unlabelled = np.full((side, side), Kind.EMPTY), np.full((side, side), UNLABELLED)
+    answers = _reader_answers(kinds, unlabelled, np.zeros((side, side, 2)), unlabelled, symmetry)
+    return _window(rng, picture, to_picture, side), *answers
+
+
+def reader_practice(rng: Rng, scene: Scene, alone: bool = False) -> Sample:
+    """What the reader is trained on: a window of many cells, or of one `alone`."""
+    no_tiles = not scene.lattices[0].kinds.any() and not scene.targets.needed.any()
+    if no_tiles and rng.random() < DECOY_SHARE:
+        return decoy_sample(rng, scene, 1 if alone else WINDOW_CELLS)
+    return own_frame_sample(rng, scene) if alone else reader_sample(rng, scene)
 
 
 def reader_sample(rng: Rng, scene: Scene, side: int = WINDOW_CELLS) -> Sample:

@@ -7,7 +7,7 @@ from enum import Enum
 import cv2
 import numpy as np
 
-from models.synthetic import spares, strokes, tables
+from models.synthetic import cloths, spares, strokes, tables
 from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES, random_design
 from models.synthetic.hands import random_hand
 from models.synthetic.heads import random_head
@@ -18,7 +18,7 @@ from models.synthetic.stage import Stage, random_cup
 from models.synthetic.sun import sunlit
 from models.synthetic.surfaces import Slab
 from models.synthetic.view import CameraView
-from models.training.labels import Lattice, Table, Targets, lattice, targets
+from models.training.labels import LabelledLattice, LaidTable, Targets, lattice, targets
 from models.training.subjects import SHARES, Maker, Subject, roomy_grid
 
 SCENE_PIXELS = 384
@@ -52,7 +52,7 @@ CHANCES = {
 @dataclass(frozen=True, eq=False)
 class Scene:
     file: Array
-    lattices: tuple[Lattice, ...]
+    lattices: tuple[LabelledLattice, ...]
     """That of the tiles, then that of any grid or cloth which they do not keep to."""
     targets: Targets
     tile_width: float
@@ -92,7 +92,7 @@ def make_scene(
     light = stage.light(played + beside)
     sensor = _sensor(rng, light, pitch * stage.tile_width, hardships)
     picture, hidden = _covered(rng, sensor.expose(light), pitch * stage.tile_width, hardships)
-    table = Table(stage, subject.stacks, played, beside, hidden, subject.other_game)
+    table = LaidTable(stage, subject.stacks, played, beside, hidden, subject.other_game)
     sheets = [
         s for s in (stage.mat or stage.cloth,) if s and not np.allclose(s.to_table, np.eye(3))
     ]
@@ -181,6 +181,9 @@ def _covered(
                 np.maximum(finger, (rng.uniform(0.75, 0.95), -0.55)) for finger in hand.fingers
             ]
             hand = replace(hand, fingers=tuple(curled))
+        if rng.random() < 0.35:
+            checks = cloths.checked(rng, 8, int(spread(rng, 10, 50)))
+            hand = replace(hand, sleeve=checks.picture)
         # Half the time the hand has gone by, and what lies over the board is a wrist or a sleeve.
         beyond = max(0, rng.uniform(-4, 4)) * hand.palm_cells * pitch
         tip = rng.uniform(0.1, 0.9, 2) * SCENE_PIXELS - turning(heading)[:, 0] * beyond

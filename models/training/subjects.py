@@ -7,6 +7,7 @@ import numpy as np
 
 from models.synthetic import cloths, lookalikes, mats
 from models.synthetic.designs import Design
+from models.synthetic.jumble import jumble
 from models.synthetic.layouts import Stacks, clump, maze
 from models.synthetic.mats import Mat
 from models.synthetic.paint import Array, Rng, pick, spread
@@ -109,10 +110,20 @@ def household_things(rng: Rng, pitch: float, design: Design) -> Subject:
     return Subject(design, mat=mat, other_game=True, ruled=False)
 
 
+def anything_else(rng: Rng, pitch: float, design: Design) -> Subject:
+    """A jumble, or other games and things so small that several would fit on a tile."""
+    if rng.random() < 0.55:
+        return Subject(design, mat=jumble(rng, pitch), other_game=True, ruled=False)
+    scale = spread(rng, 0.3, 0.7)
+    things = pick(rng, [*lookalikes.SHEETS, lookalikes.keyboard, *mats.OTHER_GAMES])
+    sheet = things(rng, pitch * scale).moved((4.5, 4.5), scale)
+    return Subject(design, mat=sheet, other_game=True, ruled=False)
+
+
 def tiles_among_things(rng: Rng, pitch: float, design: Design) -> Subject:
     """Lest the networks learn to pass over everything near a look-alike."""
     stacks, scale = _some_tiles(rng, 5, 5), spread(rng, 0.7, 1.4)
-    things = pick(rng, lookalikes.SHEETS)(rng, pitch * scale)
+    things = pick(rng, [*lookalikes.SHEETS, jumble, jumble, jumble])(rng, pitch * scale)
     middle = _middle(rng, stacks) + rng.normal(0, 3, 2)
     return Subject(design, stacks, cloth=things.moved(middle, scale, rng.uniform(0, 2 * np.pi)))
 
@@ -124,15 +135,16 @@ def other_tiles(rng: Rng, pitch: float, design: Design) -> Subject:
 
 Maker = Callable[[Rng, float, Design], Subject]
 SHARES: dict[Maker, float] = {
-    tidy_roots: 0.23,
-    tidy_maze: 0.22,
-    other_board: 0.05,
-    roomy_grid: 0.12,
-    snapped_across_lines: 0.07,
-    checked_cloth: 0.08,
-    leaning_pawns: 0.07,
-    blanks_on_their_colour: 0.03,
-    household_things: 0.07,
+    tidy_roots: 0.2,
+    tidy_maze: 0.21,
+    other_board: 0.04,
+    roomy_grid: 0.11,
+    snapped_across_lines: 0.06,
+    checked_cloth: 0.06,
+    leaning_pawns: 0.08,
+    blanks_on_their_colour: 0.04,
+    household_things: 0.06,
     other_tiles: 0.04,
-    tiles_among_things: 0.02,
+    tiles_among_things: 0.03,
+    anything_else: 0.07,
 }

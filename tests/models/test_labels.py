@@ -1,15 +1,17 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
-from models.channels import FINDER_PITCH, HEAT, LOG_PITCH, Kind
+from models.channels import FINDER_PITCH, HEAT, KINDS, LOG_PITCH, Kind
+from models.inference import WEIGHTS, load_network
 from models.synthetic import spares
 from models.synthetic.paint import turning
 from models.training import subjects
-from models.training.labels import FIELD_MARGIN, TILE_SHARE, Table, lattice, targets, through
-from models.training.samples import finder_sample, own_frame_sample, reader_sample
-from models.training.scenes import Hardship, make_scene
+from models.training.labels import FIELD_MARGIN, TILE_SHARE, LaidTable, lattice, targets, through
+from models.training.samples import decoy_sample, finder_sample, own_frame_sample, reader_sample
+from models.training.scenes import SCENE_PIXELS, Hardship, make_scene
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.rooms import clear_room
 
@@ -19,7 +21,7 @@ STACKS = {Cell(2, 2): [Tile(Colour.WHITE, Sides.N)]}
 
 def table_of(stage, played, beside=()):
     cover = np.zeros(stage.view.shape, np.float32)
-    return Table(stage, STACKS, played, list(beside), cover, other_game=False)
+    return LaidTable(stage, STACKS, played, list(beside), cover, other_game=False)
 
 
 @pytest.mark.parametrize("maker", subjects.SHARES, ids=lambda maker: maker.__name__)
@@ -89,3 +91,15 @@ def test_a_checked_cloth_is_no_grid():
 @pytest.mark.parametrize("maker", [subjects.other_board, subjects.other_tiles])
 def test_other_games_are_labelled_empty(maker):
     assert not make_scene(3, 0, maker, set()).lattices[0].kinds.any()
+
+
+def test_a_decoy_is_a_window_about_what_the_finder_takes_for_a_tile():
+    rng, room = clear_room((5, 5), (SCENE_PIXELS, SCENE_PIXELS))
+    picture = room.photograph(rng, {Cell(1, 2): [Tile(Colour.WHITE, Sides.N | Sides.E)]})
+    scene = replace(make_scene(3, 0), file=cv2.imencode(".png", picture)[1])
+    reader, read = load_network(WEIGHTS / "reader.onnx"), []
+    for _ in range(10):
+        window, kinds, *_ = decoy_sample(rng, scene, side=1)
+        assert kinds.tolist() == [[Kind.EMPTY]]
+        read.append(reader(window)[KINDS].argmax())
+    assert read.count(Kind.WHITE) >= 7
