@@ -1,6 +1,6 @@
 """Turns scattered centres into grids, from a single one upward."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ CENTRE_ERROR = 0.04
 PRIOR_SPREADS = np.array([9, 9, 0.07, 0.06, 0.07, 0.06, 0.015, 0.015])
 """Shift (two), scale, turn, stretch, shear, and perspective for each cell (two)."""
 OFF_CENTRE_LIMIT = 0.3
-ASKEW_LIMIT = np.radians(19)
+ASKEW_LIMIT = np.radians(23)
 SIZE_LIMIT = 1.35
 ALONE_CELLS = 3.3
 """No mark farther off than this can join a lone one."""
@@ -34,7 +34,7 @@ class Marks:
     tiles: NDArray[np.bool_]
     """False for an empty cell of a printed grid."""
 
-    def only(self, chosen: NDArray[np.bool_]) -> "Marks":
+    def only(self, chosen: NDArray[np.bool_] | NDArray[np.intp]) -> "Marks":
         return Marks(*(column[chosen] for column in vars(self).values()))
 
 
@@ -47,8 +47,13 @@ class Lattice:
     cells: NDArray[np.intp]
 
 
-def fit_grid(prior: Grid, cells: ArrayLike, pixels: ArrayLike, weights: ArrayLike) -> Grid:
-    """The grid that puts `cells` nearest to `pixels`, where stray points count for little."""
+def fit_grid(
+    prior: Grid, cells: ArrayLike, pixels: ArrayLike, weights: ArrayLike, slack: float = 1
+) -> Grid:
+    """The grid that puts `cells` nearest to `pixels`, where stray points count for little.
+
+    With more `slack`, the prior's size, angle and shape are trusted less.
+    """
     named, trust = np.asarray(cells, float), np.asarray(weights, float)
     middle = named.mean(axis=0)
     (x, y), (u, v) = (named - middle).T, (prior.to_cells(pixels) - middle).T
@@ -56,10 +61,11 @@ def fit_grid(prior: Grid, cells: ArrayLike, pixels: ArrayLike, weights: ArrayLik
     terms = np.stack(
         [[one, nil, x, -y, x, y, -u * x, -u * y], [nil, one, y, x, -y, x, -v * x, -v * y]]
     )
+    spreads = PRIOR_SPREADS * np.array([1, 1, slack, slack, slack, slack, 1, 1])
     gaps, weight = np.stack([u - x, v - y]), trust
     for _ in range(3):
         normal = np.einsum("ain,ajn,n->ij", terms, terms, weight)
-        normal += np.diag((CENTRE_ERROR / PRIOR_SPREADS) ** 2)
+        normal += np.diag((CENTRE_ERROR / spreads) ** 2)
         solved = np.linalg.solve(normal, np.einsum("ain,an,n->i", terms, gaps, weight))
         misses = np.linalg.norm(np.einsum("ain,i->an", terms, solved) - gaps, axis=0)
         weight = trust / (1 + (misses / (3 * CENTRE_ERROR)) ** 2)
@@ -94,14 +100,23 @@ def grow_lattices(marks: Marks) -> Iterator[Lattice]:
         yield lattice
 
 
-def _grow(marks: Marks, seed: int, free: NDArray[np.bool_]) -> Lattice:
+def lattice_around(marks: Marks, seed: int, reaches: Sequence[int] = (1, 2)) -> Lattice:
+    """The marks that line up with this one, which is cell (0, 0), in steps of so many cells."""
+    return _grow(marks, seed, np.ones(len(marks.centres), bool), reaches)
+
+
+def _grow(
+    marks: Marks, seed: int, free: NDArray[np.bool_], reaches: Sequence[int] = (1, 2)
+) -> Lattice:
     upright = (marks.angles[seed] + np.pi / 4) % (np.pi / 2) - np.pi / 4
     prior = grid = Grid.square(marks.centres[seed], marks.pitches[seed], upright)
     taken = {(0, 0): seed}
     apart = np.linalg.norm(marks.centres[free] - marks.centres[seed], axis=1)
     if np.count_nonzero(apart < ALONE_CELLS * marks.pitches[seed]) == 1:
         return Lattice(grid, np.array([seed]), np.zeros((1, 2), np.intp))
-    while joining := _joining(marks, grid, taken, free, 1) or _joining(marks, grid, taken, free, 2):
+    while joining := next(
+        filter(None, (_joining(marks, grid, taken, free, r) for r in reaches)), {}
+    ):
         taken |= joining
         members = list(taken.values())
         grid = fit_grid(prior, list(taken), marks.centres[members], marks.strengths[members])

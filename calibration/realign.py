@@ -68,3 +68,8 @@ def nearest_naming(old: Grid, new: Grid, cells: Sequence[Place]) -> Naming | Non
     pixels = new.to_picture(cells)
     gaps = np.abs(old.to_cells(pixels) - turned.to_cells(pixels) - (column, row)).max(axis=1)
     return Naming(turns, (column, row), len(cells)) if np.median(gaps) < SAME_PLACE else None
+
+
+def named_alike(new: Grid, old: Grid, cell: Place) -> Grid:
+    """`new`, with its cell (0, 0) named `cell` and its rows running as the old ones did."""
+    return new.renamed(round((new.north() - old.north(cell)) / 90) % 4, cell)

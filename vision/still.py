@@ -6,20 +6,14 @@ from dataclasses import dataclass, replace
 from calibration.grid import Grid
 from calibration.lens import Lens
 from referee.pieces import Board, Cell, Extent, extent_of
+from vision.cells import around
 from vision.frames import Picture
 from vision.lesson.model import Lesson
-from vision.tiles.cell_reader import middle_of
+from vision.tiles.board_cells import on_board, printed_grid
+from vision.tiles.cell_reader import middle_of, read_groups
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import find_marks
-from vision.tiles.find_board import (
-    BoardCandidate,
-    around,
-    on_board,
-    printed_grid,
-    read_groups,
-    survey_grid,
-    surveys,
-)
+from vision.tiles.find_board import BoardCandidate, likeliest, survey_grid, unruled
 
 SURE = 0.7
 """Below this confidence a cell in a picture is unknown."""
@@ -50,9 +44,11 @@ def board_of(sightings: Mapping[Cell, Sighting], sure: float) -> Board:
 def looked_again(picture: Picture, survey: BoardCandidate, lesson: Lesson | None) -> BoardCandidate:
     """With more opinions on whatever is open to doubt, and yet more on what stays so."""
     sightings, board = survey.sightings, on_board(survey.sightings)
+    closely_read = {cell for cell, seen in sightings.items() if seen.looks > 1}
     for enough, sides in ((BEYOND_DOUBT, (5,)), (NEARLY_SURE, (2, 7))):
-        unsure = {cell for cell in board if sightings[cell].confidence < enough}
+        unsure = {cell for cell in board - closely_read if sightings[cell].confidence < enough}
         again = read_groups(picture, survey.grid, around(unsure), sides, lesson)
+        again = unruled(again) if survey.across_lines else again
         sightings = sightings | {c: sightings[c].pooled(again[c]) for c in unsure & again.keys()}
     return BoardCandidate(survey.grid, sightings)
 
@@ -69,7 +65,7 @@ def read_picture(
     if grid:
         survey: BoardCandidate | None = survey_grid(picture, grid, LARGEST_MAP, lesson)
     else:
-        survey = next(surveys(picture, find_marks(picture), lesson), None)
+        survey = likeliest(picture, find_marks(picture), lesson, lambda board: board.claim)
     if survey is None or not (cells := on_board(survey.sightings)):
         return Still(Board(), grid, {})
     survey, extent = looked_again(picture, survey, lesson), extent_of(cells)

@@ -1,33 +1,41 @@
 """What has moved since the last look at the table, and when the next is due."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 
-from vision.frames import GLANCE_SECONDS
-from vision.motion.arms import arms_in
-from vision.motion.thumbnail import Mask, Thumbnail
+from calibration.lens import Lens
+from vision.frames import GLANCE_SECONDS, Frame
+from vision.motion.arms import Reaches, arms_in
+from vision.motion.look import Look
+from vision.motion.steadying import Steadier
+from vision.motion.thumbnail import Mask
 
 QUIET_SECONDS = 0.12
+ASIDE_SECONDS = 0.35
+"""The same, for movement away from the board, which may be where the game really is."""
 STILL_HAND_SECONDS = 1.3
 """A hand that has stopped over the board for less than this is in the middle of a move."""
 GRIP_SECONDS = 0.5
 """What looks like an arm in a thumbnail holds up a look this long; then the reader decides."""
-SECOND_LOOK_SECONDS = 0.25
+SECOND_LOOK_SECONDS, MOST_SECOND_LOOKS = 0.25, 2
 IDLE_SECONDS = 1.0
 """How often a still table is checked for a change that came too slowly to be seen moving."""
 RESTLESS_SECONDS = 3.0
 """Movement that is no arm, such as noise or a flickering screen, holds up a look no longer."""
+LOOMING_SECONDS = 30.0
+"""What has hidden the board for this long may be a new cloth, and not a head."""
 STIR_PIXELS = 3
 ARM_CELLS = 2.5
 """An arm covers more of the board than a piece and its shadow do."""
-NEW_NEIGHBOUR, NEW_SURROUNDINGS = 0.01, 0.15
-"""Shares of the picture."""
+NEW_NEIGHBOUR = 0.01
+"""As a share of the picture."""
 
 
 @dataclass(frozen=True)
 class Zone:
-    """The part of the picture in which movement matters."""
+    """The part of the picture in which movement holds up a look."""
 
     board: Mask
     reach: Mask
@@ -36,75 +44,130 @@ class Zone:
 
 
 class MotionGate:
-    def __init__(self, thumbnail: Thumbnail, now: float) -> None:
-        self.latest = self.settled = self._clear = self._previous = thumbnail
-        self.searched = thumbnail
-        """The latest in which a board was sought, even in vain."""
-        self.stirred = thumbnail.blank()
-        self.glanced_at = self._checked_at = self._restless_since = now
+    """Give it every frame. Answer each look that it asks for with `settle`, `hold` or `miss`."""
+
+    def __init__(self, frame: Frame, lens: Lens | None = None) -> None:
+        now = frame.seconds
+        self.busy = False
+        """Whether a hand is in the middle of something over the board."""
+        self.steadier, self.reaches, self._frame = Steadier(lens), Reaches(), frame
+        thumbnail = self.steadier.thumbnail(frame.picture, now)
+        self.steadier.anchor_on(frame.picture, thumbnail)
+        self.latest = self._settled = self._clear = self._previous = thumbnail
+        self._stirred = thumbnail.blank()
+        self._checked_at = self._restless_since = self._looming_until = now
         self.moved_at = self._looked_at = now - STILL_HAND_SECONDS
-        self.due: float | None = now + QUIET_SECONDS
+        self._due: float | None = now + QUIET_SECONDS
+        self._stirred_aside_at: float | None = None
+        self._second_looks = MOST_SECOND_LOOKS
         self._zone: Zone | None = None
 
-    def passes_over(self, now: float) -> bool:
-        """Whether a frame comes too soon to be worth a glance. A still table gets half as many."""
-        return 0 <= now - self.glanced_at < GLANCE_SECONDS * (2 if self.due is None else 1)
+    def carries_on_with(self, frame: Frame) -> bool:
+        """False for a picture of another size, or a clock that has begun again."""
+        latest = self._frame
+        return frame.picture.shape == latest.picture.shape and frame.seconds >= latest.seconds
 
-    def advance(self, thumbnail: Thumbnail, now: float) -> Mask | None:
-        """Takes the next frame, and gives where it moved."""
-        moving = thumbnail.moved_from(self.latest)
-        self._previous, self.latest, self.glanced_at = self.latest, thumbnail, now
-        if self.due is None and now - self._checked_at > IDLE_SECONDS:
-            self._checked_at, moving = now, thumbnail.moved_from(self.settled)
-            # A hand that has come to rest beside the board must become part of the picture.
-            neighbour = moving is not None and cv2.mean(moving)[0] > NEW_NEIGHBOUR * 255
-            if neighbour or self.new_view(self.settled):
-                self.due = self._restless_since = now
-        if moving is None or cv2.countNonZero(moving) < STIR_PIXELS:
-            return None
-        self.stirred |= moving
-        if self._zone is None or cv2.countNonZero(moving & self._zone.reach) >= STIR_PIXELS:
-            if self.due is None:
-                self._restless_since = now
-            self.moved_at, self.due = now, now + QUIET_SECONDS
-            if now - self._restless_since > RESTLESS_SECONDS and not self._arm_present():
-                self.due = self._restless_since = now
-        return moving
+    def wants_a_look(self, frame: Frame) -> bool:
+        now = frame.seconds
+        # A still table gets half as many glances.
+        gap = GLANCE_SECONDS * (2 if self._due is None else 1)
+        if now - self._frame.seconds < gap:
+            return False
+        self._frame = frame
+        self._previous, self.latest = self.latest, self.steadier.thumbnail(frame.picture, now)
+        moving = self.latest.moved_from(self._previous)
+        if self._due is None and now - self._checked_at > IDLE_SECONDS:
+            moving = self._crept(now)
+        if moving is not None and cv2.countNonZero(moving) >= STIR_PIXELS:
+            self._follow(moving, now)
+        if now - self.moved_at < QUIET_SECONDS:
+            self.busy, self._second_looks = True, MOST_SECOND_LOOKS
+        aside = self._stirred_aside_at
+        if self._due is None and aside is not None and now - aside > ASIDE_SECONDS:
+            self._due = self._restless_since = now
+        return self._due is not None and now >= self._due
 
-    def mid_move(self, now: float) -> bool:
+    def look(self) -> Look:
+        return Look(
+            self.steadier.steadied(self._frame.picture),
+            self.latest,
+            self._settled,
+            self._previous,
+            self._stirred,
+            None if self._zone is None else ~self._zone.reach,
+            cache(self._looming),
+            self.reaches.so_far,
+        )
+
+    def look_soon(self) -> None:
+        self._due = self._frame.seconds if self._due is None else self._due
+
+    def mid_move(self) -> bool:
         """Whether an arm has only just stopped over the board."""
-        if self.moved_at < self._looked_at or now - self.moved_at >= GRIP_SECONDS:
+        if self.moved_at < self._looked_at or self._frame.seconds - self.moved_at >= GRIP_SECONDS:
             return False
         return self._arm_present()
 
-    def _arm_present(self) -> bool:
-        # An arm that has left shows as a ghost against the last look, but not the last clear one.
-        return all(map(self._arm_over_board, {self.settled, self._clear}))
+    def hold(self, until: float) -> None:
+        """A hand is still at work."""
+        self.reaches.wait(self._frame.seconds)
+        self._due = until
 
-    def _arm_over_board(self, earlier: Thumbnail) -> bool:
-        zone = self._zone
-        return any(
-            zone is None or cv2.countNonZero(shape & zone.board) > ARM_CELLS * zone.cell_pixels
-            for shape, *_ in arms_in(self.latest.intruding_on(earlier))
-        )
+    def miss(self) -> None:
+        """There was nothing to see: try again in a while."""
+        self.busy, self._due = False, self._frame.seconds + IDLE_SECONDS
 
-    def new_view(self, since: Thumbnail) -> bool:
-        return self.latest.wholly_unlike(since, self._previous)
-
-    def new_surroundings(self, since: Thumbnail) -> bool:
-        outside = None if self._zone is None else ~self._zone.reach
-        intruding = cv2.mean(self.latest.intruding_on(since), outside)[0]
-        return intruding > NEW_SURROUNDINGS * 255 or self.new_view(since)
-
-    def arrivals(self) -> Mask:
-        """What is new since the last search, on a table that is otherwise the same."""
-        if self.new_surroundings(self.searched):
-            return self.latest.blank()
-        return self.latest.changed_from(self.searched)
-
-    def settle(self, now: float, zone: Zone | None, clear: bool, look_again: bool) -> None:
-        self.settled, self.stirred, self._zone = self.latest, self.latest.blank(), zone
-        self.searched = self.latest
+    def settle(self, zone: Zone | None, clear: bool, in_doubt: bool) -> None:
+        """The look gave a board. `clear` is whether all of it was in view."""
+        now = self._frame.seconds
+        self.steadier.anchor_on(self._frame.picture, self.latest)
+        if self._settled is self._clear:
+            self._looming_until = now + LOOMING_SECONDS
+        self._settled, self._stirred, self._zone = self.latest, self.latest.blank(), zone
         self._clear = self.latest if clear else self._clear
         self._looked_at = self._checked_at = self._restless_since = now
-        self.due = now + SECOND_LOOK_SECONDS if look_again else None
+        self.busy, self._stirred_aside_at = False, None
+        self._second_looks -= 1
+        self._due = now + SECOND_LOOK_SECONDS if in_doubt and self._second_looks >= 0 else None
+
+    def _crept(self, now: float) -> Mask | None:
+        self._checked_at, moving = now, self.latest.moved_from(self._settled)
+        # A hand that has come to rest beside the board must become part of the picture.
+        neighbour = moving is not None and cv2.mean(moving)[0] > NEW_NEIGHBOUR * 255
+        if neighbour or self.latest.wholly_unlike(self._settled, self._previous):
+            self._due = self._restless_since = now
+        return moving
+
+    def _follow(self, moving: Mask, now: float) -> None:
+        self._stirred |= moving
+        self.reaches.follow(self.latest.intruding_on(self._settled), moving, now)
+        if self._zone and cv2.countNonZero(moving & self._zone.reach) < STIR_PIXELS:
+            self._stirred_aside_at = now
+            return
+        if self._due is None:
+            self._restless_since = now
+        self.moved_at, self._due = now, now + QUIET_SECONDS
+        if now - self._restless_since > RESTLESS_SECONDS and not self._arm_present():
+            self._due = self._restless_since = now
+
+    def _arm_present(self) -> bool:
+        # An arm that has left shows as a ghost against the last look, but not the last clear one.
+        zone = self._zone
+        return all(
+            any(
+                zone is None or cv2.countNonZero(shape & zone.board) > ARM_CELLS * zone.cell_pixels
+                for shape, *_ in arms_in(self.latest.intruding_on(earlier))
+            )
+            for earlier in {self._settled, self._clear}
+        )
+
+    def _looming(self) -> Mask:
+        looming, zone = self.latest.blank(), self._zone
+        lately = self._settled is self._clear or self._frame.seconds < self._looming_until
+        if zone and lately:
+            for shape, *_ in arms_in(self.latest.intruding_on(self._clear)):
+                if cv2.countNonZero(shape & ~zone.reach) > ARM_CELLS * zone.cell_pixels:
+                    # Of a plain head or sleeve, only the outline may show.
+                    outline = cv2.convexHull(cv2.findNonZero(shape))
+                    cv2.fillConvexPoly(looming, outline, (255,))
+        return looming

@@ -20,6 +20,7 @@ THUMBNAIL_PIXELS = 14_400
 # Light is compared as a logarithm, in which a dimmer lamp is a shift and not a change of pattern.
 _LOG = np.rint(np.log1p(np.arange(256) / 20) * 96).astype(np.uint8)
 _PAIR = np.ones((2, 2), np.uint8)
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 EDGE_STEP = 9
 """About a tenth more or less light than the surroundings gained."""
 FINE_EDGE_STEP = 7
@@ -29,14 +30,30 @@ ROUNDING = 2
 """An allowance for compressed video, which can repeat a still picture and so show no noise."""
 DARKEST_LEVEL = 16
 FLATTEST_SPREAD = 1.2
+PROBE_BLOCK, FAINTEST_PROBE, SHIFTED_PROBES = 16, 12, 0.35
+SLIP = 0.22
+"""The share of an edge's contrast that a steadied picture may still be off by."""
 
 
 class Thumbnail:
-    def __init__(self, picture: Picture, lens: Lens | None = None) -> None:
+    def __init__(
+        self,
+        picture: Picture,
+        lens: Lens | None = None,
+        pose: Points | None = None,
+        shaken: bool = False,
+    ) -> None:
+        """`pose` maps the camera's picture at rest to this one; `shaken` is for one on the move."""
         height, width = picture.shape[:2]
         self.scale = min(0.5, float(np.sqrt(THUMBNAIL_PIXELS / (width * height))))
         size = max(1, round(width * self.scale)), max(1, round(height * self.scale))
-        self._fine: Picture = np.asarray(cv2.resize(picture, (2 * size[0], 2 * size[1])))
+        fine = (2 * size[0], 2 * size[1])
+        self._shaken, self._rim = shaken, np.zeros(4, int)
+        """How far the camera has swayed off the top, bottom, left and right, in pixels of ours."""
+        if pose is None:
+            self._fine: Picture = np.asarray(cv2.resize(picture, fine))
+        else:
+            self._fine, self._rim = _steadied(picture, fine, pose)
         if lens and lens.fits(picture):
             self._fine = lens.straighten(self._fine)
         self._small = cv2.LUT(cv2.resize(self._fine, size), _LOG)
@@ -54,6 +71,31 @@ class Thumbnail:
         """As through a covered lens."""
         detail = cv2.absdiff(self._small, cv2.blur(self._small, (7, 7)))
         return bool(np.percentile(detail, 99.7) < FLATTEST_SPREAD * 2)
+
+    def shifted_from(self, earlier: "Thumbnail") -> bool:
+        """Whether edges all over the picture have changed, as when the camera moves. Very cheap."""
+        places, bends, contrasts = earlier._probes
+        changed = np.abs(self._bends(places) - bends) > 2 * SLIP * contrasts + ROUNDING
+        return bool(np.count_nonzero(changed) > SHIFTED_PROBES * len(changed))
+
+    @cached_property
+    def _probes(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        """The strongest edge in each block of the picture: its place, its bend and its contrast."""
+        light = cv2.LUT(cv2.extractChannel(self._fine, 1), _LOG)
+        height, width = (side // PROBE_BLOCK * PROBE_BLOCK for side in np.subtract(light.shape, 2))
+        contrast = _contrast(light)[1 : height + 1, 1 : width + 1]
+        shape = (height // PROBE_BLOCK, PROBE_BLOCK, width // PROBE_BLOCK, PROBE_BLOCK)
+        blocks = contrast.reshape(shape).swapaxes(1, 2).reshape(*shape[::2], PROBE_BLOCK**2)
+        rows, columns = np.nonzero(blocks.max(axis=2) > FAINTEST_PROBE)
+        down, across = np.divmod(blocks.argmax(axis=2)[rows, columns], PROBE_BLOCK)
+        rows, columns = rows * PROBE_BLOCK + down, columns * PROBE_BLOCK + across
+        around = np.array([0, -1, 1, -light.shape[1], light.shape[1]])[:, None]
+        places = 3 * ((rows + 1) * light.shape[1] + columns + 1 + around) + 1
+        return places, self._bends(places), contrast[rows, columns]
+
+    def _bends(self, places: NDArray[Any]) -> NDArray[Any]:
+        """How each pixel stands out from its four neighbours, which no change of lamp alters."""
+        return np.asarray(np.array([4, -1, -1, -1, -1]) @ _LOG[self._fine.take(places)])
 
     def moved_from(self, earlier: "Thumbnail") -> Mask | None:
         """Where something with an edge has moved, or None for nowhere. Runs on every frame."""
@@ -73,9 +115,7 @@ class Thumbnail:
 
     def changed_from(self, earlier: "Thumbnail") -> Mask:
         """Looks twice as closely as the others, to notice a white tile on white paper."""
-        gain = cv2.subtract(
-            cv2.LUT(self._fine, _LOG), cv2.LUT(earlier._fine, _LOG), dtype=cv2.CV_16S
-        )
+        gain = self._gain(earlier, cv2.LUT(self._fine, _LOG), cv2.LUT(earlier._fine, _LOG))
         edges = _edges(cv2.blur(gain, (2, 2)), FINE_EDGE_STEP, 13)
         return np.asarray(cv2.resize(edges, self.shape[::-1]))
 
@@ -88,7 +128,21 @@ class Thumbnail:
         return excess > 0 and excess > 2 * _floor(_sharp(self._gain_on(twin)))
 
     def _gain_on(self, earlier: "Thumbnail") -> NDArray[Any]:
-        return cv2.subtract(self._small, earlier._small, dtype=cv2.CV_16S)
+        return self._gain(earlier, self._small, earlier._small)
+
+    def _gain(self, earlier: "Thumbnail", now: NDArray[Any], then: NDArray[Any]) -> NDArray[Any]:
+        gain = cv2.subtract(now, then, dtype=cv2.CV_16S)
+        fineness = len(now) // len(self._small)
+        if self._shaken or earlier._shaken:
+            slip = cv2.convertScaleAbs(_contrast(then), alpha=SLIP * fineness / 2).astype(np.int16)
+            level = np.int16(_quantile(gain, 0.5))
+            gain = cv2.subtract(gain, cv2.max(cv2.min(gain - level, slip), -slip))
+        top, bottom, left, right = (np.maximum(self._rim, earlier._rim) * fineness).tolist()
+        if top or bottom or left or right:
+            # An arm must still reach the edge, where one of the two pictures has nothing to show.
+            shared = gain[top : len(gain) - bottom, left : gain.shape[1] - right]
+            gain = cv2.copyMakeBorder(shared, top, bottom, left, right, cv2.BORDER_REPLICATE)
+        return gain
 
     def area_of(self, grid: Grid, extent: Extent, margin: float) -> Mask:
         mask, size = self.blank(), np.array([extent.columns, extent.rows]) + 2 * margin
@@ -110,6 +164,24 @@ class Thumbnail:
         places = np.rint((pixels + 0.5) * self.scale - 0.5).astype(int)
         columns, rows = places.clip(0, np.array(self.shape[::-1]) - 1).T
         return np.asarray(cv2.blur(mask, (side, side))[rows, columns] / 255)
+
+
+def _steadied(
+    picture: Picture, size: tuple[int, int], pose: Points
+) -> tuple[Picture, NDArray[Any]]:
+    whole = np.array(picture.shape[1::-1])
+    across, down = step = whole / size
+    enlarging = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    fine = cv2.warpAffine(picture, (pose @ enlarging)[:2], size, None, flags, cv2.BORDER_REPLICATE)
+    corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * whole
+    shifts = (corners @ pose[:2, :2].T + pose[:2, 2] - corners) / (2 * step)
+    (left, top), (right, bottom) = -shifts.min(axis=0), shifts.max(axis=0)
+    return np.asarray(fine), np.ceil(np.maximum([top, bottom, left, right], 0)).astype(int)
+
+
+def _contrast(light: NDArray[Any]) -> NDArray[Any]:
+    return cv2.morphologyEx(light, cv2.MORPH_GRADIENT, _CROSS)
 
 
 def _quantile(levels: NDArray[Any], share: float) -> float:

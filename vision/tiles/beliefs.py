@@ -4,15 +4,15 @@ from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
 
 from models.channels import Kind
-from referee.pieces import Cell, Extent, Piece, Standing, Tile, extent_of
+from referee.pieces import Cell, Extent, Piece, Standing, Tile
+from vision.cells import around, groups
+from vision.tiles.board_cells import SMALLEST_FLOOR, floor_of, pieces_of, printed_grid
 from vision.tiles.cell_reader import Sightings
 from vision.tiles.cell_reading import FACES, MOST_LOOKS, Sighting
-from vision.tiles.find_board import around, groups, printed_grid
+from vision.tiles.claims import claim_by_looks
 
 SETTLED = 0.99
 """Below this confidence, a new piece is looked at again until it has had its share of looks."""
-LARGEST_OPEN_BOARD = 5
-"""Tiles that span more than this both ways are a map, which does not grow."""
 # A belief is dropped when a new look gives it less than this chance; otherwise the two are pooled.
 TOLERANCE_CHANGED = 0.03
 TOLERANCE_TOUCHED = 0.01
@@ -33,12 +33,14 @@ class Beliefs:
     def __init__(self) -> None:
         self.beliefs: Sightings = {}
         self.printed: Extent | None = None
+        self.pieces: dict[Cell, Piece] = {}
         self.occupied: set[Cell] = set()
         self.board: set[Cell] = set()
         """The occupied cells and the printed grid."""
         self.playing_area: set[Cell] = set()
         """The board, and where its next tile may come down."""
-        self.is_map = False
+        self.is_floor = False
+        """Whether the tiles are there to be played on, so that the board does not grow."""
         self.covered: set[Cell] = set()
         self._in_hand: set[Cell] = set()
         self._unsettled: set[Cell] = set()
@@ -52,6 +54,16 @@ class Beliefs:
     def unsettled(self) -> set[Cell]:
         """Cells whose newly seen piece is worth another look."""
         return self._unsettled - self.hidden
+
+    @property
+    def claim(self) -> float:
+        return claim_by_looks(self.pieces, self.printed)
+
+    def forget_lines(self) -> None:
+        """The tiles have left the printed grid for one of their own."""
+        self.beliefs = {cell: self.beliefs[cell] for cell in self.occupied}
+        self.printed = None
+        self._survey_board()
 
     def contents(self) -> dict[Cell, Hashable]:
         return {cell: thing for cell, seen in self.beliefs.items() if (thing := content(seen))}
@@ -100,14 +112,21 @@ class Beliefs:
         return covered.union(*(group for group in arms if group & covered & self.playing_area))
 
     def _survey_board(self) -> None:
-        self.occupied = {cell for cell, seen in self.beliefs.items() if seen.piece}
+        self.pieces = pieces_of(self.beliefs)
+        # Walls may come to hide a floor's colour, and one that is still being laid has no pawns.
+        self.is_floor &= len(self.pieces) >= SMALLEST_FLOOR
+        standing = any(isinstance(piece, Standing) for piece in self.pieces.values())
+        if standing and not self.is_floor and (floor := floor_of(self.pieces)):
+            self.beliefs = {
+                c: seen for c, seen in self.beliefs.items() if c in floor or not seen.piece
+            }
+            self.pieces, self.is_floor = pieces_of(self.beliefs), True
+        self.occupied = set(self.pieces)
         # Tiles hide the lines, so a grid that is filling up is remembered, not seen.
         if not (self.printed and self.occupied):
             self.printed = printed_grid(self.beliefs)
         self.board = self.occupied.union(self.printed or ())
-        span = extent_of(self.occupied) if self.occupied else None
-        self.is_map = span is not None and min(span.columns, span.rows) > LARGEST_OPEN_BOARD
-        self.playing_area = self.board if self.printed or self.is_map else around(self.board)
+        self.playing_area = self.board if self.printed or self.is_floor else around(self.board)
 
     def _believe(self, cell: Cell, seen: Sighting, tolerance: float) -> None:
         old, belief = self.beliefs.get(cell), seen

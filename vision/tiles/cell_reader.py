@@ -1,6 +1,6 @@
 """Straightens part of a picture and reads its cells."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import cv2
 import numpy as np
@@ -17,6 +17,7 @@ from models.channels import (
 )
 from models.inference import Floats, run_reader
 from referee.pieces import Cell, Extent, extent_of
+from vision.cells import groups
 from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.tiles.cell_reading import Sighting
@@ -103,3 +104,18 @@ def read_cells(
         )
         for cell, row, centre in zip(cells, found.tolist(), centres, strict=True)
     }
+
+
+def read_groups(
+    picture: Picture,
+    grid: Grid,
+    cells: Collection[Cell],
+    sides: Sequence[int],
+    lesson: Lesson | None,
+) -> Sightings:
+    """Reads these cells, in one window for each group of them that touch."""
+    sightings: Sightings = {}
+    for group in sorted(groups(cells), key=len, reverse=True):
+        if not group <= sightings.keys():
+            sightings = read_cells(picture, grid, extent_of(group), sides, lesson) | sightings
+    return sightings

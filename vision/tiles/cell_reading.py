@@ -18,6 +18,7 @@ _KINDS = tuple(Kind)
 SURE = 0.95
 """In a film, a cell of less confidence than this is in doubt."""
 NEGLIGIBLE = 0.003
+SURE_LOGIT = 10
 MOST_LOOKS = 6
 """Older looks fade after this many, so that a first mistake does not last."""
 
@@ -76,6 +77,10 @@ class Sighting:
         return self.kind is Kind.COVERED
 
     @property
+    def standing(self) -> bool:
+        return self.kind in PAWNS
+
+    @property
     def doubtful(self) -> bool:
         """Whether it is in doubt what kind of thing this is."""
         return self.chances[self.kind] < SURE
@@ -100,6 +105,11 @@ class Sighting:
         """The chance, by this look, of the face that the other takes for likeliest."""
         pairs = zip(self.strokes, other.strokes, strict=True)
         return math.prod([_chance(own if theirs > 0 else -own) for own, theirs in pairs])
+
+    def hidden(self) -> Sighting:
+        """The same cell, known by other means to be covered. That counts as no look at all."""
+        kinds = tuple(float(kind is Kind.COVERED) * SURE_LOGIT for kind in Kind)
+        return replace(self, kinds=kinds, looks=0)
 
     def turned(self, quarter_turns: int) -> Sighting:
         cut = -quarter_turns % 4

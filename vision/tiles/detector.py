@@ -1,9 +1,11 @@
 """Finds what looks like tiles and ruled cells anywhere in a picture."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.fitting import Marks
 from models.channels import FINDER_PITCH, FINDER_STRIDE, HEADING, HEAT, LOG_PITCH, NUDGE
@@ -20,6 +22,8 @@ SMALLEST_TILE, SMALLEST_PITCH = 35, 11
 """Pixels: in the picture, and as the finder can still make it out."""
 COMFORTABLE_PITCH = (16, 38)
 MOST_MARKS = 300
+BOX_MARGIN = 1.2
+"""In tiles."""
 
 
 def find_marks(picture: Picture, pitch: float | None = None) -> Iterator[Marks]:
@@ -38,14 +42,24 @@ def find_marks(picture: Picture, pitch: float | None = None) -> Iterator[Marks]:
         if any(abs(np.log(scale / other)) < SAME_SCALE for other in tried):
             continue
         tried.append(scale)
-        marks = _marks_at(picture, scale)
+        marks = marks_at(picture, scale)
         if not len(marks.pitches):
             continue
         typical = np.exp(np.average(np.log(marks.pitches), weights=marks.strengths**2))
         if not COMFORTABLE_PITCH[0] <= typical * scale <= COMFORTABLE_PITCH[1]:
             tried.append(min(FINDER_PITCH / typical, largest))
-            yield _marks_at(picture, tried[-1])
+            yield marks_at(picture, tried[-1])
         yield marks
+
+
+def marks_within(picture: Picture, box: ArrayLike, pitch: float) -> Marks:
+    """For tiles of a known size whose centres lie in a box: its left, top, width and height."""
+    left, top, width, height = np.asarray(box)
+    margin = BOX_MARGIN * pitch
+    x, y = max(0, int(left - margin)), max(0, int(top - margin))
+    part = picture[y : int(top + height + margin), x : int(left + width + margin)]
+    marks = marks_at(part, FINDER_PITCH / pitch)
+    return replace(marks, centres=marks.centres + np.array([x, y]))
 
 
 def shrink(picture: Picture, size: tuple[int, int]) -> Picture:
@@ -56,7 +70,7 @@ def shrink(picture: Picture, size: tuple[int, int]) -> Picture:
     return np.asarray(cv2.resize(smaller, size))
 
 
-def _marks_at(picture: Picture, scale: float) -> Marks:
+def marks_at(picture: Picture, scale: float) -> Marks:
     whole = np.array(picture.shape[1::-1])
     width, height = (max(1, round(side * scale)) for side in whole)
     below, right = (-height % SIDE_MULTIPLE, -width % SIDE_MULTIPLE)

@@ -1,8 +1,8 @@
 """Finds and reads a whole board in one picture, knowing nothing beforehand."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from statistics import fmean
 
@@ -12,13 +12,15 @@ from calibration.fitting import WEAKEST_SEED, Lattice, Marks, fit_grid, grow_lat
 from calibration.grid import Grid
 from models.channels import Kind
 from referee.pieces import Cell, Extent, Standing, Tile, extent_of
+from vision.cells import cells_at
 from vision.frames import Picture
 from vision.lesson.model import Lesson
+from vision.tiles.board_cells import FEWEST_RULED, floor_of, on_board, pieces_of, printed_grid
 from vision.tiles.cell_reader import Sightings, read_cells
 from vision.tiles.cell_reading import Sighting
+from vision.tiles.claims import PRINTED_GRID, claim_by_looks
+from vision.tiles.own_frames import find_tiles, read_misfits, snapped_grid
 
-FEWEST_RULED = 3
-"""Empty ruled cells that make a printed grid."""
 LARGEST_SIDE = 20
 """In cells. Anything longer is a floor or a wall."""
 MOST_SURVEYS = 5
@@ -35,8 +37,18 @@ class BoardCandidate:
     grid: Grid
     sightings: Sightings
     """Of the board and the cells around it, without the loose tiles that lie there."""
+    across_lines: bool = False
+    """Whether the tiles lie on a printed grid without keeping to it."""
 
-    @property
+    @cached_property
+    def claim(self) -> float:
+        return claim_by_looks(pieces_of(self.sightings), printed_grid(self.sightings))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return self.clarity >= CLEAR and len(on_board(self.sightings)) > FEW_CELLS
+
+    @cached_property
     def occupied(self) -> list[Cell]:
         return [cell for cell, seen in self.sightings.items() if seen.piece]
 
@@ -49,7 +61,7 @@ class BoardCandidate:
 def surveys(
     picture: Picture, attempts: Iterable[Marks], lesson: Lesson | None
 ) -> Iterator[BoardCandidate]:
-    """What may be boards, the likeliest first, each read only when it is asked for.
+    """What may be boards, each read only when it is asked for.
 
     One that is small or unclear may be loose tiles or a trick of the scale, so it waits until
     every attempt has been made.
@@ -57,11 +69,34 @@ def surveys(
     waiting = []
     for marks in attempts:
         for survey in _surveys_of(picture, marks, lesson):
-            if survey.clarity >= CLEAR and len(on_board(survey.sightings)) > FEW_CELLS:
+            if survey.is_plain:
                 yield survey
             else:
                 waiting.append(survey)
-    yield from sorted(waiting, key=lambda each: -len(each.occupied) * each.clarity**CLARITY_POWER)
+    yield from _clearest_first(waiting)
+
+
+def likeliest(
+    picture: Picture,
+    attempts: Iterable[Marks],
+    lesson: Lesson | None,
+    claim: Callable[[BoardCandidate], float],
+) -> BoardCandidate | None:
+    """The one with the best claim, at the first scale that shows any plainly."""
+    waiting: list[BoardCandidate] = []
+    for marks in attempts:
+        plain: list[BoardCandidate] = []
+        for survey in _surveys_of(picture, marks, lesson):
+            if survey.is_plain and claim(survey) >= PRINTED_GRID:
+                return survey
+            (plain if survey.is_plain and claim(survey) else waiting).append(survey)
+        if plain:
+            return max(plain, key=claim)
+    return max(_clearest_first(waiting), key=lambda each: claim(each) > 0, default=None)
+
+
+def _clearest_first(surveys: Iterable[BoardCandidate]) -> list[BoardCandidate]:
+    return sorted(surveys, key=lambda each: -len(each.occupied) * each.clarity**CLARITY_POWER)
 
 
 def _by_promise(picture: Picture, marks: Marks) -> Iterator[Lattice]:
@@ -88,24 +123,31 @@ def _by_promise(picture: Picture, marks: Marks) -> Iterator[Lattice]:
 def _surveys_of(picture: Picture, marks: Marks, lesson: Lesson | None) -> Iterator[BoardCandidate]:
     for lattice in islice(_by_promise(picture, marks), MOST_SURVEYS):
         cells = [Cell(*cell) for cell in lattice.cells.tolist()]
-        tiles = {
-            cell for cell, tile in zip(cells, marks.tiles[lattice.members], strict=True) if tile
-        }
         extent = extent_of(cells, ring=1)
         if (
             max(extent.columns, extent.rows) <= LARGEST_SIDE
             and marks.strengths[lattice.members].max() >= WEAKEST_SEED
-            and (tiles or len(cells) >= FEWEST_RULED)
+            and (marks.tiles[lattice.members].any() or len(cells) >= FEWEST_RULED)
         ):
             survey = survey_grid(picture, lattice.grid, extent, lesson)
+            members = marks.only(lattice.members)
+            tiles = set(cells_at(survey.grid, members.centres[members.tiles]))
+            if np.count_nonzero(~members.tiles) >= FEWEST_RULED:
+                # Tiles that are too small for a printed grid's cells do not join its lattice.
+                everywhere = cells_at(survey.grid, marks.centres[marks.tiles])
+                tiles |= on_board(survey.sightings).intersection(everywhere)
             if _is_gemji(survey, tiles):
                 yield survey
 
 
 def survey_grid(
-    picture: Picture, grid: Grid, extent: Extent, lesson: Lesson | None
+    picture: Picture, grid: Grid, extent: Extent, lesson: Lesson | None, across_lines: bool = False
 ) -> BoardCandidate:
-    sightings = read_cells(picture, grid, extent, lesson=lesson)
+    def read() -> Sightings:
+        sightings = read_cells(picture, grid, extent, lesson=lesson)
+        return unruled(sightings) if across_lines else sightings
+
+    sightings = read()
     for _ in range(2):
         board = on_board(sightings)
         if not board:
@@ -116,26 +158,23 @@ def survey_grid(
         if moved < GOOD_FIT and all(cell in extent for cell in wanted):
             break
         extent = wanted
-        sightings = read_cells(picture, grid, extent, lesson=lesson)
+        sightings = read()
     board = on_board(sightings)
-    return BoardCandidate(
-        grid, {cell: seen for cell, seen in sightings.items() if cell in board or not seen.piece}
-    )
+    if board and not floor_of(pieces_of(sightings)):
+        tiles = find_tiles(picture, grid, extent_of(board)).among(board)
+        if printed_grid(sightings) and (own := snapped_grid(grid, tiles)):
+            extent = extent_of(cells_at(own, grid.to_picture(tiles.places)), ring=1)
+            return survey_grid(picture, own, extent, lesson, across_lines=True)
+        sightings |= read_misfits(picture, tiles, sightings, lesson)
+    kept = {cell: seen for cell, seen in sightings.items() if cell in board or not seen.piece}
+    return BoardCandidate(grid, kept, across_lines)
 
 
-def read_groups(
-    picture: Picture,
-    grid: Grid,
-    cells: Collection[Cell],
-    sides: Sequence[int],
-    lesson: Lesson | None,
-) -> Sightings:
-    """Reads these cells, in one window for each group of them that touch."""
-    sightings: Sightings = {}
-    for group in sorted(groups(cells), key=len, reverse=True):
-        if not group <= sightings.keys():
-            sightings = read_cells(picture, grid, extent_of(group), sides, lesson) | sightings
-    return sightings
+def unruled(sightings: Sightings) -> Sightings:
+    return {
+        cell: replace(seen, ruled=-seen.ruled) if seen.is_ruled else seen
+        for cell, seen in sightings.items()
+    }
 
 
 def refitted(grid: Grid, sightings: Mapping[Cell, Sighting]) -> Grid:
@@ -150,73 +189,6 @@ def refitted(grid: Grid, sightings: Mapping[Cell, Sighting]) -> Grid:
     return fit_grid(
         grid, list(weights), [sightings[cell].centre for cell in weights], list(weights.values())
     )
-
-
-def printed_grid(sightings: Mapping[Cell, Sighting]) -> Extent | None:
-    ruled = {
-        c for c, seen in sightings.items() if seen.is_ruled and not seen.piece and not seen.covered
-    }
-    if len(ruled) < FEWEST_RULED:
-        return None
-    occupied = {cell for cell, seen in sightings.items() if seen.piece}
-    cells = largest_group(ruled | occupied)
-    plain = {cell for cell, seen in sightings.items() if not seen.covered} - cells
-    # A line at the edge that is mostly plain table holds a stray, and is no part of the grid.
-    while len(cells & ruled) >= FEWEST_RULED:
-        extent = extent_of(cells)
-        edge = max(_edges(extent), key=lambda line: len(line & plain) / len(line))
-        if len(edge & plain) <= len(edge & cells):
-            return extent if min(extent.columns, extent.rows) >= FEWEST_RULED else None
-        cells -= edge
-    return None
-
-
-def _edges(extent: Extent) -> list[set[Cell]]:
-    cells = list(extent)
-    return [
-        {cell for cell in cells if cell[axis] == cells[end][axis]}
-        for axis in (0, 1)
-        for end in (0, -1)
-    ]
-
-
-def on_board(sightings: Mapping[Cell, Sighting]) -> set[Cell]:
-    """The printed grid and what touches its tiles; without one, the largest group of tiles."""
-    occupied = {cell for cell, seen in sightings.items() if seen.piece}
-    printed = printed_grid(sightings)
-    if printed is None:
-        hidden = {cell for cell, seen in sightings.items() if seen.covered}
-        return max(
-            (group & occupied for group in groups(occupied | hidden)), key=len, default=set()
-        )
-    inside = sightings.keys() & set(printed)
-    return inside.union(*(group for group in groups(occupied) if group & inside))
-
-
-def groups(cells: Collection[Cell]) -> Iterator[set[Cell]]:
-    """Cells that touch, by a side or a corner."""
-    left = set(cells)
-    while left:
-        group, fringe = set(), {min(left)}
-        while fringe:
-            group |= fringe
-            left -= fringe
-            fringe = left & around(fringe)
-        yield group
-
-
-def around(cells: Collection[Cell]) -> set[Cell]:
-    """These cells and all that touch them."""
-    return set().union(*map(_block, cells))
-
-
-@lru_cache(maxsize=4096)
-def _block(cell: Cell) -> frozenset[Cell]:
-    return frozenset(cell.shifted(right, up) for right in (-1, 0, 1) for up in (-1, 0, 1))
-
-
-def largest_group(cells: Collection[Cell]) -> set[Cell]:
-    return max(groups(cells), key=len, default=set())
 
 
 def _is_gemji(survey: BoardCandidate, found_tiles: set[Cell]) -> bool:

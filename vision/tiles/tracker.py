@@ -1,26 +1,22 @@
 """Keeps one board in sight from look to look, reading only what may have changed."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 
-from calibration.grid import Grid
+from calibration.grid import Points
 from referee.pieces import Cell, extent_of
+from vision.cells import around, cells_at, joined_to
 from vision.frames import Picture
 from vision.lesson.model import Lesson
-from vision.still import BEYOND_DOUBT, LARGEST_MAP
+from vision.motion.look import Look
+from vision.still import BEYOND_DOUBT
 from vision.tiles.beliefs import Beliefs, content
-from vision.tiles.cell_reader import Sightings, in_view
-from vision.tiles.find_board import (
-    GOOD_FIT,
-    around,
-    on_board,
-    printed_grid,
-    read_groups,
-    refitted,
-    survey_grid,
-)
-from vision.tiles.relocate import Found, Locator, Look
+from vision.tiles.board_cells import printed_grid
+from vision.tiles.cell_reader import Sightings, in_view, read_groups
+from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
+from vision.tiles.own_frames import Placed, find_tiles, read_misfits, snapped_grid, trued_to
+from vision.tiles.relocate import relocated
 
 WATCHED_RING = 2
 """Tiles this many cells beyond the board are still reported."""
@@ -28,99 +24,117 @@ UPHEAVAL = 0.3
 """When this share of the board looks different, it may have moved..."""
 STAYING_CELLS, STAYING_TILES = 0.85, 0.75
 """...unless these shares of it still read as they did."""
-FEW_TILES = 4
-"""So few may be loose ones, and the real board may yet appear elsewhere."""
+_NOWHERE = np.zeros((0, 2))
 
 
 class Tracker:
-    def __init__(self, grid: Grid | None, lesson: Lesson | None, pinned: bool) -> None:
-        self.grid, self.layout, self.memory = grid, 0, Beliefs()
+    def __init__(
+        self, found: BoardCandidate, look: Look, lesson: Lesson | None, pinned: bool = False
+    ) -> None:
+        self.grid, self.memory = found.grid, Beliefs()
         self.changed: set[Cell] = set()
         """Gathers until its reader empties it."""
-        self._lesson, self._pinned, self._locator = lesson, pinned, Locator(lesson)
-        self._looks = 0
+        self._lesson, self._pinned, self._looks = lesson, pinned, 0
+        self._adopt(found, look)
 
-    def look(self, look: Look) -> bool:
-        """Brings the memory up to date; False if the board is lost from sight."""
+    def follow(self, look: Look, loose: Points = _NOWHERE, arrived: Points = _NOWHERE) -> bool:
+        """Brings the memory up to date; False if the board is lost from sight.
+
+        `loose` and `arrived` are where spare tiles are known to lie, and where new ones were found.
+        """
         self._looks += 1
-        if self.grid and self.memory.occupied:
-            return self._follow(look, self.grid)
-        if self.grid and self._pinned:
-            found: Found | None = Found(
-                survey_grid(look.picture, self.grid, LARGEST_MAP, self._lesson), True
-            )
-        else:
-            found = next(self._locator.search(look, self.grid, not self.memory.printed), None)
-        if found:
-            self._adopt(found, look)
-        elif self.grid and self.memory.printed:
-            return self._follow(look, self.grid)
-        return True
-
-    def _adopt(self, found: Found, look: Look) -> None:
-        if not found.same_board:
-            self.layout += self.grid is not None
-            self.memory, self.changed = Beliefs(), set()
-        grid, cells = found.survey.grid, list(found.survey.sightings)
-        self._absorb(
-            look.picture,
-            grid,
-            found.survey.sightings,
-            look.touched(grid, cells),
-            look.changed(grid, cells),
-        )
-
-    def _follow(self, look: Look, grid: Grid) -> bool:
-        memory, board = self.memory, self.memory.board
-        watched = in_view(look.picture, grid, extent_of(board, WATCHED_RING))
-        touched, changed = look.touched(grid, watched), look.changed(grid, watched)
+        memory, board, near = self.memory, self.memory.board, self.memory.playing_area
+        watched = in_view(look.picture, self.grid, extent_of(board, WATCHED_RING))
+        touched, changed = look.touched(self.grid, watched), look.changed(self.grid, watched)
         upheaval = look.new_view or len(changed & board) >= UPHEAVAL * len(board)
-        near = memory.playing_area
-        wanted = (near if upheaval else self._suspects(touched, changed)) | changed
-        sightings = read_groups(look.picture, grid, wanted, (3 * self._looks,), self._lesson)
-        # Loose tiles lie beyond the board: one counts only if it is seen to arrive.
-        expected = board | memory.beliefs.keys() | touched & near | (set() if upheaval else changed)
-        sightings = {
-            cell: seen for cell, seen in sightings.items() if not seen.piece or cell in expected
-        }
-        if upheaval and not self._pinned and (held := self._left_behind(sightings)):
-            found, lost = self._sought(look, grid, sightings, held)
-            if found:
+        # Within the board's own rectangle, nothing is spare.
+        spare = set(cells_at(self.grid, loose)).difference(extent_of(board))
+        strip = joined_to(memory.occupied, set(cells_at(self.grid, arrived)) - spare) - board
+        wanted = (near if upheaval else self._suspects(touched, changed)) | changed | strip
+        # Beyond the board, a tile counts only if it is seen to arrive.
+        expected = board | memory.beliefs.keys() | touched & near | strip
+        expected = (expected if upheaval else expected | changed) - spare
+        sightings = self._read(look, wanted, expected)
+        if upheaval and not self._pinned and (held := self._left_behind(look, sightings)):
+            staying = len(_still_there(held, sightings))
+            contents = memory.contents()
+            if found := relocated(look.picture, self.grid, contents, staying, self._lesson):
                 self._adopt(found, look)
-            if found or lost:
-                return bool(found)
-        self._absorb(look.picture, grid, sightings, touched, changed)
-        few = len(memory.occupied) < FEW_TILES and not memory.covered
-        if not memory.board and not self._pinned:
-            self.look(look)
-        elif few and look.new_surroundings and not self._pinned:
-            self._prefer_a_larger_board(look)
+                return True
+            if staying <= len(held) / 2 and self._is_out_of_sight(look, sightings):
+                return False
+        at_work = (changed & touched | memory.news(sightings) | memory.unsettled) & expected
+        sightings, closer = self._read_closer(look, sightings, at_work, expected)
+        self._absorb(look.picture, sightings, closer, touched, changed)
         return True
 
-    def _sought(
-        self, look: Look, grid: Grid, sightings: Sightings, held: dict[Cell, Hashable]
-    ) -> tuple[Found | None, bool]:
-        """Where the board went, if anywhere; and whether it is at least gone from here."""
-        staying = len(_still_there(held, sightings))
-        found = self._locator.follow(look, grid, self.memory.contents(), staying)
-        # What shows between the fingers of a hand is no reason to give a board up.
-        if any(sightings[cell].covered for cell in sightings.keys() & self.memory.board):
-            plain = found and (
-                found.same_board or len(on_board(found.survey.sightings)) > FEW_TILES
-            )
-            return found if plain else None, False
-        cleared = self.memory.printed is not None and printed_grid(sightings) == self.memory.printed
-        return found, staying <= len(held) / 2 and look.new_surroundings and not cleared
+    def _adopt(self, found: BoardCandidate, look: Look) -> None:
+        self.grid, self._across_lines, cells = found.grid, found.across_lines, list(found.sightings)
+        touched, changed = look.touched(self.grid, cells), look.changed(self.grid, cells)
+        closer = {cell: seen for cell, seen in found.sightings.items() if seen.looks > 1}
+        self._absorb(look.picture, found.sightings, closer, touched, changed)
 
     def _suspects(self, touched: set[Cell], changed: set[Cell]) -> set[Cell]:
-        """A wall or a pawn always shows on a map; elsewhere a change may be too faint to."""
-        memory, faint = self.memory, set() if self.memory.is_map else touched
+        """What is put on a floor of tiles always shows; elsewhere it may be too faint to."""
+        memory, faint = self.memory, set() if self.memory.is_floor else touched
         # The reader judges a cell far better with its neighbours in view than alone.
         return (faint | around(changed | memory.unsettled) | memory.hidden) & memory.playing_area
 
-    def _left_behind(self, sightings: Sightings) -> dict[Cell, Hashable]:
+    def _read(self, look: Look, wanted: Collection[Cell], expected: Collection[Cell]) -> Sightings:
+        sightings = self._read_from(look.picture, wanted, (3 * self._looks,))
+        # Hair, a hat or a hood can pass for bare table.
+        bare = [c for c in sightings.keys() & self.memory.board if content(sightings[c]) is None]
+        surely_not_bare = self.memory.is_floor or self.memory.printed is not None
+        overhung = look.overhung(self.grid, bare, deeply=not surely_not_bare)
+        return {
+            cell: seen.hidden() if cell in overhung else seen
+            for cell, seen in sightings.items()
+            if not seen.piece or cell in expected
+        }
+
+    def _read_from(
+        self, picture: Picture, cells: Collection[Cell], sides: Sequence[int]
+    ) -> Sightings:
+        sightings = read_groups(picture, self.grid, cells, sides, self._lesson)
+        return unruled(sightings) if self._across_lines else sightings
+
+    def _read_closer(
+        self, look: Look, sightings: Sightings, at_work: set[Cell], expected: set[Cell]
+    ) -> tuple[Sightings, Sightings]:
+        """Finds the tiles themselves, bends the grid to them, and reads those that fit no cell."""
+        memory = self.memory
+        at_work = {c for c in at_work & sightings.keys() if not sightings[c].covered}
+        if memory.is_floor or not at_work:
+            return sightings, {}
+        cells = memory.occupied | at_work
+        tiles = find_tiles(look.picture, self.grid, extent_of(cells)).among(cells)
+        if not self._pinned and self._regrid(tiles):
+            cells = around(cells) & (expected | memory.playing_area)
+            sightings = self._read(look, cells | sightings.keys(), expected)
+            tiles = find_tiles(look.picture, self.grid, extent_of(cells)).among(cells)
+            at_work = cells
+        sides = (3 * self._looks, 3 * self._looks + 5)
+        closer = read_misfits(look.picture, tiles.among(at_work), sightings, self._lesson, sides)
+        return sightings | closer, closer
+
+    def _regrid(self, tiles: Placed) -> bool:
+        memory = self.memory
+        if memory.printed:
+            if own := snapped_grid(self.grid, tiles):
+                self.grid, self._across_lines = own, True
+                memory.forget_lines()
+            return own is not None
+        beside = {other for cell in memory.occupied for _, other in cell.neighbours()}
+        tiles = tiles.among(memory.occupied | beside)
+        if len(tiles.cells) < 2 or tiles.offsets.max() < GOOD_FIT:
+            return False
+        before, self.grid = self.grid, trued_to(self.grid, tiles)
+        moved = before.to_cells(self.grid.to_picture(tiles.cells)) - tiles.cells
+        return bool(np.abs(moved).max() > GOOD_FIT)
+
+    def _left_behind(self, look: Look, sightings: Sightings) -> dict[Cell, Hashable]:
         """What the cells in view held, if too little of it is still there."""
-        covered = {cell for cell, seen in sightings.items() if seen.covered}
+        covered = _under_hand(look, sightings)
         held = {
             cell: thing for cell, thing in self.memory.contents().items() if cell not in covered
         }
@@ -129,17 +143,18 @@ class Tracker:
         tiles_stay = len(staying & tiles) >= STAYING_TILES * len(tiles)
         return {} if cells_stay and tiles_stay else held
 
-    def _prefer_a_larger_board(self, look: Look) -> None:
-        for found in self._locator.search(look, self.grid, lone_tiles=False):
-            if len(found.survey.occupied) > len(self.memory.occupied) + 1:
-                self._adopt(found, look)
-                return
+    def _is_out_of_sight(self, look: Look, sightings: Sightings) -> bool:
+        """As against swept off, or showing only between the fingers of a hand."""
+        memory = self.memory
+        under_hand = _under_hand(look, sightings) & memory.board
+        cleared = memory.printed is not None and printed_grid(sightings) == memory.printed
+        return look.new_surroundings and not under_hand and not cleared
 
     def _absorb(
         self,
         picture: Picture,
-        grid: Grid,
         sightings: Sightings,
+        closer: Sightings,
         touched: set[Cell],
         changed: set[Cell],
     ) -> None:
@@ -147,8 +162,7 @@ class Tracker:
         if not self._pinned:
             # A reading of the whole board may follow a knock, which outdates the older ones.
             whole = len(sightings.keys() & memory.board) >= STAYING_TILES * len(memory.board)
-            self.grid = refitted(grid, sightings if whole else memory.beliefs | sightings)
-        assert self.grid
+            self.grid = refitted(self.grid, sightings if whole else memory.beliefs | sightings)
         shaken = {
             cell
             for cell in changed & sightings.keys() & memory.playing_area
@@ -158,16 +172,23 @@ class Tracker:
             cell
             for cell in news
             if sightings[cell].confidence < BEYOND_DOUBT
-            or np.abs(grid.to_cells(sightings[cell].centre) - cell).max() > 2 * GOOD_FIT
+            or np.abs(self.grid.to_cells(sightings[cell].centre) - cell).max() > 2 * GOOD_FIT
         }
         sides = (3 * self._looks + 1, 3 * self._looks + 6)
-        again = read_groups(picture, self.grid, around(doubted), sides, self._lesson)
+        again = self._read_from(picture, around(doubted - closer.keys()), sides)
         pooled = {
-            cell: sightings[cell].pooled(again[cell]) for cell in sightings.keys() & again.keys()
+            cell: sightings[cell].pooled(again[cell])
+            for cell in sightings.keys() & again.keys() - closer.keys()
+            if sightings[cell].looks
         }
         before = {cell: memory.piece(cell) for cell in touched}
         memory.absorb(sightings | pooled, touched, changed)
         self.changed |= changed | {cell for cell in touched if memory.piece(cell) != before[cell]}
+
+
+def _under_hand(look: Look, sightings: Sightings) -> set[Cell]:
+    """A strange table may itself read as covered."""
+    return set() if look.new_table else {cell for cell, seen in sightings.items() if seen.covered}
 
 
 def _still_there(held: dict[Cell, Hashable], sightings: Sightings) -> set[Cell]:

@@ -1,0 +1,95 @@
+"""One settled picture, with what has happened on the table since the one before it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+
+from calibration.grid import Grid, Points
+from referee.pieces import Cell
+from vision.frames import Picture
+from vision.motion.arms import Reach
+from vision.motion.thumbnail import Mask, Thumbnail
+
+# Shares of a cell.
+TOUCHED, CHANGED, SWEPT, DEEPLY = 0.1, 0.06, 0.25, 0.6
+NEW_SURROUNDINGS, NEW_PART = 0.15, 0.03
+"""As shares of the picture, and of a sixteenth of it."""
+
+
+@dataclass(frozen=True)
+class Look:
+    picture: Picture
+    thumbnail: Thumbnail
+    earlier: Thumbnail
+    """Of the last look that gave a board."""
+    twin: Thumbnail
+    """A glance just before this one, against which the camera's noise shows."""
+    stirred: Mask
+    surroundings: Mask | None
+    """The table beyond the board, or None for all of it."""
+    looming: Callable[[], Mask]
+    """What leans in over the picture's edge: a head, a shoulder or a sleeve."""
+    reaches: tuple[Reach, ...]
+
+    def touched(self, grid: Grid, cells: Sequence[Cell]) -> set[Cell]:
+        """The cells that something passed over."""
+        if self.new_view:
+            return set(cells)
+        return self.thumbnail.cells_under(self.stirred, grid, cells, TOUCHED)
+
+    def changed(self, grid: Grid, cells: Sequence[Cell]) -> set[Cell]:
+        return self.thumbnail.cells_under(self._changes, grid, cells, CHANGED)
+
+    def overhung(self, grid: Grid, cells: Sequence[Cell], deeply: bool) -> set[Cell]:
+        """The cells under what leans in. `deeply` asks that their neighbours mostly are too."""
+        if not cells:
+            return set()
+        width = grid.pitch(cells[0]) * (3.5 if deeply else 1)
+        shares = self.thumbnail.shares(self.looming(), grid.to_picture(cells), width)
+        enough = DEEPLY if deeply else SWEPT
+        return {cell for cell, share in zip(cells, shares, strict=True) if share > enough}
+
+    def reach_to(self, centre: Points, width: float) -> Reach | None:
+        """The last that passed over a tile of this width."""
+        shares = (
+            (reach, self.thumbnail.shares(reach.swept, centre[None], width)[0])
+            for reach in reversed(self.reaches)
+        )
+        return next((reach for reach, share in shares if share > SWEPT), None)
+
+    def changes_since(self, earlier: Thumbnail) -> Mask:
+        return self._changes if earlier is self.earlier else self.thumbnail.changed_from(earlier)
+
+    def upheaval_since(self, earlier: Thumbnail) -> bool:
+        """Whether more has changed than hands and tiles account for."""
+        return self.new_surroundings if earlier is self.earlier else self._unlike(earlier)
+
+    @cached_property
+    def new_view(self) -> bool:
+        """Whether the whole picture differs, so that `changed` may not find every cell."""
+        return self.thumbnail.wholly_unlike(self.earlier, self.twin)
+
+    @cached_property
+    def new_table(self) -> bool:
+        """Whether something differs in every part of the picture, which no hand can cause."""
+        if self.new_view:
+            return True
+        parts = cv2.resize(self._changes, (4, 4), interpolation=cv2.INTER_AREA)
+        return bool(parts.min() > NEW_PART * 255)
+
+    @cached_property
+    def new_surroundings(self) -> bool:
+        """Whether the table around the board looks different."""
+        return self._unlike(self.earlier)
+
+    @cached_property
+    def _changes(self) -> Mask:
+        return self.thumbnail.changed_from(self.earlier)
+
+    def _unlike(self, earlier: Thumbnail) -> bool:
+        intruding = cv2.mean(self.thumbnail.intruding_on(earlier), self.surroundings)[0]
+        return intruding > NEW_SURROUNDINGS * 255 or self.thumbnail.wholly_unlike(
+            earlier, self.twin
+        )

@@ -1,0 +1,128 @@
+"""Takes a swaying or trembling mount out of the picture, leaving what moves on the table."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.grid import Grid, Points
+from calibration.lens import Lens
+from vision.frames import Picture
+from vision.motion.thumbnail import Thumbnail
+
+WIDEST_SWAY = 0.025
+"""As a share of the picture's longer side. Any more is a knock, and the board is sought anew."""
+FAINTEST_SWAY_PIXELS, NOISE_MULTIPLE = 0.3, 2.5
+SHAKING_SECONDS = 1.0
+"""A camera that has moved is followed for this long, even through the ends of each swing."""
+TRACKED_PIXELS = 230_000
+CORNERS, FEWEST_CORNERS, AGREEING_SHARE = 48, 6, 0.35
+AGREEING_PIXELS = 0.6
+_AT_REST = np.eye(3)
+
+
+class _Anchor:
+    """A picture whose pose is known, and the corners by which later ones are laid over it."""
+
+    def __init__(self, picture: Picture, thumbnail: Thumbnail, pose: Points) -> None:
+        self.picture, self.thumbnail, self._pose = picture, thumbnail, pose
+        pixels = picture.shape[0] * picture.shape[1]
+        self._shrink = max(1, round(float(np.sqrt(pixels / TRACKED_PIXELS))))
+
+    def pose_of(self, picture: Picture, last: Points) -> tuple[Points, bool] | None:
+        """With whether it differs from the `last` by more than noise can account for.
+
+        None if too few corners agree, as when a hand hides them.
+        """
+        if len(self._corners) < FEWEST_CORNERS:
+            return None
+        moved, status, _ = cv2.calcOpticalFlowPyrLK(
+            self._grey, self._greyed(picture), self._corners, self._corners.copy(), winSize=(13, 13)
+        )
+        found = status.ravel() > 0
+        if found.sum() < FEWEST_CORNERS:
+            return None
+        then, now = ((each[found, 0] + 0.5) * self._shrink - 0.5 for each in (self._corners, moved))
+        step, agreeing = cv2.estimateAffinePartial2D(
+            then, now, ransacReprojThreshold=AGREEING_PIXELS * self._shrink, maxIters=100
+        )
+        if step is None or agreeing.sum() < max(FEWEST_CORNERS, AGREEING_SHARE * len(found)):
+            return None
+        pose = np.vstack([step, _AT_REST[2]]) @ self._pose
+        at_rest = np.linalg.inv(self._pose) @ np.column_stack([then, np.ones(len(then))]).T
+        swayed, stayed = (
+            np.hypot(*((each @ at_rest)[:2] - now.T))[agreeing.ravel() > 0].mean()
+            for each in (pose, last)
+        )
+        return pose, stayed > max(FAINTEST_SWAY_PIXELS, NOISE_MULTIPLE * swayed)
+
+    def _greyed(self, picture: Picture) -> Picture:
+        grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+        scale = 1 / self._shrink
+        return np.asarray(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+
+    @cached_property
+    def _grey(self) -> Picture:
+        return self._greyed(self.picture)
+
+    @cached_property
+    def _corners(self) -> NDArray[np.float32]:
+        # Far apart, so that neither a hand nor the tiles can hold most of them.
+        coarse = cv2.pyrDown(self._grey)
+        corners = cv2.goodFeaturesToTrack(coarse, CORNERS, 0.01, max(coarse.shape) / 14)
+        return np.zeros((0, 1, 2), np.float32) if corners is None else np.float32(2) * corners
+
+
+class Steadier:
+    """Everything after it works in the picture of a camera that never moved."""
+
+    def __init__(self, lens: Lens | None) -> None:
+        self._lens, self._pose = lens, _AT_REST
+        self._anchor: _Anchor | None = None
+        self._swayed_at = -np.inf
+
+    def thumbnail(self, picture: Picture, now: float) -> Thumbnail:
+        anchor, shaking = self._anchor, now - self._swayed_at < SHAKING_SECONDS
+        if not shaking or anchor is None:
+            thumbnail = self._thumbnail(picture, shaken=False)
+            if anchor is None or not thumbnail.shifted_from(anchor.thumbnail):
+                return thumbnail
+        pose, swayed = anchor.pose_of(picture, self._pose) or (self._pose, False)
+        if swayed:
+            self._swayed_at = now
+        elif not shaking:
+            return thumbnail
+        self._pose = pose
+        if _farthest_shift(pose, picture) > WIDEST_SWAY * max(picture.shape):
+            self._anchor, self._pose = None, _AT_REST
+        return self._thumbnail(picture, shaken=True)
+
+    def anchor_on(self, picture: Picture, thumbnail: Thumbnail) -> None:
+        """Takes the latest picture as the one that later ones are compared with."""
+        self._anchor = _Anchor(picture, thumbnail, self._pose)
+
+    def steadied(self, picture: Picture) -> Picture:
+        if self._pose is not _AT_REST:
+            flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, picture.shape[1::-1]
+            picture = np.asarray(
+                cv2.warpAffine(picture, self._pose[:2], size, None, flags, cv2.BORDER_REPLICATE)
+            )
+        return self._lens.straighten(picture) if self._lens else picture
+
+    def as_filmed(self, grid: Grid) -> Grid:
+        """Where a grid of the steadied picture lies in the latest frame."""
+        return grid if self._pose is _AT_REST else Grid(self._pose @ grid.homography)
+
+    def as_steadied(self, grid: Grid) -> Grid:
+        return Grid(np.linalg.inv(self._pose) @ grid.homography)
+
+    def _thumbnail(self, picture: Picture, shaken: bool) -> Thumbnail:
+        pose = None if self._pose is _AT_REST else self._pose
+        return Thumbnail(picture, self._lens, pose, shaken)
+
+
+def _farthest_shift(pose: Points, picture: Picture) -> float:
+    height, width = picture.shape[:2]
+    corners = np.array([(0, 0, 1), (width, 0, 1), (0, height, 1), (width, height, 1)])
+    return float(np.abs((pose - _AT_REST) @ corners.T).max())

@@ -1,0 +1,59 @@
+"""Which of the cells that were read belong to the board."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from referee.pieces import Cell, Extent, Piece, Tile, extent_of
+from vision.cells import filled_share, groups, largest_group, solid_core
+from vision.tiles.cell_reading import Sighting
+
+FEWEST_RULED = 3
+"""Empty ruled cells that make a printed grid."""
+LONGEST_PRINTED = 10
+"""In cells. A grid that is longer is a checked cloth or a tiled table."""
+SMALLEST_FLOOR, SOLID, ONE_COLOUR = 26, 0.8, 0.65
+
+
+def printed_grid(sightings: Mapping[Cell, Sighting]) -> Extent | None:
+    ruled = {
+        c for c, seen in sightings.items() if seen.is_ruled and not seen.piece and not seen.covered
+    }
+    if len(ruled) < FEWEST_RULED:
+        return None
+    occupied = {cell for cell, seen in sightings.items() if seen.piece}
+    in_view = {cell for cell, seen in sightings.items() if not seen.covered}
+    # A line at the edge that is mostly plain table holds a stray, and is no part of the grid.
+    cells = solid_core(largest_group(ruled | occupied), gaps=in_view)
+    if len(cells & ruled) < FEWEST_RULED:
+        return None
+    extent = extent_of(cells)
+    shorter, longer = sorted((extent.columns, extent.rows))
+    return extent if shorter >= FEWEST_RULED and longer <= LONGEST_PRINTED else None
+
+
+def floor_of(pieces: Mapping[Cell, Piece]) -> Extent | None:
+    """Where tiles are laid out to be played on: a solid field, mostly of one colour."""
+    core = solid_core(pieces) if len(pieces) >= SMALLEST_FLOOR else set()
+    if len(core) < SMALLEST_FLOOR or filled_share(core) < SOLID:
+        return None
+    colours = Counter(tile.colour for tile in map(pieces.get, core) if isinstance(tile, Tile))
+    return extent_of(core) if max(colours.values(), default=0) > ONE_COLOUR * len(core) else None
+
+
+def pieces_of(sightings: Mapping[Cell, Sighting]) -> dict[Cell, Piece]:
+    return {cell: seen.piece for cell, seen in sightings.items() if seen.piece}
+
+
+def on_board(sightings: Mapping[Cell, Sighting]) -> set[Cell]:
+    """The printed grid and what touches its tiles; or a floor; or the largest group of tiles."""
+    pieces, printed = pieces_of(sightings), printed_grid(sightings)
+    occupied = set(pieces)
+    if printed is None and (floor := floor_of(pieces)):
+        return occupied.intersection(floor)
+    if printed is None:
+        hidden = {cell for cell, seen in sightings.items() if seen.covered}
+        return max(
+            (group & occupied for group in groups(occupied | hidden)), key=len, default=set()
+        )
+    inside = sightings.keys() & set(printed)
+    return inside.union(*(group for group in groups(occupied) if group & inside))

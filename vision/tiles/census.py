@@ -1,0 +1,194 @@
+"""Every flat tile in the picture, on the board or off it, and which were seen to be put down."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+import cv2
+import numpy as np
+
+from calibration.fitting import Marks
+from calibration.grid import Grid, Points
+from models.channels import Kind
+from referee.pieces import Tile
+from vision.frames import Picture
+from vision.lesson.model import Lesson
+from vision.motion.arms import Reach
+from vision.motion.look import Look
+from vision.motion.thumbnail import Mask, Thumbnail
+from vision.tiles.cell_reading import Sighting
+from vision.tiles.detector import SMALLEST_TILE, find_marks, marks_within
+from vision.tiles.own_frames import read_alone
+
+FRESH = 0.15
+"""The share of a tile's place that must look different, for it to have come or gone."""
+SAME_SPOT, NUDGED, OVERLAPPING = 0.4, 0.8, 0.7
+"""In tile widths."""
+MOST_LAID, MOST_LIFTED = 3, 2
+"""More in one look are being tipped out or swept up, not played."""
+SAME_WIDTH = 1.25
+PLAIN_MARK = 0.75
+"""A flecked table gives weaker marks everywhere: those count only if the reader agrees."""
+MOST_READ = 90
+FEWEST_PIXELS = 4
+
+
+@dataclass(frozen=True)
+class Laying:
+    order: int
+    reach: Reach | None
+
+
+@dataclass(eq=False)
+class Spot:
+    centre: Points
+    width: float
+    angle: float
+    laying: Laying | None = None
+    """None for a tile that was there before, or came with many others."""
+    loose: bool = False
+    """It lies apart from the game, and stays out of it though the game may grow up to it."""
+
+    @property
+    def frame(self) -> Grid:
+        return Grid.square(self.centre, self.width, self.angle)
+
+    def widths_to(self, other: "Spot") -> float:
+        return float(np.hypot(*(self.centre - other.centre))) / max(self.width, other.width)
+
+
+@dataclass(frozen=True)
+class Changes:
+    new: Sequence[Spot] = ()
+    stirred: Sequence[Spot] = ()
+    """Old ones that look different."""
+    ruled: Points = field(default_factory=lambda: np.zeros((0, 2)))
+    """Where empty cells of a printed grid have come into view."""
+    attempts: Sequence[Marks] = ()
+    """The finder's work on the whole picture, if it did any."""
+
+
+def as_marks(spots: Sequence[Spot]) -> Marks:
+    centres = np.reshape([spot.centre for spot in spots], (-1, 2))
+    widths, angles = np.reshape([(spot.width, spot.angle) for spot in spots], (-1, 2)).T
+    return Marks(centres, widths, angles, np.ones(len(spots)), np.ones(len(spots), bool))
+
+
+class Census:
+    """Looks only where the picture has changed, so a table full of spare tiles costs nothing."""
+
+    def __init__(self, lesson: Lesson | None) -> None:
+        self.spots: list[Spot] = []
+        self._lesson, self._order = lesson, count()
+        self._earlier: tuple[Picture, Thumbnail] | None = None
+        self._put_off: Mask | None = None
+
+    def update(self, look: Look, width: float | None, put_off: Mask | None) -> Changes:
+        """`width` is a tile's, if it is known. Changes within `put_off` wait for a later look."""
+        thumbnail, earlier = look.thumbnail, self._earlier
+        self._earlier = look.picture, thumbnail
+        if earlier is None or earlier[0].shape != look.picture.shape:
+            earlier, self.spots, self._put_off = None, [], None
+        changes = look.changes_since(earlier[1]) if earlier and not look.new_view else None
+        changes = ~thumbnail.blank() if changes is None else changes
+        changes = changes if self._put_off is None else changes | self._put_off
+        self._put_off = None if put_off is None else changes & put_off
+        changes = changes if put_off is None else changes & ~put_off
+        side = max(1, round((width or SMALLEST_TILE) * thumbnail.scale * 0.8))
+        likely = (cv2.blur(changes, (side, side)) > FRESH * 255).view(np.uint8)
+        if cv2.countNonZero(likely) < FEWEST_PIXELS:
+            return Changes()
+
+        def fresh(marks: Marks) -> Marks:
+            typical = float(np.median(marks.pitches)) if len(marks.pitches) else 1.0
+            return marks.only(thumbnail.shares(changes, marks.centres, typical) > FRESH)
+
+        if width is None:
+            attempts = found = list(find_marks(look.picture))
+        else:
+            box = np.array(cv2.boundingRect(likely)) / thumbnail.scale
+            attempts, found = [], [marks_within(look.picture, box, width)]
+        found = [fresh(marks) for marks in found]
+        at_stake = [
+            spot
+            for spot in self.spots
+            if thumbnail.shares(changes, spot.centre[None], spot.width)[0] > FRESH
+        ]
+        unknown, staying = self._sort_out(found)
+        gone = [s for s in at_stake if s not in staying and self._is_gone(look, s)]
+        self.spots = [spot for spot in self.spots if spot not in gone]
+        new = self._clear_of_each_other(look.picture, unknown)
+        self.spots += new
+        if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED:
+            new = self._note_layings(look, earlier, new, gone)
+        ruled = max((marks.centres[~marks.tiles] for marks in found), key=len, default=None)
+        stirred = [spot for spot in at_stake if spot not in gone]
+        return Changes(new, stirred, Changes().ruled if ruled is None else ruled, attempts)
+
+    def _sort_out(self, attempts: Sequence[Marks]) -> tuple[list[tuple[float, Spot]], set[Spot]]:
+        """The marks that are no known tile, each with its strength; and the tiles that stay."""
+        centres, new, staying = as_marks(self.spots).centres, [], set()
+        for marks in attempts:
+            marks = marks.only(marks.tiles)
+            for centre, width, angle, strength in zip(
+                marks.centres, marks.pitches, marks.angles, marks.strengths, strict=True
+            ):
+                spot = Spot(centre, float(width), float(angle))
+                gaps = np.hypot(*(centres - centre).T)
+                nearest = self.spots[np.argmin(gaps)] if self.spots else None
+                if not (nearest and _alike(spot, nearest, SAME_SPOT)):
+                    new.append((float(strength), spot))
+                elif strength > PLAIN_MARK:
+                    staying.add(nearest)
+        return sorted(new, key=lambda each: -each[0])[:MOST_READ], staying
+
+    def _clear_of_each_other(self, picture: Picture, new: list[tuple[float, Spot]]) -> list[Spot]:
+        """Those that the reader also takes for tiles. Of two that overlap, the clearer counts."""
+        read: list[tuple[float, Spot]] = []
+        for strength, spot in new:
+            if any(_alike(spot, other, SAME_SPOT) for _, other in read):
+                continue
+            seen = read_alone(picture, spot.frame, self._lesson)
+            if seen and _surely_a_tile(seen):
+                read.append((strength * seen.confidence, spot))
+        kept: list[Spot] = []
+        for _, spot in sorted(read, key=lambda each: -each[0]):
+            if all(spot.widths_to(other) > OVERLAPPING for other in (*kept, *self.spots)):
+                kept.append(spot)
+        return kept
+
+    def _is_gone(self, look: Look, spot: Spot) -> bool:
+        seen = read_alone(look.picture, spot.frame, self._lesson)
+        if seen is None or _surely_a_tile(seen):
+            return seen is None
+        return look.new_table or not (seen.covered or seen.piece)
+
+    def _note_layings(
+        self, look: Look, earlier: tuple[Picture, Thumbnail], new: list[Spot], gone: list[Spot]
+    ) -> list[Spot]:
+        """Gives those that are really new, and not old ones pushed aside."""
+        arrived = []
+        for spot in new:
+            if nudged := next((old for old in gone if _alike(spot, old, NUDGED)), None):
+                spot.laying, spot.loose = nudged.laying, nudged.loose and not nudged.laying
+                continue
+            arrived.append(spot)
+            reach = look.reach_to(spot.centre, spot.width)
+            if (gone or not reach) and look.upheaval_since(earlier[1]):
+                continue
+            before = read_alone(earlier[0], spot.frame, self._lesson)
+            if not (before and before.piece):
+                spot.laying = Laying(next(self._order), reach)
+        return arrived
+
+
+def _alike(one: Spot, other: Spot, within: float) -> bool:
+    ratio = one.width / other.width
+    return one.widths_to(other) < within and max(ratio, 1 / ratio) < SAME_WIDTH
+
+
+def _surely_a_tile(seen: Sighting) -> bool:
+    """Any pale or dark square is a blank of sorts, so it takes more to be sure of one."""
+    if not isinstance(seen.piece, Tile):
+        return False
+    return seen.chances[Kind.EMPTY] < (0.1 if seen.piece.strokes else 0.01)

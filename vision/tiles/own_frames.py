@@ -1,0 +1,122 @@
+"""A tile is not a cell: each has its own centre, size and angle, and can be read in those."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.fitting import WEAKEST_SEED, Marks, fit_grid, lattice_around
+from calibration.grid import Grid, Points
+from calibration.realign import named_alike
+from models.channels import CELL_PIXELS, window_to_cells
+from referee.pieces import Cell, Extent, Tile
+from vision.frames import Picture
+from vision.lesson.model import Lesson
+from vision.tiles.cell_reader import Sightings, read_cells, straighten
+from vision.tiles.cell_reading import Sighting
+from vision.tiles.detector import marks_at
+
+WINDOW_SCALE = 0.6
+"""Leaves the finder enough pixels of a tile in the roomiest cell."""
+FILLING, CENTRED, SQUARE = 0.85, 0.2, np.radians(10)
+"""A tile that is smaller, or farther off in cells, or more askew, is read in its own frame."""
+ACROSS_LINES, TURNED_AWAY = 0.3, np.radians(27)
+TOUCHING = 1.1
+"""The most from one tile's centre to the next, in their own widths."""
+_ONE_CELL = Extent(Cell(0, 0), 1, 1)
+
+
+@dataclass(frozen=True)
+class Placed:
+    """The tiles in a part of a grid."""
+
+    window: Grid
+    """From the pixels of the straightened window, in which `marks` are, to the picture's."""
+    marks: Marks
+    places: Points
+    """Of each mark, in cells."""
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [Cell(*cell) for cell in np.rint(self.places).astype(int).tolist()]
+
+    @property
+    def offsets(self) -> Points:
+        return np.asarray(np.abs(self.places - np.rint(self.places)).max(axis=1, initial=0))
+
+    def frame(self, index: int) -> Grid:
+        marks = self.marks
+        own = Grid.square(marks.centres[index], marks.pitches[index], marks.angles[index])
+        return Grid(self.window.homography @ own.homography)
+
+    def among(self, cells: Collection[Cell]) -> "Placed":
+        chosen = np.array([cell in cells for cell in self.cells], bool)
+        return Placed(self.window, self.marks.only(chosen), self.places[chosen])
+
+
+def find_tiles(picture: Picture, grid: Grid, extent: Extent) -> Placed:
+    marks = marks_at(straighten(picture, grid, extent), WINDOW_SCALE)
+    marks = marks.only(marks.tiles & (marks.strengths > WEAKEST_SEED))
+    to_cells = window_to_cells(extent.corner.column, extent.corner.row + extent.rows - 1)
+    placed = Placed(
+        Grid(grid.homography @ to_cells), marks, Grid(to_cells).to_picture(marks.centres)
+    )
+    return placed.among(set(extent))
+
+
+def read_alone(
+    picture: Picture, frame: Grid, lesson: Lesson | None, sides: tuple[int, ...] = (0,)
+) -> Sighting | None:
+    """What lies on cell (0, 0) of `frame`, unless that is out of view."""
+    return read_cells(picture, frame, _ONE_CELL, sides, lesson).get(Cell(0, 0))
+
+
+def read_misfits(
+    picture: Picture,
+    tiles: Placed,
+    sightings: Mapping[Cell, Sighting],
+    lesson: Lesson | None,
+    sides: tuple[int, ...] = (0, 5),
+) -> Sightings:
+    """Better sightings for those of the cells whose tiles do not fit them."""
+    marks, better = tiles.marks, {}
+    misfits = (
+        (marks.pitches < FILLING * CELL_PIXELS)
+        | (tiles.offsets > CENTRED)
+        | (np.abs(marks.angles) > SQUARE)
+    )
+    for index, cell in reversed(list(enumerate(tiles.cells))):
+        first = sightings.get(cell)
+        if misfits[index] and first and not first.covered and not first.standing:
+            own = read_alone(picture, tiles.frame(index), lesson, sides)
+            if own and isinstance(own.piece, Tile) and not own.doubtful:
+                better[cell] = own
+    return better
+
+
+def trued_to(grid: Grid, tiles: Placed) -> Grid:
+    """For a bare table, where a crooked first tile or a low camera may have misled the grid."""
+    pixels = grid.to_picture(tiles.places)
+    return fit_grid(grid, tiles.cells, pixels, tiles.marks.strengths, slack=4)
+
+
+def snapped_grid(grid: Grid, tiles: Placed) -> Grid | None:
+    """The tiles' own grid, if they hold together across the lines of this one.
+
+    The tile that is truest to its cell keeps that cell's name.
+    """
+    marks = tiles.marks
+    if len(marks.pitches) < 2:
+        return None
+    if tiles.offsets.max() < ACROSS_LINES and np.abs(marks.angles).min() < TURNED_AWAY:
+        return None
+    anchor = int(np.argmin(tiles.offsets))
+    lattice = lattice_around(marks, anchor, reaches=(1,))
+    spacing = np.linalg.norm(marks.centres[:, None] - marks.centres, axis=2) / marks.pitches
+    touching = np.sort(spacing, axis=1)[:, 1] < TOUCHING
+    # One may be a foul that lies apart, once there are enough to be sure of the rest.
+    strays = len(touching) - np.count_nonzero(touching[lattice.members])
+    if strays > (len(touching) > 3) or not touching[np.argmax(tiles.offsets)]:
+        return None
+    own = Grid(tiles.window.homography @ lattice.grid.homography)
+    return named_alike(own, grid, tiles.cells[anchor])
