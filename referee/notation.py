@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from referee.pieces import Cell
 
@@ -12,6 +13,7 @@ LETTERS = 26
 _DASHES = re.compile("[\u2010-\u2015\u2212\u2192]|->|-+")
 
 
+@lru_cache(maxsize=4096)
 def tidy(text: str) -> str:
     """Lower case, single spaces, plain dashes with no space about them."""
     text = unicodedata.normalize("NFKC", text).lower()

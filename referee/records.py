@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from referee.games import GAMES, find_game, opening
@@ -12,6 +14,7 @@ from referee.notation import CELL, quoted, tidy
 from referee.rules import InvalidMoveError, Position, RefereeError, Setup
 
 LONGEST_LINE = 1000  # characters, comments apart
+REMEMBERED_LINES = 4096  # a long record repeats itself, since a game has only so many moves
 _COMMENT = re.compile(r"#.*|//.*|\([^()]*\)|\{[^{}]*\}")
 _NUMBER = re.compile(r"(?:^|(?<=[ ,;]))\d{1,5} ?[.):]+ ?|^\d{1,5} (?=[a-z])|^[-*\u2022] ?")
 _HEADER = re.compile(r"([a-z][a-z -]*?) ?[:=] ?(.*)")
@@ -37,15 +40,16 @@ class Record:
 
 def parse_record(text: str) -> Record:
     """Raises RecordError."""
-    lines = list(_lines(text))
-    headers, body = _split(lines)
-    position = _opening(headers, lines[0][0] if lines else 1)
+    first_line = next(_lines(text), (1, ""))[0]
+    headers, body = _split(_lines(text))
+    position = _opening(headers, first_line)
+    moves_on = lru_cache(REMEMBERED_LINES)(lambda line: tuple(_moves(position, line)))
     moves: list[tuple[int, str]] = []
     for number, line in body:
         try:
-            moves += [(number, move) for move in _moves(position, line)]
+            moves += [(number, move) for move in moves_on(line)]
         except InvalidMoveError as error:
-            is_title = number == lines[0][0] or number < headers["game"][0]
+            is_title = number == first_line or number < headers["game"][0]
             if not is_title or re.match(rf"{CELL}\b", line):
                 raise RecordError(str(error), number) from error
     return Record(position.setup, tuple(moves))
@@ -59,8 +63,8 @@ def record_text(setup: Setup, moves: Iterable[str]) -> str:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, raw in enumerate(re.split(r"\r\n|[\r\n]", text), 1):
-        line = _COMMENT.sub(" ", raw)
+    for number, raw in enumerate(io.StringIO(text, newline=None), 1):
+        line = _COMMENT.sub(" ", raw.rstrip("\n"))
         if len(line) > LONGEST_LINE:
             raise RecordError("this line is too long for a record: put one move on a line", number)
         if (line := tidy(line)).strip("-=*_ "):
@@ -68,7 +72,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _split(
-    lines: list[tuple[int, str]],
+    lines: Iterable[tuple[int, str]],
 ) -> tuple[dict[str, tuple[int, str]], list[tuple[int, str]]]:
     """The headers by name, and the other lines."""
     known = {"game", "players", "rules", *(name for g in GAMES.values() for name in g.options)}
