@@ -11,7 +11,8 @@ class BadInput(Exception):  # noqa: N818
 
 def one_line(text: str) -> str:
     """The text with nothing in it that a terminal would obey."""
-    return "".join(mark if mark.isprintable() else "?" for mark in " ".join(text.split()))
+    line = " ".join(text.split())
+    return line if line.isprintable() else "".join(c if c.isprintable() else "?" for c in line)
 
 
 def warn(message: str) -> None:

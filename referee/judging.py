@@ -6,22 +6,42 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from referee.games import opening
 from referee.history import GameHistory, judged, replay
 from referee.records import Record
-from referee.verdicts import Corrected, Fouled, Learnt, Moved, Named, Started, TookBack, Verdict
+from referee.rules import End
+from referee.verdicts import (
+    Corrected,
+    Finished,
+    Fouled,
+    Learnt,
+    Moved,
+    Named,
+    Started,
+    TookBack,
+    Verdict,
+)
 
 
 def judge_record(record: Record) -> Iterator[tuple[int | None, Verdict]]:
     """`Started`, then each verdict with the number of its line."""
-    started = Started(record.setup)
-    history = GameHistory(started)
-    yield None, started
+    position = opening(record.setup)
+    yield None, Started(record.setup)
+    fouls: dict[str, Fouled] = {}  # of this position, where a long record may stay for good
     for line, text in record.moves:
-        move = history.position.move(text)
-        for verdict in _entered(history, judged(history.position, move)):
-            yield line, verdict
-        # A record cannot take a move back, so a long one need not fill the memory.
-        del history.steps[:-1]
+        if text in fouls:
+            yield line, fouls[text]
+            continue
+        move = position.move(text)
+        verdict = judged(position, move)
+        yield line, verdict
+        if isinstance(verdict, Fouled):
+            fouls[text] = verdict
+            continue
+        position = position.ended() if isinstance(move, End) else position.play_unchecked(move)
+        fouls.clear()
+        if position.result:
+            yield line, Finished(position.result.winner)
 
 
 def judge_events(events: Iterable[Mapping[str, Any]]) -> Iterator[tuple[int, Verdict]]:
@@ -41,11 +61,3 @@ def _afresh(history: GameHistory, logged: Verdict) -> Iterator[Verdict]:
     elif isinstance(logged, Learnt):
         history.enter(logged)
     yield from history.owed()
-
-
-def _entered(history: GameHistory, verdict: Verdict) -> Iterator[Verdict]:
-    history.enter(verdict)
-    yield verdict
-    for result in history.owed():
-        history.enter(result)
-        yield result

@@ -10,10 +10,12 @@ from referee.pieces import Cell
 
 CELL = r"[a-z]\d{1,2}"
 LETTERS = 26
+REMEMBERED_TEXTS = 4096
+"""Size of the caches of parsed text. A game has only so many moves, however long it goes on."""
 _DASHES = re.compile("[\u2010-\u2015\u2212\u2192]|->|-+")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(REMEMBERED_TEXTS)
 def tidy(text: str) -> str:
     """Lower case, single spaces, plain dashes with no space about them."""
     text = unicodedata.normalize("NFKC", text).lower()

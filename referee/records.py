@@ -10,11 +10,10 @@ from functools import lru_cache
 from typing import Any
 
 from referee.games import GAMES, find_game, opening
-from referee.notation import CELL, quoted, tidy
+from referee.notation import CELL, REMEMBERED_TEXTS, quoted, tidy
 from referee.rules import InvalidMoveError, Position, RefereeError, Setup
 
 LONGEST_LINE = 1000  # characters, comments apart
-REMEMBERED_LINES = 4096  # a long record repeats itself, since a game has only so many moves
 _COMMENT = re.compile(r"#.*|//.*|\([^()]*\)|\{[^{}]*\}")
 _NUMBER = re.compile(r"(?:^|(?<=[ ,;]))\d{1,5} ?[.):]+ ?|^\d{1,5} (?=[a-z])|^[-*\u2022] ?")
 _HEADER = re.compile(r"([a-z][a-z -]*?) ?[:=] ?(.*)")
@@ -43,7 +42,7 @@ def parse_record(text: str) -> Record:
     first_line = next(_lines(text), (1, ""))[0]
     headers, body = _split(_lines(text))
     position = _opening(headers, first_line)
-    moves_on = lru_cache(REMEMBERED_LINES)(lambda line: tuple(_moves(position, line)))
+    moves_on = lru_cache(REMEMBERED_TEXTS)(lambda line: tuple(_moves(position, line)))
     moves: list[tuple[int, str]] = []
     for number, line in body:
         try:

@@ -1,6 +1,7 @@
 """`gemji check`: judge typed records and logs."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -28,18 +29,22 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
 ) -> None:
     """Judge every move of typed records and logs. The status is 1 if any is illegal."""
-
     any_illegal = False
     for path in paths:
-        judged = list(_judge(path))
-        for line in _as_json(path, judged) if as_json else _for_people(path, judged):
-            print(line)
-        any_illegal |= any(isinstance(verdict, Fouled) for _, verdict in judged)
+        game, counts = "", Counter[type]()
+        for number, verdict in _judge(path):
+            game = verdict.setup.game if isinstance(verdict, Started) else game
+            counts[type(verdict)] += 1
+            print(_json(path, number, verdict) if as_json else _words(path, number, verdict, game))
+        if not as_json:
+            print(f"{counts[Moved]} legal, {counts[Fouled]} illegal.")
+        any_illegal |= Fouled in counts
     if any_illegal:
         raise typer.Exit(ILLEGAL_STATUS)
 
 
 def _judge(path: Path) -> Iterator[Judged]:
+    """Bad input is refused before the first verdict."""
     games = log_format.read_log_or_record(path)
     if isinstance(games, str):
         try:
@@ -47,33 +52,22 @@ def _judge(path: Path) -> Iterator[Judged]:
         except RefereeError as error:
             raise BadInput(f"{path}, {error}.") from error
         return
+    judged: list[Judged] = []
     for game in games:
         try:
-            yield from ((game.lines[at][0], verdict) for at, verdict in judge_events(game.events))
+            judged += ((game.lines[at][0], verdict) for at, verdict in judge_events(game.events))
         except EventError as error:
             raise game.refusal(error) from error
+    yield from judged
 
 
-def _as_json(path: Path, judged: list[Judged]) -> Iterator[str]:
-
-    for number, verdict in judged:
-        event = to_event(verdict)
-        if event["type"] == "game":
-            yield json.dumps(
-                {"type": "game", "format": log_format.FORMAT, **event, "file": str(path)}
-            )
-        else:
-            yield json.dumps(event | {"line": number})
+def _json(path: Path, number: int | None, verdict: Verdict) -> str:
+    event = to_event(verdict)
+    if isinstance(verdict, Started):
+        return json.dumps({"type": "game", "format": log_format.FORMAT, **event, "file": str(path)})
+    return json.dumps(event | {"line": number})
 
 
-def _for_people(path: Path, judged: list[Judged]) -> Iterator[str]:
-
-    game = ""
-    for number, verdict in judged:
-        if isinstance(verdict, Started):
-            game = verdict.setup.game
-            yield one_line(f"{path}: {written_with_reason(verdict, game)}")
-        else:
-            yield f"{number:5}  {one_line(written_with_reason(verdict, game))}"
-    legal, illegal = (sum(isinstance(v, kind) for _, v in judged) for kind in (Moved, Fouled))
-    yield f"{legal} legal, {illegal} illegal."
+def _words(path: Path, number: int | None, verdict: Verdict, game: str) -> str:
+    words = one_line(written_with_reason(verdict, game))
+    return one_line(f"{path}: {words}") if isinstance(verdict, Started) else f"{number:5}  {words}"

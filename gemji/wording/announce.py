@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from gemji.config.settings import Speech
 from gemji.wording import common, opponent
@@ -119,6 +120,7 @@ def joined(announcements: Iterable[Announcement]) -> Announcement:
     )
 
 
+@lru_cache(maxsize=1024)
 def reason(foul: Fouled, game: str) -> str:
     """Why a move is illegal, for a written record."""
     phrases = _foul_line(foul, game).said(count_blanks(foul.foul.number), with_cure=False)

@@ -86,11 +86,12 @@ def _arc(start: Point, end: Point) -> tuple[Point, ...]:
 
 def mine_of(corrections: Mapping[str, str]) -> Mine:
     """Raises SetupError."""
-    return _mine(*(tidy(corrections.get(name, FACTS[name]).replace(",", " ")) for name in FACTS))
+    return _mine(*(corrections.get(name, built_in) for name, built_in in FACTS.items()))
 
 
 @lru_cache(maxsize=4)
-def _mine(starts: str, walls: str, rails: str, tiles: str) -> Mine:
+def _mine(*facts: str) -> Mine:
+    starts, walls, rails, tiles = (tidy(fact.replace(",", " ")) for fact in facts)
     edges = [_edge(word, "walls") for word in walls.split()]
     both_sides = frozenset([*edges, *(edge.facing for edge in edges)])
     return Mine(_starts(starts), both_sides, _rails(rails), _faces(tiles))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from referee.games.gemmea.board import CENTRE, CROSS, HOME, Edge, Mine
+from referee.games.gemmea.board import ARMS, CENTRE, CROSS, HOME, Edge, Mine
 from referee.pieces import Cell
 from referee.rules import Foul
 
@@ -50,6 +50,11 @@ class Terrain:
             pushed, carts[arrival.cell] = carts.get(arrival.cell), moving
             moving = pushed
         return CartRun(tuple(arrival.cell for arrival in arrivals), carts, None, tuple(boosts))
+
+    def may_stop_on(self, leaving: Edge, cell: Cell) -> bool:
+        """Quick to tell: only a rail, a Boost or the centre takes a cart past the next cell."""
+        beyond = leaving.beyond
+        return beyond == cell or beyond not in ARMS or beyond in self.boosts
 
     def _arrival(self, leaving: Edge, boosts: list[Cell]) -> Edge | Foul:
         """Where one cart comes to rest, and which way it is heading. Adds to `boosts`."""

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from referee.games.gemmea.board import CENTRE, HOME
 from referee.games.gemmea.tracks import MOST_TILES
-from referee.notation import CELL, cell_name, parse_cell, quoted
+from referee.notation import CELL, REMEMBERED_TEXTS, cell_name, parse_cell, quoted
 from referee.pieces import Cell, Track
 from referee.rules import Deed, InvalidMoveError, Move
 
@@ -66,6 +67,7 @@ class Turn(Move):
         return Deed("-".join(kinds) or "skip", tuple(cells))
 
 
+@lru_cache(REMEMBERED_TEXTS)
 def parse_turn(text: str) -> Turn:
     if text in ("skip", "skips", "pass"):
         return Turn()

@@ -62,17 +62,19 @@ class Gemmea(Position[Turn]):
     def runs(self, start: Cell, tiles: tuple[Track, ...] = ()) -> list[CartRun]:
         """What may become of a cart, fouls too, over these tiles or else over any."""
         if tiles:
-            ends = tracks.track_ends(self.mine, start, tiles)
-            return [self._ground.run(start, end) for end in ends]
+            return [self._ground.run(start, end) for end in self._track_ends(start, tiles)]
         if start not in self._runs:
-            self._runs[start] = [self._ground.run(start, end) for end in self._track_ends(start)]
+            ends = dict.fromkeys(self._track_ends(start))
+            self._runs[start] = [self._ground.run(start, end) for end in ends]
         return self._runs[start]
 
-    def _track_ends(self, start: Cell) -> Iterable[Edge]:
-        """Over any tiles that have room."""
+    def _track_ends(self, start: Cell, tiles: tuple[Track, ...] = ()) -> Iterable[Edge]:
+        """Of these tiles; or else of any that have room, once for each way to lay them."""
+        if tiles:
+            return tracks.track_ends(self.mine, start, tiles)
         taken = {*self.carts, *self.on_top}
         every = tracks.footprints(self.mine, start)
-        return dict.fromkeys(end for cells, end in every if taken.isdisjoint(cells))
+        return (end for cells, end in every if taken.isdisjoint(cells))
 
     def trips(self, start: Cell, tiles: tuple[Track, ...] = ()) -> dict[Trip, CartRun]:
         """The legal ones among `runs`."""
@@ -159,10 +161,16 @@ class Gemmea(Position[Turn]):
         return None if self._run_of(trip) else self._why_not(trip)
 
     def _run_of(self, trip: Trip) -> CartRun | None:
-        legal = (run for run in self.runs(trip.start, trip.tiles) if not run.foul)
-        return next(
-            (r for r in legal if (r.stops[0], _pushed_to(r)) == (trip.end, trip.push)), None
-        )
+        if trip not in self._run_by_trip:
+            ends = dict.fromkeys(self._track_ends(trip.start, trip.tiles))
+            ground = self._ground
+            runs = (
+                ground.run(trip.start, end) for end in ends if ground.may_stop_on(end, trip.end)
+            )
+            legal = (run for run in runs if not run.foul)
+            found = (r for r in legal if (r.stops[0], _pushed_to(r)) == (trip.end, trip.push))
+            self._run_by_trip[trip] = next(found, None)
+        return self._run_by_trip[trip]
 
     def _why_not(self, trip: Trip) -> Foul:
         cells, runs = (trip.end, trip.start), self.runs(trip.start, trip.tiles)
@@ -207,7 +215,7 @@ class Gemmea(Position[Turn]):
         mover, halfway = self._mover(move), self.with_token(move)
         carts = halfway._carts_after(move.trip) if move.trip else self.carts
         assert carts is not None
-        return replace(halfway, to_move=mover).after(carts)
+        return Gemmea(self.setup, carts, halfway.tokens, 3 - mover, _result(carts, mover))
 
     def after(self, carts: Mapping[Cell, int]) -> Gemmea:
         """Once the turn is over, and has left the carts so."""
@@ -291,6 +299,10 @@ class Gemmea(Position[Turn]):
 
     @cached_property
     def _runs(self) -> dict[Cell, list[CartRun]]:
+        return {}
+
+    @cached_property
+    def _run_by_trip(self) -> dict[Trip, CartRun | None]:
         return {}
 
     @cached_property

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from referee.games.maze.paths import SIZE, UNREAD
-from referee.notation import CELL, cell_name, parse_cell, quoted
+from referee.notation import CELL, REMEMBERED_TEXTS, cell_name, parse_cell, quoted
 from referee.pieces import Cell
 from referee.rules import Deed, InvalidMoveError, Move, SetupError
 
@@ -48,6 +49,7 @@ class Pass(Move):
         return Deed("pass")
 
 
+@lru_cache(REMEMBERED_TEXTS)
 def parse_move(text: str) -> Wall | Walk | Pass:
     if text in ("pass", "passes"):
         return Pass()
