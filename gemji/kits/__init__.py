@@ -15,7 +15,7 @@ __all__ = ["KITS", "PAPERS", "is_kit", "kits_for", "make_pdf"]
 
 
 @dataclass(frozen=True)
-class Kit:
+class Printable:
     label: str
     draw: Callable[[Sheets], None]
     games: tuple[str, ...] = ()
@@ -25,13 +25,13 @@ class Kit:
 
 _TILE_GAMES = tuple(name for name, game in GAMES.items() if not game.printed_board)
 
-KITS: dict[str, Kit] = {
-    "tiles": Kit("Stand-in tiles", tiles.draw, _TILE_GAMES),
-    "roots": Kit("Grid of five by five", roots.draw, ("roots",), roots.draw),
-    "gemmea": Kit("Board and pieces", gemmea.draw, ("gemmea",)),
-    "chessboard": Kit("Lens pattern", chessboard.draw),
+KITS: dict[str, Printable] = {
+    "tiles": Printable("Stand-in tiles", tiles.draw, _TILE_GAMES),
+    "roots": Printable("Grid of five by five", roots.draw, ("roots",), roots.draw),
+    "gemmea": Printable("Board and pieces", gemmea.draw, ("gemmea",)),
+    "chessboard": Printable("Lens pattern", chessboard.draw),
     **{
-        f"{game}-rules": Kit("Rule sheet", partial(rule_sheet.draw, words.rulebook), (game,))
+        f"{game}-rules": Printable("Rule sheet", partial(rule_sheet.draw, words.rulebook), (game,))
         for game, words in WORDINGS.items()
     },
 }

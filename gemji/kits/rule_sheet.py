@@ -8,7 +8,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from gemji.kits.diagrams import draw_verdict, draw_view
 from gemji.kits.sheets import ACCENT, BODY_TOP_MM, BOLD, GREY, INK, PLAIN, WIDTH_MM, Sheets
-from gemji.wording.rulebook import Example, Rulebook, Section
+from gemji.wording.rulebook import Illustration, Rulebook, Section
 
 TEXT_MM, LINE_MM = 3.45, 4.6
 SMALL_MM, SMALL_LINE_MM = 2.8, 3.5
@@ -87,39 +87,39 @@ def _text_height(section: Section, width: float) -> float:
     return HEADING_LINE_MM + sum(lengths)
 
 
-def _across(examples: Sequence[Example]) -> int:
+def _across(examples: Sequence[Illustration]) -> int:
     narrow = all(example.view.extent.columns <= NARROW_CELLS for example in examples)
     return 3 if len(examples) == 3 and narrow else 2 if len(examples) > 1 else 1
 
 
-def _width(examples: Sequence[Example]) -> float:
+def _width(examples: Sequence[Illustration]) -> float:
     return (WIDTH_MM - EXAMPLES_LEFT_MM + GAP_MM) / _across(examples) - GAP_MM
 
 
-def _rows(examples: Sequence[Example]) -> list[Sequence[Example]]:
+def _rows(examples: Sequence[Illustration]) -> list[Sequence[Illustration]]:
     across = _across(examples)
     return [examples[first : first + across] for first in range(0, len(examples), across)]
 
 
-def _cell_mm(example: Example, width: float) -> float:
+def _cell_mm(example: Illustration, width: float) -> float:
     extent = example.view.extent
     return min(LARGEST_CELL_MM, width / extent.columns, TALLEST_EXAMPLE_MM / extent.rows)
 
 
-def _board_height(row: Sequence[Example], width: float) -> float:
+def _board_height(row: Sequence[Illustration], width: float) -> float:
     return max(_cell_mm(example, width) * example.view.extent.rows for example in row)
 
 
-def _caption(example: Example, width: float) -> list[str]:
+def _caption(example: Illustration, width: float) -> list[str]:
     return list(simpleSplit(example.caption, PLAIN, SMALL_MM, width - VERDICT_MM))
 
 
-def _row_height(row: Sequence[Example], width: float) -> float:
+def _row_height(row: Sequence[Illustration], width: float) -> float:
     lines = max(len(_caption(example, width)) for example in row)
     return _board_height(row, width) + lines * SMALL_LINE_MM + GAP_MM / 2
 
 
-def _draw_examples(sheets: Sheets, examples: Sequence[Example], top: float) -> None:
+def _draw_examples(sheets: Sheets, examples: Sequence[Illustration], top: float) -> None:
     width = _width(examples)
     for row in _rows(examples):
         bottom = top - _board_height(row, width)

@@ -11,7 +11,7 @@ from referee.view import View
 
 
 @dataclass(frozen=True)
-class Example:
+class Illustration:
     caption: str
     view: View
     legal: bool | None = None
@@ -22,7 +22,7 @@ class Example:
 class Section:
     heading: str
     paragraphs: tuple[str, ...]
-    examples: tuple[Example, ...] = ()
+    examples: tuple[Illustration, ...] = ()
     leads: tuple[str, ...] = ()
     """If any, a word or a number for the margin of each paragraph."""
 
@@ -36,7 +36,7 @@ class Rulebook:
     credit: str = ""
 
 
-def led(heading: str, points: Mapping[str, str], *examples: Example) -> Section:
+def led(heading: str, points: Mapping[str, str], *examples: Illustration) -> Section:
     return Section(heading, tuple(points.values()), examples, tuple(points))
 
 
@@ -46,28 +46,28 @@ def set_out(position: Position[Any], facts: Mapping[str, str]) -> Position[Any]:
     return position
 
 
-def picture(caption: str, position: Position[Any], shown: str) -> Example:
+def picture(caption: str, position: Position[Any], shown: str) -> Illustration:
     """`shown` names two opposite corners of the part to draw."""
-    return Example(caption, _cropped(position.view(), shown))
+    return Illustration(caption, _cropped(position.view(), shown))
 
 
-def laying(caption: str, position: Position[Any], text: str, shown: str) -> Example:
+def laying(caption: str, position: Position[Any], text: str, shown: str) -> Illustration:
     """A move that puts something down, drawn once it is there."""
     move = position.parse(text)
     foul, cells = position.foul(move), move.deed.cells
     view = position.play_unchecked(move).view()
     view = replace(view, marked=foul.cells) if foul else replace(view, last=cells)
-    return Example(caption, _cropped(view, shown), not foul)
+    return Illustration(caption, _cropped(view, shown), not foul)
 
 
-def moving(caption: str, position: Position[Any], text: str, way: str, shown: str) -> Example:
+def moving(caption: str, position: Position[Any], text: str, way: str, shown: str) -> Illustration:
     """A move of a piece, drawn before it sets out along the cells of `way`."""
     foul, path = position.foul(position.parse(text)), tuple(map(parse_cell, way.split()))
     view = replace(position.view(), path=path, marked=path[-1:] if foul else ())
-    return Example(caption, _cropped(view, shown), not foul)
+    return Illustration(caption, _cropped(view, shown), not foul)
 
 
-def examples_of(sections: Iterable[Section]) -> list[Example]:
+def examples_of(sections: Iterable[Section]) -> list[Illustration]:
     return [example for section in sections for example in section.examples]
 
 
