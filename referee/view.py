@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from referee.pieces import BLANK, Board, Cell, Extent, Sides, Standing, Tile, extent_of
 
@@ -37,6 +39,10 @@ class Shape(StrEnum):
     """Along some sides of the cell. Both of the cells that it parts list it."""
 
 
+FILLING_SHAPES = tuple(shape for shape in Shape if shape not in (Shape.RING, Shape.FENCE))
+"""Those that take up the middle of a cell."""
+
+
 @dataclass(frozen=True)
 class Thing:
     name: str
@@ -54,57 +60,49 @@ class Thing:
         return cls("tile", Shape.TILE, tile=tile)
 
 
-RELEASED_FIELDS = (
-    *("tile", "number", "unread", "home", "blocked"),
-    *("owner", "pawns", "fences", "goal", "token"),
-)
-
-
 @dataclass(frozen=True)
 class Square:
-    """What to draw on one cell, from the bottom up. With nothing set, it is an empty cell."""
+    """What is on one cell, from the bottom up."""
 
-    tile: Tile | None = None
-    number: int | None = None
-    """A figure that says all that matters about the tile, for screens too small for strokes."""
-    unread: bool = False
-    """A tile lies here whose face has not been seen."""
-    home: int | None = None
-    """The player who starts here."""
-    blocked: bool = False
-    """A wall or the like."""
-    owner: int | None = None
-    """The player whose pawns stand here."""
-    pawns: int = 0
-    fences: Sides = BLANK
-    """Walls along these edges. Both of the cells that a wall parts list it."""
-    goal: bool = False
-    """A cell that pawns race to."""
-    token: bool = False
-    """A flat token, under any pawn."""
     things: tuple[Thing, ...] = ()
 
     @classmethod
     def of(cls, *things: Thing) -> Square:
-        by = {thing.shape: thing for thing in things}
-        none = Thing("", None)
-        pawn = by.get(Shape.PAWN, none)
-        return cls(
-            by.get(Shape.TILE, none).tile,
-            by.get(Shape.NUMBER, none).number,
-            Shape.NUMBER in by and by[Shape.NUMBER].number is None,
-            by.get(Shape.RING, none).player,
-            Shape.BRICKS in by or (Shape.CROSS in by and Shape.PAWN not in by),
-            pawn.player,
-            pawn.number or 0,
-            by.get(Shape.FENCE, none).sides,
-            Shape.FLOOR in by,
-            Shape.DISC in by or Shape.CROSS in by,
-            things,
-        )
+        return cls(things)
 
     def drawn_as(self, shape: Shape) -> Thing | None:
         return next((thing for thing in self.things if thing.shape is shape), None)
+
+    def top(self, *shapes: Shape) -> Thing | None:
+        """The uppermost thing of one of these shapes, for a screen with room for only one."""
+        return next((thing for thing in reversed(self.things) if thing.shape in shapes), None)
+
+    # Hidden from the type checker, so that nothing in this project comes to rely on it.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name not in flat_fields(()):
+                raise AttributeError(name)
+            return flat_fields(self.things)[name]
+
+
+@lru_cache(maxsize=256)
+def flat_fields(things: tuple[Thing, ...]) -> Mapping[str, object]:
+    """A square under the public names by which scripts read it, in Python and in JSON."""
+    by, none = {thing.shape: thing for thing in things}, Thing("", None)
+    pawn, number = by.get(Shape.PAWN, none), by.get(Shape.NUMBER, none).number
+    return {
+        "tile": by.get(Shape.TILE, none).tile,
+        "number": number,
+        "unread": Shape.NUMBER in by and number is None,
+        "home": by.get(Shape.RING, none).player,
+        "blocked": Shape.BRICKS in by or (Shape.CROSS in by and pawn is none),
+        "owner": pawn.player,
+        "pawns": pawn.number or 0,
+        "fences": by.get(Shape.FENCE, none).sides,
+        "goal": Shape.FLOOR in by,
+        "token": Shape.DISC in by or Shape.CROSS in by,
+    }
 
 
 @dataclass(frozen=True)

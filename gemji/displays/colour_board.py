@@ -5,7 +5,7 @@ from PIL.ImageDraw import ImageDraw
 from gemji.displays.content import Places, shape_of
 from gemji.displays.drawing import SMOOTH_FONT, Box, Type, write
 from referee.pieces import STEPS, Cell, Colour, Sides, Tile
-from referee.view import Point, Square, View
+from referee.view import FILLING_SHAPES, Point, Shape, Square, View
 
 NIGHT = "#0d1117"
 SLATE = "#232c3a"
@@ -42,7 +42,8 @@ def draw_board(pen: ImageDraw, view: View, places: Places, is_foul: bool) -> Non
     for cell, square in view.squares.items():
         _square(pen, places[cell].inset(places.pitch * GAP), square, is_tiny)
     for cell, square in view.squares.items():
-        _fences(pen, places, cell, square.fences)
+        if fence := square.drawn_as(Shape.FENCE):
+            _fences(pen, places, cell, fence.sides)
     if view.path:
         _path(pen, places, view.path)
     for cell in view.last:
@@ -84,24 +85,30 @@ def _stroke_span(direction: int) -> tuple[float, float]:
 
 
 def _square(pen: ImageDraw, box: Box, square: Square, is_tiny: bool) -> None:
-    has_tile = square.unread or square.number is not None
-    floor = OCHRE if square.goal else STEEL if has_tile else SLATE
+    ground = square.top(Shape.FLOOR, Shape.NUMBER)
+    floor = SLATE if ground is None else OCHRE if ground.shape is Shape.FLOOR else STEEL
     pen.rounded_rectangle(box.corners, box.width * ROUNDING, floor)
-    if square.token:
-        star = [(0.5, 0), (0.64, 0.36), (1, 0.5), (0.64, 0.64)]
-        pen.polygon([box.at(*at) for at in (*star, *((1 - x, 1 - y) for x, y in star))], GOLD)
-    if square.tile:
-        draw_tile(pen, box, square.tile)
-    if square.home:
-        _ring(pen, box, colour_of(square.home), RING_WIDTH * 0.6)
-    if square.blocked:
-        _wall(pen, box)
-    elif square.pawns and square.owner and is_tiny:
-        _tiny_pawn(pen, box, square.owner)
-    elif square.pawns:
-        _pawns(pen, box, square)
-    elif has_tile and not square.tile:
-        _figure(pen, box, "?" if square.number is None else str(square.number), 0.7, IVORY)
+    for thing in square.things:
+        match thing.shape:
+            case Shape.DISC:
+                _star(pen, box)
+            case Shape.TILE if thing.tile:
+                draw_tile(pen, box, thing.tile)
+            case Shape.RING if thing.player:
+                _ring(pen, box, colour_of(thing.player), RING_WIDTH * 0.6)
+            case Shape.BRICKS | Shape.CROSS:
+                _wall(pen, box)
+            case Shape.PAWN if thing.player and is_tiny:
+                _tiny_pawn(pen, box, thing.player)
+            case Shape.PAWN:
+                _pawns(pen, box, thing.player, thing.number or 1)
+            case Shape.NUMBER if thing is square.top(*FILLING_SHAPES):
+                _figure(pen, box, str(thing.number or "?"), 0.7, IVORY)
+
+
+def _star(pen: ImageDraw, box: Box) -> None:
+    half = [(0.5, 0), (0.64, 0.36), (1, 0.5), (0.64, 0.64)]
+    pen.polygon([box.at(*at) for at in (*half, *((1 - x, 1 - y) for x, y in half))], GOLD)
 
 
 def _width(places: Places, share: float) -> int:
@@ -139,17 +146,17 @@ def _wall(pen: ImageDraw, box: Box) -> None:
             pen.line([recipe.at(joint, 0), recipe.at(joint, 1)], STEEL, mortar)
 
 
-def _pawns(pen: ImageDraw, box: Box, square: Square) -> None:
+def _pawns(pen: ImageDraw, box: Box, owner: int | None, count: int) -> None:
     """One pawn bears its owner's number; a stack has a pip for each pawn below that."""
-    is_stack = square.pawns > 1
+    is_stack = count > 1
     badge = box.part(0.15, 0.03, 0.85, 0.73) if is_stack else box.inset(box.width * 0.04)
-    ink = colour_of(square.owner) if square.owner else IVORY
-    if square.owner:
-        draw_badge(pen, badge, square.owner, ink, NIGHT)
+    ink = colour_of(owner) if owner else IVORY
+    if owner:
+        draw_badge(pen, badge, owner, ink, NIGHT)
     else:
         pen.ellipse(badge.corners, ink)
     if is_stack:
-        for place in box.part(0.12, 0.76, 0.88, 0.92).columns(square.pawns):
+        for place in box.part(0.12, 0.76, 0.88, 0.92).columns(count):
             pen.ellipse(place.inset(max(place.width - place.height, 0) / 2, 0).corners, IVORY)
 
 

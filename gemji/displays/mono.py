@@ -6,7 +6,7 @@ from gemji.displays.content import Places, State, is_count, leading_player, role
 from gemji.displays.drawing import CRISP_FONT, Box, Type, write
 from gemji.displays.mono_board import DARK, LIT, PAWN_SIDE, draw_board, draw_pawn
 from gemji.wording.announcements import Screen
-from referee.view import View
+from referee.view import Shape, View
 
 # In pixels.
 BANNER_HEIGHT = 15
@@ -71,7 +71,7 @@ def _banner_words(view: View, state: State) -> str:
 def _counts(pen: ImageDraw.ImageDraw, box: Box, view: View) -> None:
     """Each player's first count, in order of play, beside their pawn where there is room."""
     places = box.columns(len(view.facts))
-    has_pawns = any(square.pawns or square.home for square in view.squares.values())
+    has_pawns = any(square.top(Shape.PAWN, Shape.RING) for square in view.squares.values())
     for player, (place, facts) in enumerate(zip(places, view.facts, strict=True), 1):
         is_leading = player == leading_player(view)
         ink = DARK if is_leading else LIT

@@ -5,7 +5,7 @@ from PIL.ImageDraw import ImageDraw
 from gemji.displays.content import Places
 from gemji.displays.drawing import Box
 from referee.pieces import STEPS, Colour, Tile
-from referee.view import Square, View
+from referee.view import FILLING_SHAPES, Shape, Square, Thing, View
 
 DARK, LIT = 0, 255
 
@@ -72,22 +72,23 @@ def draw_tile(pen: ImageDraw, box: Box, tile: Tile) -> None:
 
 
 def _square(pen: ImageDraw, box: Box, square: Square) -> None:
-    if square.blocked and square.token:
-        _stamp(pen, box, "101 010 101", LIT)
-    elif square.blocked:
-        _wall(pen, box)
-    elif square.pawns and box.width >= PAWN_SIDE:
-        draw_pawn(pen, box, square.owner or 1, LIT)
-    elif square.pawns:
-        _stamp(pen, box, "111 111 111" if square.owner == 1 else "111 101 111", LIT)
-    elif square.number is not None or square.unread:
-        _stamp(pen, box, FIGURES.get(str(square.number), FIGURES["?"]), LIT)
-    elif square.tile:
-        draw_tile(pen, box, square.tile)
-    elif square.token:
-        _stamp(pen, box, "010 111 010", LIT)
-    elif not square.goal:
-        _stamp(pen, box, "1", LIT)
+    match square.top(*FILLING_SHAPES):
+        case Thing(shape=Shape.CROSS):
+            _stamp(pen, box, "101 010 101", LIT)
+        case Thing(shape=Shape.BRICKS):
+            _wall(pen, box)
+        case Thing(shape=Shape.PAWN, player=player) if box.width >= PAWN_SIDE:
+            draw_pawn(pen, box, player or 1, LIT)
+        case Thing(shape=Shape.PAWN, player=player):
+            _stamp(pen, box, "111 111 111" if player == 1 else "111 101 111", LIT)
+        case Thing(shape=Shape.NUMBER, number=number):
+            _stamp(pen, box, FIGURES.get(str(number), FIGURES["?"]), LIT)
+        case Thing(shape=Shape.TILE, tile=Tile() as tile):
+            draw_tile(pen, box, tile)
+        case Thing(shape=Shape.DISC):
+            _stamp(pen, box, "010 111 010", LIT)
+        case None:
+            _stamp(pen, box, "1", LIT)
 
 
 def _path(pen: ImageDraw, boxes: list[Box]) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 
 from referee.notation import cell_name
-from referee.pieces import Board, Cell, Colour, Extent, Sides, Standing, Tile
-from referee.view import Square, View
+from referee.pieces import BLANK, Board, Cell, Colour, Extent, Sides, Standing, Tile
+from referee.view import FILLING_SHAPES, Shape, Square, Thing, View
 
 # Indexed by the strokes' bits: north 1, east 2, south 4, west 8.
 _FACES = {Colour.WHITE: "□╵╶└╷│┌├╴┘─┴┐┤┬┼", Colour.BLACK: "■╹╺┗╻┃┏┣╸┛━┻┓┫┳╋"}
@@ -12,6 +12,7 @@ MARGIN_CELLS = 3
 """How far off the board a marked cell is still drawn."""
 _STACKS = {2: "²", 3: "³"}
 _LEVEL_FENCES = " ‾_="
+_MARKS = {Shape.BRICKS: "###", Shape.CROSS: "###", Shape.DISC: " * ", Shape.FLOOR: " ○ "}
 _EMPTY = " · "
 _UNREAD = " ? "
 
@@ -43,22 +44,23 @@ def board_text(board: Board) -> str:
 
 
 def _square(square: Square) -> str:
-    if square.owner and square.pawns:
-        return f"P{square.owner}{_STACKS.get(square.pawns, ' ')}"
-    if square.blocked:
-        return "###"
-    if square.number:
-        return f" {square.number} "
-    if square.tile:
-        return _tile(square.tile)
-    if square.token:
-        return " * "
-    return _UNREAD if square.unread else " ○ " if square.goal else _EMPTY
+    match square.top(*FILLING_SHAPES):
+        case Thing(shape=Shape.PAWN, player=player, number=count):
+            stack = _STACKS.get(count or 1, " ")
+            return f"P{player}{stack}" if player else f" ▲{stack}"
+        case Thing(shape=Shape.NUMBER, number=number):
+            return f" {number} " if number else _UNREAD
+        case Thing(shape=Shape.TILE, tile=Tile() as tile):
+            return _tile(tile)
+        case Thing(shape=shape) if shape in _MARKS:
+            return _MARKS[shape]
+    return _EMPTY
 
 
 def _own_fences(view: View, cell: Cell) -> Sides:
     """A wall between two cells is drawn once, by the one to its north or east."""
-    fences = view.squares[cell].fences
+    fence = view.squares[cell].drawn_as(Shape.FENCE)
+    fences = fence.sides if fence else BLANK
     for side, other in cell.neighbours():
         if side in Sides.N | Sides.E and other in view.squares:
             fences &= ~side

@@ -10,7 +10,7 @@ from gemji.wording.written import name_of, result_words, written
 from referee.notation import cell_name
 from referee.pieces import Sides
 from referee.verdicts import Corrected, Finished, Fouled, Moved, Started, TookBack
-from referee.view import View
+from referee.view import Square, View, flat_fields
 
 Json = dict[str, Any]
 
@@ -22,8 +22,9 @@ def plain(value: Any) -> Any:
     if isinstance(value, Sides):
         return value.letters
     if is_dataclass(value):
-        given = ((field.name, getattr(value, field.name)) for field in fields(value))
-        return {name: plain(each) for name, each in given if each}
+        given = {field.name: getattr(value, field.name) for field in fields(value)}
+        given |= flat_fields(value.things) if isinstance(value, Square) else {}
+        return {name: plain(each) for name, each in given.items() if each}
     if isinstance(value, tuple | list | frozenset):
         return [plain(each) for each in value]
     return value

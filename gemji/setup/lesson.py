@@ -19,7 +19,7 @@ from gemji.wording.lines import Line
 from referee.commands import Command, Repeat, Undo
 from referee.pieces import extent_of
 from referee.rules import RefereeError
-from referee.view import Square, View
+from referee.view import Square, Thing, View
 from vision.frames import Frame, Picture
 from vision.lesson.layouts import LAYOUTS, Example, find_layout
 from vision.lesson.model import Lesson
@@ -64,7 +64,7 @@ class LessonScore:
 
 def layout_view(number: int) -> View:
     """Counted from 0."""
-    squares = {cell: Square(tile) for cell, tile in LAYOUTS[number].items()}
+    squares = {cell: Square.of(Thing.of(tile)) for cell, tile in LAYOUTS[number].items()}
     return View(f"Layout {number + 1}", squares, 0, facts=())
 
 

@@ -7,9 +7,21 @@ from gemji.wording.announcements import Screen, Tone
 from referee.games import opening
 from referee.pieces import Cell, Colour, Extent, Sides, Tile
 from referee.rules import Setup
-from referee.view import Result, Square, View
+from referee.view import Result, Shape, Square, Thing, View
 
 MAP = "?233432 / 2342132 / 3344321 / 3443113 / 1314223 / 2214343 / 1434431"
+
+
+def tile(strokes, colour=Colour.WHITE):
+    return Square.of(Thing.of(Tile(colour, strokes)))
+
+
+def drawn(shape, on=(), **details):
+    return Square.of(*(on and on.things), Thing(shape.value, shape, **details))
+
+
+def pawn(player, on=()):
+    return drawn(Shape.PAWN, on, player=player, number=1)
 
 
 def played(setup, moves, seed=3):
@@ -25,13 +37,13 @@ def all_screens():
     four = played(Setup("roots", 4), 17)
     free = played(Setup("roots", 3, options={"grid": "free"}), 3)
     maze = played(Setup("maze", options={"map": MAP}), 11)
-    empty = next(cell for cell, square in two.squares.items() if not square.tile)
+    empty = next(cell for cell, square in two.squares.items() if not square.things)
     lesson = {
-        cell: Square(Tile(list(Colour)[cell.row % 2], Sides(number)))
+        cell: tile(Sides(number), list(Colour)[cell.row % 2])
         for number, cell in enumerate(Extent(Cell(0, 0), 4, 4))
     }
     cross = {Cell(a, b): Square() for a in range(19) for b in range(19) if {a, b} & {8, 9, 10}}
-    cross |= {Cell(8, 0): Square(owner=1, pawns=1), Cell(0, 9): Square(owner=2, pawns=1)}
+    cross |= {Cell(8, 0): pawn(1), Cell(0, 9): pawn(2)}
     return {
         "waiting": Screen(caption="Lay the first tile"),
         "two players": Screen(two),

@@ -12,9 +12,9 @@ from gemji.wording.announce import WORDINGS
 from gemji.wording.announcements import Screen, Tone
 from gemji.wording.blanks import count_blanks
 from gemji.wording.lines import Line
-from referee.pieces import Cell, Colour, Sides, Tile
-from referee.view import Fact, Result, Square, View
-from tests.gemji.displays.screens import all_screens
+from referee.pieces import Cell, Sides
+from referee.view import Fact, Result, Shape, Square, View
+from tests.gemji.displays.screens import all_screens, drawn, pawn, tile
 
 OLED, SQUARE = ((128, 64), "1"), ((240, 240), "RGB")
 SCREENS = all_screens()
@@ -43,10 +43,10 @@ def test_every_kind_of_screen_can_be_told_apart_without_colour(panel):
 @pytest.mark.parametrize("name", ["two players", "free grid"])
 def test_all_that_a_cell_can_hold_looks_different(panel, name):
     view = SCREENS[name].view
-    faces = [Square(Tile(Colour.WHITE, Sides(face))) for face in range(16)]
-    counts = [Square(number=count) for count in range(1, 5)]
-    pawns = [Square(number=1, owner=owner, pawns=1) for owner in (1, 2)]
-    squares = [Square(), Square(unread=True), Square(blocked=True), *faces, *counts, *pawns]
+    faces = [tile(Sides(face)) for face in range(16)]
+    counts = [drawn(Shape.NUMBER, number=count) for count in range(1, 5)]
+    pawns = [pawn(owner, on=counts[0]) for owner in (1, 2)]
+    squares = [Square(), drawn(Shape.NUMBER), drawn(Shape.BRICKS), *faces, *counts, *pawns]
     views = [replace(view, squares={**view.squares, Cell(4, 4): each}) for each in squares]
     assert_all_differ(map(Screen, views), panel)
 
@@ -125,9 +125,9 @@ def test_every_caption_fits_the_oled_uncut():
 @pytest.mark.parametrize("panel", [OLED, SQUARE])
 def test_carts_tokens_and_the_goal_look_different_on_a_large_board(panel):
     view = SCREENS["another game"].view
-    tokens = [Square(token=True), Square(token=True, blocked=True)]
-    squares = [Square(), *tokens, *(Square(owner=owner, pawns=1) for owner in (1, 2))]
-    squares += [Square(goal=True)] if panel == OLED else [Square(fences=Sides.N)]
+    tokens = [drawn(Shape.DISC), drawn(Shape.CROSS)]
+    squares = [Square(), *tokens, pawn(1), pawn(2)]
+    squares += [drawn(Shape.FLOOR)] if panel == OLED else [drawn(Shape.FENCE, sides=Sides.N)]
     views = [replace(view, squares={**view.squares, Cell(9, 4): each}) for each in squares]
     assert_all_differ(map(Screen, views), panel)
 

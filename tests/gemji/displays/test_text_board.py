@@ -6,16 +6,15 @@ from gemji.displays.text_board import board_text, view_text
 from referee.games import opening
 from referee.pieces import Board, Cell, Colour, Sides, Standing, Tile
 from referee.rules import Setup
-from referee.view import Square, View
+from referee.view import Shape, View
+from tests.gemji.displays.screens import drawn
 
 
 @pytest.mark.parametrize("colour", Colour)
 @pytest.mark.parametrize("bits", range(1, 16))
 def test_each_face_is_the_character_that_unicode_gives_those_strokes(colour, bits):
-    drawn = board_text(Board({Cell(0, 0): Tile(colour, Sides(bits))}))[4]
-    name = (
-        unicodedata.name(drawn).replace("VERTICAL", "UP DOWN").replace("HORIZONTAL", "LEFT RIGHT")
-    )
+    mark = board_text(Board({Cell(0, 0): Tile(colour, Sides(bits))}))[4]
+    name = unicodedata.name(mark).replace("VERTICAL", "UP DOWN").replace("HORIZONTAL", "LEFT RIGHT")
     ways = zip("NESW", ("UP", "RIGHT", "DOWN", "LEFT"), strict=True)
     assert "".join(side for side, word in ways if word in name.split()) == Sides(bits).letters
     assert ("HEAVY" in name) == (colour is Colour.BLACK)
@@ -35,10 +34,10 @@ def test_a_marked_cell_shows_even_off_the_board():
 
 def test_walls_tokens_the_goal_and_a_path_are_drawn():
     squares = {
-        Cell(0, 1): Square(fences=Sides.E | Sides.S),
-        Cell(1, 1): Square(fences=Sides.W | Sides.N, token=True),
-        Cell(0, 0): Square(fences=Sides.N),
-        Cell(1, 0): Square(goal=True),
+        Cell(0, 1): drawn(Shape.FENCE, sides=Sides.E | Sides.S),
+        Cell(1, 1): drawn(Shape.DISC, on=drawn(Shape.FENCE, sides=Sides.W | Sides.N)),
+        Cell(0, 0): drawn(Shape.FENCE, sides=Sides.N),
+        Cell(1, 0): drawn(Shape.FLOOR),
     }
-    drawn = view_text(View("", squares, 1, (), path=(Cell(0, 0),)))
-    assert drawn.splitlines()[:2] == [" 2 _·_|*‾", " 1 <·> ○"]
+    text = view_text(View("", squares, 1, (), path=(Cell(0, 0),)))
+    assert text.splitlines()[:2] == [" 2 _·_|*‾", " 1 <·> ○"]
