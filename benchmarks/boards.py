@@ -9,7 +9,7 @@ from referee.pieces import Board
 from referee.verdicts import Verdict
 
 
-class Look(NamedTuple):
+class FollowerCall(NamedTuple):
     seconds: float
     board: Board | None
     busy: bool = False
@@ -18,21 +18,21 @@ class Look(NamedTuple):
 class RecordingFollower(Follower):
     def __init__(self) -> None:
         super().__init__(Choices())
-        self.looks: list[Look] = []
+        self.calls: list[FollowerCall] = []
 
     def see(self, board: Board, time: float) -> list[Verdict]:
-        self.looks.append(Look(time, board))
+        self.calls.append(FollowerCall(time, board))
         return super().see(board, time)
 
     def tick(self, time: float, busy: bool = False) -> list[Verdict]:
-        self.looks.append(Look(time, None, busy))
+        self.calls.append(FollowerCall(time, None, busy))
         return super().tick(time, busy)
 
 
-def followed(looks: Iterable[Look]) -> list[Event]:
+def followed(calls: Iterable[FollowerCall]) -> list[Event]:
     """The log that this checkout's follower would have kept."""
     follower, events = Follower(Choices()), []
-    for seconds, board, busy in looks:
+    for seconds, board, busy in calls:
         verdicts = follower.tick(seconds, busy) if board is None else follower.see(board, seconds)
         events += [{**to_event(verdict), "t": seconds} for verdict in verdicts]
     return events

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from benchmarks.scoring import Due
-from benchmarks.scripts import Action, Piles, Script
+from benchmarks.scripts import Piles, Script, ScriptedAction
 from models.synthetic.film import GRIP_SECONDS, Actor, Frames, Shoot, Stop
 from models.synthetic.paint import Rng, pick
 from models.synthetic.rooms import Room
@@ -58,10 +58,10 @@ class Manner:
         """In view, before the game."""
         yield from ()
 
-    def before(self, filming: Filming, action: Action) -> Frames:
+    def before(self, filming: Filming, action: ScriptedAction) -> Frames:
         yield from ()
 
-    def stops(self, filming: Filming, action: Action, stops: list[Stop]) -> list[Stop]:
+    def stops(self, filming: Filming, action: ScriptedAction, stops: list[Stop]) -> list[Stop]:
         """The way of the hand that makes an action."""
         return stops
 
@@ -79,7 +79,7 @@ class Filming:
     rng: Rng
     rate: int
     troubles: Sequence[str] = ()
-    pause: Callable[[Action], float] = lambda _: 1.6
+    pause: Callable[[ScriptedAction], float] = lambda _: 1.6
     """Seconds of still table after an action."""
     manners: Sequence[Manner] = ()
     seats: Seats = ()
@@ -153,7 +153,7 @@ class Filming:
             # One tile alone does not tell which game this is, so it may wait for the second.
             due[0] = due[0]._replace(clear=due[1].clear)
 
-    def _stops(self, action: Action) -> list[Stop]:
+    def _stops(self, action: ScriptedAction) -> list[Stop]:
         *first, last = (cell for cell in dict.fromkeys((action.source, action.target)) if cell)
         stops = [
             self.stop(cell, {**self.piles, cell: action.piles.get(cell, ())}, 0) for cell in first

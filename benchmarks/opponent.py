@@ -61,7 +61,7 @@ def greedy(position: Maze, earlier: Sequence[Maze]) -> MazeMove:
 
 
 @dataclass
-class Opponent:
+class Contestant:
     level: Level
     nodes: int | None = None
     """In place of the clock."""
@@ -119,7 +119,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=FIRST_SEED, help="of the first map")
     given = parser.parse_args()
     seeds = range(given.seed, given.seed + max(given.maps, 1))
-    easy, medium, hard = (Opponent(level, given.nodes) for level in Level)
+    easy, medium, hard = (Contestant(level, given.nodes) for level in Level)
     met = [
         match("hard against greedy", hard, greedy, seeds) >= SHARE_AGAINST_GREEDY,
         match("hard against medium", hard, medium, seeds[: len(seeds) * 2 // 5 or 1]) > 0.5,

@@ -46,7 +46,7 @@ CALM = Mishaps(0, 0, 0, 0)
 
 
 @dataclass(frozen=True)
-class Action:
+class ScriptedAction:
     """One reach over the table."""
 
     kind: str
@@ -68,7 +68,7 @@ class Script:
     setup: Setup
     piles: Piles
     """The table before the first action."""
-    actions: tuple[Action, ...]
+    actions: tuple[ScriptedAction, ...]
 
     @property
     def events(self) -> list[Event]:
@@ -97,7 +97,7 @@ class _Rehearsal(Generic[P]):
     random: Random
     position: P
     piles: Piles
-    actions: list[Action] = field(default_factory=list)
+    actions: list[ScriptedAction] = field(default_factory=list)
     unseen: list[Event] = field(default_factory=list)
     """Draws and passes, which are logged with the move that shows them."""
     colours: tuple[Colour, ...] = tuple(Colour)
@@ -124,7 +124,7 @@ class _Rehearsal(Generic[P]):
         piles: Piles,
         *events: Event,
     ) -> None:
-        self.actions.append(Action(kind, player, *way, piles, events))
+        self.actions.append(ScriptedAction(kind, player, *way, piles, events))
         self.piles = piles
 
     def foul(

@@ -31,6 +31,9 @@ def report(events: Sequence[Event], sittings: Sequence[Sitting]) -> None:
                 flawed.update(each.habits)
                 about = ", ".join((each.game, each.finish, *each.habits))
                 print(f"  {each.number} ({about}) from {each.start:.0f} s: {found}")
+        told = {event.get("obstacle") for event in own} - {None, "dark", "blind"}
+        if told:
+            print(f"  {each.number} was told of an obstacle: {', '.join(sorted(map(str, told)))}")
     print("flawed:", ", ".join(f"{name} {n} of {played[name]}" for name, n in flawed.most_common()))
     for group in sorted(groups, key=lambda group: group == "all"):
         print(f"{group}: {summary(groups[group])}")
@@ -53,7 +56,7 @@ def soak(evening: Evening, keep: Path | None) -> None:
     recording = RecordingFollower()
     events = refereed(metered(), recording if keep else None)
     if keep:
-        keep.write_bytes(pickle.dumps((recording.looks, evening.sittings)))
+        keep.write_bytes(pickle.dumps((recording.calls, evening.sittings)))
     report(events, evening.sittings)
     print(
         f"{evening.sittings[-1].end / 3600:.1f} hours of film in {time.process_time():.0f} s of "
@@ -72,8 +75,8 @@ def main() -> None:
     parser.add_argument("--replay", type=Path, help="follow the boards of your own --keep file")
     options = parser.parse_args()
     if options.replay:
-        looks, sittings = pickle.loads(options.replay.read_bytes())
-        report(followed(looks), sittings)
+        calls, sittings = pickle.loads(options.replay.read_bytes())
+        report(followed(calls), sittings)
     else:
         cv2.setNumThreads(1)
         soak(Evening(options.seed, options.moves, options.first), options.keep)

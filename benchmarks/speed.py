@@ -19,10 +19,10 @@ import cv2
 import numpy as np
 
 from benchmarks.gemmea import filming as gemmea
-from benchmarks.gemmea.scene import Scene
+from benchmarks.gemmea.scene import KitScene
 from benchmarks.gemmea.script import script_of
 from benchmarks.habits.catalogue import made
-from benchmarks.habits.habit import Plan
+from benchmarks.habits.habit import ScenePlan
 from benchmarks.habits.scenes import staged
 from benchmarks.processes import GEMJI, cost_of
 from benchmarks.refereeing import frames_of, refereed
@@ -65,7 +65,7 @@ def filmed(folder: Path, game: str) -> tuple[Path, list[Due]]:
 
 
 def _film_tiles(film: Path, game: str) -> list[Due]:
-    plan = Plan(game, (5, 5) if game == "roots" else None, Mishaps(), TILE_MOVES)
+    plan = ScenePlan(game, (5, 5) if game == "roots" else None, Mishaps(), TILE_MOVES)
     plan.pause_seconds = (PAUSE_SECONDS, PAUSE_SECONDS)
     rng = np.random.default_rng(0)
     filming = staged(rng, plan, made(rng, SPARE_TILES[game]), "print", SIZE, RATE, False)
@@ -81,7 +81,7 @@ def _film_gemmea(film: Path) -> list[Due]:
     verdicts = np.cumsum([len(touch.verdicts) for touch in script.touches])
     del script.touches[np.searchsorted(verdicts, GEMMEA_VERDICTS) + 1 :]
     pace = gemmea.Pace(RATE, travel=0.5, between=1, patient=PAUSE_SECONDS, foul=PAUSE_SECONDS)
-    filming = gemmea.Filming(script, Scene(rng), rng, pace, mishaps=())
+    filming = gemmea.GemmeaFilming(script, KitScene(rng), rng, pace, mishaps=())
     write_film(film, chain(filming.frames(), filming.still(SETTLING_SECONDS + STILL_SECONDS)), RATE)
     return filming.due
 

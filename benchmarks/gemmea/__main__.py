@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from benchmarks.gemmea.filming import Filming, Pace
-from benchmarks.gemmea.scene import Scene
+from benchmarks.gemmea.filming import GemmeaFilming, Pace
+from benchmarks.gemmea.scene import KitScene
 from benchmarks.gemmea.script import script_of
 from benchmarks.refereeing import frames_of, refereed
 from benchmarks.scoring import Score, score, summary
@@ -21,8 +21,8 @@ QUALITIES = range(23, 31)
 
 def trial(seed: int) -> Score:
     rng, pace = np.random.default_rng(seed), Pace()
-    scene = Scene(rng, paper=("a4", "letter")[seed % 2])
-    filming = Filming(script_of(seed), scene, rng, pace)
+    scene = KitScene(rng, paper=("a4", "letter")[seed % 2])
+    filming = GemmeaFilming(script_of(seed), scene, rng, pace)
     with TemporaryDirectory() as folder:
         film = Path(folder) / "game.mp4"
         write_film(film, filming.frames(), pace.rate, int(rng.choice(QUALITIES)), "ultrafast")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from benchmarks.gemmea.scene import Scene
-from benchmarks.gemmea.script import Script, Touch
+from benchmarks.gemmea.scene import KitScene
+from benchmarks.gemmea.script import GemmeaScript, Touch
 from benchmarks.scoring import Due
 from models.synthetic.hands import random_hand
 from models.synthetic.paint import Array, Rng, clouds, turning
@@ -36,10 +36,10 @@ class Pace:
     hover: float = 2.5
 
 
-class Arm:
+class PaintedArm:
     """Painted once, and then only slid about."""
 
-    def __init__(self, rng: Rng, scene: Scene, heading: float, seed: int) -> None:
+    def __init__(self, rng: Rng, scene: KitScene, heading: float, seed: int) -> None:
         hand = replace(random_hand(np.random.default_rng(seed)), palm_cells=PALM_CELLS)
         heading, pitch = heading + rng.normal(0, 0.15), scene.view.pitch / DRAFT_SCALE
         self.outward = turning(heading)[:, 0]
@@ -68,11 +68,11 @@ class Arm:
         return picture
 
 
-class Filming:
+class GemmeaFilming:
     def __init__(
         self,
-        script: Script,
-        scene: Scene,
+        script: GemmeaScript,
+        scene: KitScene,
         rng: Rng,
         pace: Pace,
         mishaps: Sequence[str] = MISHAPS,
@@ -83,7 +83,7 @@ class Filming:
         self._frames, self._resting = 0, 0
         seat, seeds = rng.integers(4) * np.pi / 2, rng.integers(1 << 30, size=2).tolist()
         self._arms = {
-            player: [Arm(rng, scene, seat + player * np.pi, seed) for _ in range(HEADINGS)]
+            player: [PaintedArm(rng, scene, seat + player * np.pi, seed) for _ in range(HEADINGS)]
             for player, seed in enumerate(seeds, 1)
         }
         touches = rng.choice(len(script.touches), len(mishaps)).tolist()

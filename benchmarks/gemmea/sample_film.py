@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.gemmea.filming import Filming, Pace
-from benchmarks.gemmea.scene import Scene
-from benchmarks.gemmea.script import Habits, Script, script_of
+from benchmarks.gemmea.filming import GemmeaFilming, Pace
+from benchmarks.gemmea.scene import KitScene
+from benchmarks.gemmea.script import GemmeaScript, Habits, script_of
 from models.synthetic.film import write_film
 
 FILM = Path(__file__).parents[2] / "gemji" / "samples" / "gemmea.mp4"
@@ -16,15 +16,15 @@ PACE = Pace(rate=6, travel=0.35, between=1.0, patient=2.5, foul=6.5)
 QUALITY = 34
 
 
-def script() -> Script:
+def script() -> GemmeaScript:
     return script_of(GAME_SEED, Habits(styles=("careful", "brisk", "brisk")))
 
 
 def main() -> None:
     rng = np.random.default_rng(ROOM_SEED)
-    scene = Scene(rng)
+    scene = KitScene(rng)
     scene.switch_lamp(pleasant=True)
-    filming = Filming(script(), scene, rng, PACE, mishaps=(), noisy=False)
+    filming = GemmeaFilming(script(), scene, rng, PACE, mishaps=(), noisy=False)
     write_film(FILM, filming.frames(), PACE.rate, QUALITY)
     print(f"{FILM.name}: {filming.due[-1].clear:.0f} s, {FILM.stat().st_size // 1000} kB")
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from benchmarks.gemmea import printing
-from benchmarks.gemmea.script import Table
+from benchmarks.gemmea.script import KitLayout
 from models.synthetic import tables
 from models.synthetic.paint import Array, Rng, clouds, pick, turning
 from models.synthetic.view import CameraView
@@ -43,7 +43,7 @@ class Sprite(NamedTuple):
     pixels: Array
 
 
-class Scene:
+class KitScene:
     def __init__(self, rng: Rng, size: tuple[int, int] = SIZE, paper: str = "a4") -> None:
         self._rng, self._faces = rng, printing.faces(paper)
         self._board, self._to_board, self._slides = printing.taped(rng, ASTRAY_MM, paper)
@@ -57,7 +57,7 @@ class Scene:
         self._bare = self._bare_board()
         self.picture = self._painted(0, 0, *size)
 
-    def lay(self, table: Table) -> None:
+    def lay(self, table: KitLayout) -> None:
         wanted = _placed(table)
         self._poses = {p: self._poses[p] if p in self._poses else self._pose(p) for p in wanted}
         before, self.picture = self._sprites, self.picture.copy()
@@ -177,7 +177,7 @@ def _pasted(under: Array, over: Array) -> Array:
     )
 
 
-def _placed(table: Table) -> list[Placed]:
+def _placed(table: KitLayout) -> list[Placed]:
     """From the bottom up, with the tokens that are still in hand lying on the rails."""
     tokens = {face: marker for marker, face in marker_ids.TOKENS.items()}
     carts = {player: marker for marker, player in marker_ids.CARTS.items()}

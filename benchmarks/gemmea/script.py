@@ -22,7 +22,7 @@ STYLES = ("careful", "careful", "brisk", "tidy", "unseen")
 
 
 @dataclass(frozen=True)
-class Table:
+class KitLayout:
     carts: Mapping[Cell, int]
     """Those in the centre too."""
     tokens: tuple[Token, ...] = ()
@@ -33,7 +33,7 @@ class Table:
 class Touch:
     player: int
     cell: Cell
-    table: Table
+    table: KitLayout
     """Afterwards."""
     verdicts: tuple[Verdict, ...] = ()
     patient: bool = False
@@ -55,10 +55,10 @@ class StuckError(Exception):
     """Tokens have walled in a cart of each team."""
 
 
-class Script:
+class GemmeaScript:
     def __init__(self, seed: int, habits: Habits) -> None:
         self.position = Gemmea.opening(Setup("gemmea"))
-        self.first = self._table = Table(self.position.carts)
+        self.first = self._table = KitLayout(self.position.carts)
         self.touches: list[Touch] = []
         self._random, self._habits, self._idle = Random(seed), habits, 0
         self._owed: tuple[Verdict, ...] = ()
@@ -165,7 +165,7 @@ class Script:
         patient: bool = False,
     ) -> None:
         was = self._table
-        self._table = Table(
+        self._table = KitLayout(
             was.carts if carts is None else carts,
             was.tokens if tokens is None else tokens,
             was.tracks if tracks is None else tracks,
@@ -173,8 +173,8 @@ class Script:
         self.touches.append(Touch(self.position.to_move, cell, self._table, verdicts, patient))
 
 
-def script_of(seed: int, habits: Habits | None = None) -> Script:
+def script_of(seed: int, habits: Habits | None = None) -> GemmeaScript:
     try:
-        return Script(seed, habits or Habits())
+        return GemmeaScript(seed, habits or Habits())
     except StuckError:
         return script_of(seed + 1_000_000, habits)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.filming import Filming
-from benchmarks.habits.habit import Habit, Plan
+from benchmarks.habits.habit import Habit, ScenePlan
 from models.synthetic import effects
 from models.synthetic.paint import Rng
 from models.synthetic.rooms import Room
@@ -23,12 +23,12 @@ class Unsteady(Habit):
 
 
 class LowCamera(Habit):
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.tilt_degrees = (35, 40) if plan.game == "maze" else (42, 47)
 
 
 class FarCamera(Habit):
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.most_pitch = self.rng.uniform(26, 30)
 
 
@@ -49,7 +49,7 @@ class Sun(Habit):
 class HardShadow(Habit):
     """Sun lies on one part of the board, so the rest is in deep shade. Blanks are laid."""
 
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.expect(jokers_after=(2, 5))
 
     def furnish(self, room: Room) -> Room:

@@ -14,7 +14,7 @@ ROOTS, MAZE, BOTH = ("roots",), ("maze",), ("roots", "maze")
 
 
 @dataclass(frozen=True)
-class Entry:
+class Listing:
     what: str
     make: Callable[[Rng], Habit]
     games: tuple[str, ...]
@@ -23,46 +23,52 @@ class Entry:
 
 
 HABITS = {
-    "plain": Entry("No habit at all", Habit, BOTH, ""),
-    "racks": Entry("Hands stand on edge", partial(Hands, standing=True), ROOTS, "rows"),
-    "rows": Entry("Hands or walls lie in rows", partial(Hands, standing=False), BOTH, "rows"),
-    "stock": Entry("A neat block of stock", Stock, BOTH, "sides"),
-    "heap": Entry("A tipped-out pouch", partial(Stock, heap=True), BOTH, "sides"),
-    "latestock": Entry("The stock comes in mid-game", partial(Stock, late=True), BOTH, "sides"),
-    "lateheap": Entry("A heap, in mid-game", partial(Stock, heap=True, late=True), BOTH, "sides"),
-    "cloth": Entry("A checked cloth", laying.Cloth, BOTH, "grid"),
-    "paper": Entry("White Jokers on white paper", laying.WhitePaper, ROOTS, "grid"),
-    "dark": Entry("Dark pawns on the dark map", laying.DarkPawns, MAZE, "edges"),
-    "map": Entry("The 10 by 7 map", laying.LargeMap, ROOTS, "grid zoom"),
-    "roomy": Entry("Tiles lie anyhow in large cells", laying.Roomy, ROOTS, "grid zoom"),
-    "snap": Entry("Tiles snap together across the lines", laying.Snapped, ROOTS, "grid zoom"),
-    "crooked": Entry("A crooked first tile", laying.CrookedFirst, ROOTS, "grid"),
-    "magnets": Entry("Each tile drags the others", laying.Magnets, ROOTS, "grid"),
-    "sway": Entry("Sway after a touch", partial(cameras.Unsteady, how=effects.sway), BOTH, "mount"),
-    "tremble": Entry("A tremble", partial(cameras.Unsteady, how=effects.tremble), BOTH, "mount"),
-    "low": Entry("A phone on a stand beside the table", cameras.LowCamera, BOTH, "zoom"),
-    "far": Entry("Under 30 pixels to a tile", cameras.FarCamera, ROOTS, "zoom"),
-    "sun": Entry("A creeping patch of sun", cameras.Sun, BOTH, "light"),
-    "shade": Entry("Blanks in a hard shadow", cameras.HardShadow, BOTH, "light"),
-    "dim": Entry("One warm lamp and a cheap webcam", cameras.Dim, BOTH, "light"),
-    "heads": Entry("Heads lean in", players.Heads, BOTH, "pace"),
-    "rushed": Entry("Hands never leave the picture", players.Rushed, BOTH, "pace rows"),
-    "tries": Entry("A tile is tried in other places", players.Tries, ROOTS, "pace"),
-    "count": Entry("Pawns are tapped along their way", players.Counting, MAZE, "pace"),
-    "topple": Entry("Pawns fall over", players.Toppling, MAZE, "pace"),
-    "lay": Entry("The map is laid in view", players.MapLaid, MAZE, "start"),
-    "three": Entry(
+    "plain": Listing("No habit at all", Habit, BOTH, ""),
+    "racks": Listing("Hands stand on edge", partial(Hands, standing=True), ROOTS, "rows"),
+    "rows": Listing("Hands or walls lie in rows", partial(Hands, standing=False), BOTH, "rows"),
+    "stock": Listing("A neat block of stock", Stock, BOTH, "sides"),
+    "heap": Listing("A tipped-out pouch", partial(Stock, heap=True), BOTH, "sides"),
+    "latestock": Listing("The stock comes in mid-game", partial(Stock, late=True), BOTH, "sides"),
+    "lateheap": Listing("A heap, in mid-game", partial(Stock, heap=True, late=True), BOTH, "sides"),
+    "cloth": Listing("A checked cloth", laying.Cloth, BOTH, "grid"),
+    "paper": Listing("White Jokers on white paper", laying.WhitePaper, ROOTS, "grid"),
+    "dark": Listing("Dark pawns on the dark map", laying.DarkPawns, MAZE, "edges"),
+    "map": Listing("The 10 by 7 map", laying.LargeMap, ROOTS, "grid zoom"),
+    "roomy": Listing("Tiles lie anyhow in large cells", laying.Roomy, ROOTS, "grid zoom"),
+    "snap": Listing("Tiles snap together across the lines", laying.Snapped, ROOTS, "grid zoom"),
+    "crooked": Listing("A crooked first tile", laying.CrookedFirst, ROOTS, "grid"),
+    "magnets": Listing("Each tile drags the others", laying.Magnets, ROOTS, "grid"),
+    "sway": Listing(
+        "Sway after a touch", partial(cameras.Unsteady, how=effects.sway), BOTH, "mount"
+    ),
+    "tremble": Listing("A tremble", partial(cameras.Unsteady, how=effects.tremble), BOTH, "mount"),
+    "low": Listing("A phone on a stand beside the table", cameras.LowCamera, BOTH, "zoom"),
+    "far": Listing("Under 30 pixels to a tile", cameras.FarCamera, ROOTS, "zoom"),
+    "sun": Listing("A creeping patch of sun", cameras.Sun, BOTH, "light"),
+    "shade": Listing("Blanks in a hard shadow", cameras.HardShadow, BOTH, "light"),
+    "dim": Listing("One warm lamp and a cheap webcam", cameras.Dim, BOTH, "light"),
+    "heads": Listing("Heads lean in", players.Heads, BOTH, "pace"),
+    "rushed": Listing("Hands never leave the picture", players.Rushed, BOTH, "pace rows"),
+    "tries": Listing("A tile is tried in other places", players.Tries, ROOTS, "pace"),
+    "count": Listing("Pawns are tapped along their way", players.Counting, MAZE, "pace"),
+    "topple": Listing("Pawns fall over", players.Toppling, MAZE, "pace"),
+    "lay": Listing("The map is laid in view", players.MapLaid, MAZE, "start"),
+    "three": Listing(
         "Three players", partial(players.MorePlayers, count=3), ROOTS, "seats rows sides"
     ),
-    "four": Entry("Four players", partial(players.MorePlayers, count=4), ROOTS, "seats rows sides"),
-    "corner": Entry(
+    "four": Listing(
+        "Four players", partial(players.MorePlayers, count=4), ROOTS, "seats rows sides"
+    ),
+    "corner": Listing(
         "A shared corner", partial(players.CloseSeats, degrees=(195, 255)), ROOTS, "seats rows"
     ),
-    "side": Entry(
+    "side": Listing(
         "Side by side", partial(players.CloseSeats, degrees=(248, 292)), ROOTS, "seats rows"
     ),
-    "parent": Entry("A parent lays a child's piece", players.Helping, BOTH, "seats"),
-    "rematch": Entry("The other player opens a rematch", players.Rematch, ROOTS, "grid seats rows"),
+    "parent": Listing("A parent lays a child's piece", players.Helping, BOTH, "seats"),
+    "rematch": Listing(
+        "The other player opens a rematch", players.Rematch, ROOTS, "grid seats rows"
+    ),
 }
 
 SCENES = (

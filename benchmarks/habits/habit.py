@@ -14,7 +14,7 @@ from referee.pieces import Colour
 
 
 @dataclass
-class Plan:
+class ScenePlan:
     """What is settled before a game is scripted."""
 
     game: str
@@ -66,13 +66,13 @@ class Habit(Manner):
     def __init__(self, rng: Rng) -> None:
         self.rng = rng
 
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         """Before the game is scripted."""
 
     def recast(self, script: Script) -> Script:
         return script
 
-    def claim(self, plan: Plan, area: Area) -> list[Array]:
+    def claim(self, plan: ScenePlan, area: Area) -> list[Array]:
         """Chooses its places on the table, and gives those that the camera must take in."""
         return []
 

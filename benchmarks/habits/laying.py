@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.filming import Filming
-from benchmarks.habits.habit import Habit, Plan
-from benchmarks.scripts import Action
+from benchmarks.habits.habit import Habit, ScenePlan
+from benchmarks.scripts import ScriptedAction
 from models.synthetic import cloths, mats
 from models.synthetic.film import Stop
 from models.synthetic.paint import pick
@@ -20,7 +20,7 @@ RULES_WITHIN_THE_GRID = ("mismatch", "parity", "disconnected", "joker-spent")
 
 
 class BareTable(Habit):
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.printed = None
 
 
@@ -39,7 +39,7 @@ class Cloth(BareTable):
 class WhitePaper(Habit):
     """White tiles, the Jokers among them, on paper of their own shade."""
 
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.printed, plan.colours = (5, 5), (Colour.WHITE,)
         plan.expect(jokers_after=(2, 5))
 
@@ -58,12 +58,12 @@ class DarkPawns(Habit):
 
 
 class LargeMap(Habit):
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.printed = (10, 7)
 
 
 class Roomy(Habit):
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.printed, plan.cell_tiles = (5, 5), self.rng.uniform(1.3, 1.7)
 
     def set_out(self, filming: Filming) -> None:
@@ -81,7 +81,7 @@ class Roomy(Habit):
 class Snapped(Habit):
     """The first tile sits in its cell, and the magnets pull the others across the lines."""
 
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.printed, plan.cell_tiles = (5, 5), self.rng.uniform(1.15, 1.5)
         # Such a grid's edge means nothing.
         plan.expect(rules=plan.mishaps.rules or RULES_WITHIN_THE_GRID)
@@ -94,7 +94,7 @@ class Snapped(Habit):
 class CrookedFirst(BareTable):
     """The second tile either pulls the first straight, or leaves it as it lies."""
 
-    def stops(self, filming: Filming, action: Action, stops: list[Stop]) -> list[Stop]:
+    def stops(self, filming: Filming, action: ScriptedAction, stops: list[Stop]) -> list[Stop]:
         first, shoot = filming.script.actions[0].target, filming.shoot
         assert first
 
@@ -114,7 +114,7 @@ class CrookedFirst(BareTable):
 class Magnets(BareTable):
     """Each new tile drags the others toward it, and once a player turns them all."""
 
-    def stops(self, filming: Filming, action: Action, stops: list[Stop]) -> list[Stop]:
+    def stops(self, filming: Filming, action: ScriptedAction, stops: list[Stop]) -> list[Stop]:
         if not filming.piles or not action.target:
             return stops
         rng, shoot = self.rng, filming.shoot

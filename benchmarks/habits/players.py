@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from benchmarks.filming import SEATS, Filming, framed_cells
-from benchmarks.habits.habit import Area, Habit, Plan
+from benchmarks.habits.habit import Area, Habit, ScenePlan
 from benchmarks.habits.spare_tiles import from_stock
-from benchmarks.scripts import Action, Piles, Script
+from benchmarks.scripts import Piles, Script, ScriptedAction
 from models.synthetic import cutouts
 from models.synthetic.film import Frames, Stop
 from models.synthetic.heads import random_head
@@ -26,7 +26,7 @@ class MorePlayers(Habit):
         super().__init__(rng)
         self._count = count
 
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.seats = SEATS[self._count]
         if plan.moves:
             plan.moves += 1
@@ -40,7 +40,7 @@ class CloseSeats(Habit):
         super().__init__(rng)
         self._degrees = degrees
 
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         angles = np.radians(self.rng.permutation(self._degrees) + self.rng.normal(0, 2, 2))
         plan.seats = [(np.cos(angle), np.sin(angle)) for angle in angles]
         if plan.moves:
@@ -50,7 +50,7 @@ class CloseSeats(Habit):
 class Helping(Habit):
     """Once, a parent lays the child's Joker or wall. The move counts, and is asked about."""
 
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.expect(jokers_after=(3,))
 
     def recast(self, script: Script) -> Script:
@@ -67,10 +67,10 @@ class Helping(Habit):
 
 
 class Rushed(Habit):
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.pause_seconds = (0.5, 0.9)
 
-    def claim(self, plan: Plan, area: Area) -> list[Array]:
+    def claim(self, plan: ScenePlan, area: Area) -> list[Array]:
         self._spots = [area.beyond(seat, self.rng.uniform(2, 2.5)) for seat in plan.seats]
         return self._spots
 
@@ -85,7 +85,7 @@ class Heads(Habit):
     def set_out(self, filming: Filming) -> None:
         self._heads = {each: cutouts.head(random_head(self.rng)) for each in filming.players}
 
-    def before(self, filming: Filming, action: Action) -> Frames:
+    def before(self, filming: Filming, action: ScriptedAction) -> Frames:
         if filming.piles and self.rng.random() < 0.6:
             player, shoot = filming.players[action.player - 1], filming.shoot
             middle = shoot.spot(np.mean(list(filming.piles), axis=0))
@@ -100,7 +100,7 @@ class Tries(Habit):
     def set_out(self, filming: Filming) -> None:
         self._cells = extent_of(framed_cells(filming.script)[0])
 
-    def stops(self, filming: Filming, action: Action, stops: list[Stop]) -> list[Stop]:
+    def stops(self, filming: Filming, action: ScriptedAction, stops: list[Stop]) -> list[Stop]:
         piles, target = filming.piles, action.target
         beside = {other for cell in piles for _, other in cell.neighbours()}
         cells = sorted(cell for cell in beside - {*piles, target} if cell in self._cells)
@@ -118,7 +118,7 @@ class Tries(Habit):
 class Counting(Habit):
     """A pawn is tapped on the tiles of its way, and may wait on one under a finger."""
 
-    def stops(self, filming: Filming, action: Action, stops: list[Stop]) -> list[Stop]:
+    def stops(self, filming: Filming, action: ScriptedAction, stops: list[Stop]) -> list[Stop]:
         start, end = action.source, action.target
         if action.kind != "move" or not start or not end:
             return stops
@@ -139,7 +139,7 @@ def _step(rng: Rng, cell: Cell, end: Cell) -> Cell:
 class Toppling(Habit):
     """A pawn falls over, either face up, lies a while, and is stood up again."""
 
-    def before(self, filming: Filming, action: Action) -> Frames:
+    def before(self, filming: Filming, action: ScriptedAction) -> Frames:
         shoot, piles = filming.shoot, filming.piles
         alone = [cell for cell, pile in piles.items() if pile[-1:] == (Standing(1),)]
         if not alone or action.kind != "move" or filming.done % 3:
@@ -187,7 +187,7 @@ class MapLaid(Habit):
 class Rematch(Habit):
     """The game is played out and swept off in handfuls, and the other player opens the next."""
 
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         plan.printed = (5, 5)
         self._next = replace(plan)
         self._next.expect(rules=("mismatch", "parity"))

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.filming import Filming, framed_cells
 from benchmarks.habits.catalogue import made, parse_scene
-from benchmarks.habits.habit import Area, Habit, Plan
+from benchmarks.habits.habit import Area, Habit, ScenePlan
 from benchmarks.scripts import CALM, Mishaps, Script
 from models.synthetic.paint import Array, Rng
 from models.synthetic.rooms import random_room, zoomed
@@ -38,18 +38,20 @@ def short_scene(
     return staged(rng, short_plan(rng, game), made(rng, names), finish, size, rate, held_out)
 
 
-def short_plan(rng: Rng, game: str) -> Plan:
+def short_plan(rng: Rng, game: str) -> ScenePlan:
     moves, mishaps = SHORT[game]
     return random_plan(rng, game, mishaps, moves)
 
 
-def random_plan(rng: Rng, game: str, mishaps: Mishaps, moves: int | None = None) -> Plan:
-    return Plan(game, (5, 5) if game == "roots" and rng.random() < 0.5 else None, mishaps, moves)
+def random_plan(rng: Rng, game: str, mishaps: Mishaps, moves: int | None = None) -> ScenePlan:
+    return ScenePlan(
+        game, (5, 5) if game == "roots" and rng.random() < 0.5 else None, mishaps, moves
+    )
 
 
 def staged(
     rng: Rng,
-    plan: Plan,
+    plan: ScenePlan,
     habits: Sequence[Habit],
     finish: str,
     size: tuple[int, int],
@@ -96,7 +98,7 @@ def _placed(script: Script, printed: tuple[int, int] | None) -> tuple[Script, li
 
 
 def _view(
-    rng: Rng, plan: Plan, area: Area, spots: list[Array], size: tuple[int, int]
+    rng: Rng, plan: ScenePlan, area: Area, spots: list[Array], size: tuple[int, int]
 ) -> CameraView:
     """Mounted roughly square to the table, and the better way round of two that were tried."""
     corners = np.array(list(product((-1, 1), repeat=2)))

@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 
 from benchmarks.filming import Filming
-from benchmarks.habits.habit import Area, Habit, Plan
-from benchmarks.scripts import WALL_FACES, Action
+from benchmarks.habits.habit import Area, Habit, ScenePlan
+from benchmarks.scripts import WALL_FACES, ScriptedAction
 from models.synthetic.film import GRIP_SECONDS, Frames, Stop
 from models.synthetic.paint import Array, Rng, pick, turning
 from models.synthetic.stage import random_tile
@@ -36,11 +36,11 @@ class Hands(Habit):
         """For each player, by place in the row."""
         self._taken: list[tuple[int, int, Slab]] = []
 
-    def plan(self, plan: Plan) -> None:
+    def plan(self, plan: ScenePlan) -> None:
         if plan.moves:
             plan.expect(draws_after=(plan.moves - 2,))
 
-    def claim(self, plan: Plan, area: Area) -> list[Array]:
+    def claim(self, plan: ScenePlan, area: Area) -> list[Array]:
         self._count = WALLS if plan.game == "maze" else HAND + 1
         for seat in plan.seats:
             middle = area.beyond(seat, self.rng.uniform(1.3, 2.2))
@@ -66,7 +66,7 @@ class Hands(Habit):
                 tile = tiles[index] if index < len(tiles) else self._any_tile(filming)
                 self._put(filming, player, place, self._slab(filming, player, place, tile))
 
-    def before(self, filming: Filming, action: Action) -> Frames:
+    def before(self, filming: Filming, action: ScriptedAction) -> Frames:
         for event in action.events:
             if event.get("move") == "draw" and (gaps := self._gaps(player := event["player"] - 1)):
                 slab = self._slab(filming, player, gaps[0], self._any_tile(filming))
@@ -75,7 +75,7 @@ class Hands(Habit):
                 yield from filming.shoot.visit(filming.players[player], stops)
                 yield from filming.shoot.wait(SETTLING_SECONDS)
 
-    def stops(self, filming: Filming, action: Action, stops: list[Stop]) -> list[Stop]:
+    def stops(self, filming: Filming, action: ScriptedAction, stops: list[Stop]) -> list[Stop]:
         player = action.player - 1
         if (tile := _brought(action)) and (held := self._held[player]):
             faces = {tile.turned(turns) for turns in range(4)}
@@ -109,7 +109,7 @@ class Hands(Habit):
         filming.shoot.spares.append(slab)
 
 
-def _brought(action: Action) -> Tile | None:
+def _brought(action: ScriptedAction) -> Tile | None:
     """The tile that an action brings to the board."""
     piece = action.piles[action.target][-1] if action.target and not action.source else None
     return piece if isinstance(piece, Tile) else None
@@ -125,7 +125,7 @@ class Stock(Habit):
         """Each with its angle and layer."""
         self.slabs: list[Slab] = []
 
-    def claim(self, plan: Plan, area: Area) -> list[Array]:
+    def claim(self, plan: ScenePlan, area: Area) -> list[Array]:
         rng = self.rng
         columns, rows = int(rng.integers(2, 5)), int(rng.integers(4, 6))
         angle = pick(rng, [0, rng.normal(0, 0.15)])
@@ -150,7 +150,7 @@ class Stock(Habit):
         if self._comes_after is None:
             self._tip_out(filming)
 
-    def before(self, filming: Filming, action: Action) -> Frames:
+    def before(self, filming: Filming, action: ScriptedAction) -> Frames:
         if filming.done == self._comes_after and not self.slabs:
             stop = Stop(
                 self._places[len(self._places) // 2][0], 0.6, lambda: self._tip_out(filming)

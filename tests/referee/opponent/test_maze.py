@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.opponent import Opponent, greedy, play, random_map
+from benchmarks.opponent import Contestant, greedy, play, random_map
 from referee.games.maze.moves import Walk
 from referee.games.maze.paths import INDEX, bits
 from referee.games.maze.rules import Maze
@@ -125,14 +125,14 @@ def test_the_top_level_steps_onto_the_exit_that_the_other_would_win_by():
 
 
 def test_the_top_level_spends_its_wall_to_win_a_lost_race():
-    hard = Opponent(Level.HARD, nodes=1500)
+    hard = Contestant(Level.HARD, nodes=1500)
     races = (maze("e7", "d1", walls="e2 d2", walls_left=(walls, 0)) for walls in (0, 1))
     assert [play(race, (hard, hard))[-1].result.winner for race in races] == [2, 1]
 
 
 def test_it_does_not_sit_on_the_exit_for_ever_in_a_lost_game():
     position = maze("a6", "a7 f3", to_move=2)
-    game = play(position, (greedy, Opponent(Level.HARD, nodes=600)))
+    game = play(position, (greedy, Contestant(Level.HARD, nodes=600)))
     assert game[2].owners[parse_cell("a7")] == 2
     assert game[-1].result
 

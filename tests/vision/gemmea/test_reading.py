@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from benchmarks.gemmea import printing
-from benchmarks.gemmea.filming import Arm
-from benchmarks.gemmea.scene import Scene
-from benchmarks.gemmea.script import Table
+from benchmarks.gemmea.filming import PaintedArm
+from benchmarks.gemmea.scene import KitScene
+from benchmarks.gemmea.script import KitLayout
 from calibration.grid import Grid
 from models.synthetic import mats
 from referee.pieces import Board, Cell, Token, Track
@@ -29,7 +29,9 @@ def crowded(random):
         free = [cell for cell in free if cell not in tracks[-1].cells]
     tokens = tuple(Token(free.pop(), *face) for face in marker_ids.TOKENS.values())
     carts = {free.pop(): player for player in (1, 1, 1, 2, 2)}
-    return Table(carts | {Cell(8, 8): 1, Cell(10, 9): 2, Cell(10, 10): 2}, tokens, tuple(tracks))
+    return KitLayout(
+        carts | {Cell(8, 8): 1, Cell(10, 9): 2, Cell(10, 10): 2}, tokens, tuple(tracks)
+    )
 
 
 TABLE = crowded(Random(0))
@@ -38,7 +40,7 @@ ON_ARMS = {cell: player for cell, player in TABLE.carts.items() if cell in marke
 
 @cache
 def scene(seed=0, size=(1920, 1080)):
-    made = Scene(np.random.default_rng(seed), size)
+    made = KitScene(np.random.default_rng(seed), size)
     made.lay(TABLE)
     return made
 
@@ -59,7 +61,7 @@ def test_every_piece_is_read_on_its_cell(seed, size):
 
 def test_what_a_hand_hides_is_unread_and_never_empty():
     stage = scene()
-    arm = Arm(np.random.default_rng(0), stage, heading=0.7, seed=1)
+    arm = PaintedArm(np.random.default_rng(0), stage, heading=0.7, seed=1)
     picture = arm.over(stage.picture, stage.pixels(np.array([(9, 9)]))[0] - 130)
     reading, clear = read_kit(grey_of(picture)), read_kit(grey_of(stage.picture))
     assert len(reading.unread) > 5
