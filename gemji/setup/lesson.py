@@ -26,9 +26,9 @@ from vision.lesson.model import Lesson
 from vision.lesson.training import teach
 from vision.motion.arms import arms_in
 from vision.motion.gate import STIR_PIXELS
+from vision.motion.look import CHANGED
 from vision.motion.thumbnail import Thumbnail
 from vision.tiles.cell_reader import read_cells
-from vision.watcher import CHANGED
 
 STILL_SECONDS = 2.5
 REACH_CELLS = 1.5
