@@ -65,7 +65,13 @@ if __name__ == "__main__":
     from gemji.cli import app
 
     offered = {"commands": options(typer.main.get_command(app)), "python": dict(python_names())}
-    print("{" + ",\n".join(
-        f'"{part}": {{\n' + ",\n".join(f" {json.dumps(k)}: {json.dumps(v)}" for k, v in found.items()) + "\n}"
-        for part, found in offered.items()
-    ) + "}")
+    print(
+        "{"
+        + ",\n".join(
+            f'"{part}": {{\n'
+            + ",\n".join(f" {json.dumps(k)}: {json.dumps(v)}" for k, v in found.items())
+            + "\n}"
+            for part, found in offered.items()
+        )
+        + "}"
+    )

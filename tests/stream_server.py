@@ -22,7 +22,7 @@ class StreamServer:
         self.seconds = 0.0
         """Where the film has got to."""
         self.finished = threading.Event()
-        # Opened now: OpenCV opens one capture at a time, and a client here would hold the lock.
+        self.repaint = lambda picture: picture
         self._film = open_source(str(film))
         self._login, self._speed = login, speed
         self._jpeg = None
@@ -69,7 +69,7 @@ class StreamServer:
                 if self._closing.wait(began + frame.seconds / self._speed - time.monotonic()):
                     return
                 self.seconds = frame.seconds
-                self._publish(cv2.imencode(".jpg", frame.picture)[1].tobytes())
+                self._publish(cv2.imencode(".jpg", self.repaint(frame.picture))[1].tobytes())
         self.finished.set()
         while not self._closing.wait(1 / 15):
             self._publish(self._jpeg)

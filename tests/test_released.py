@@ -41,7 +41,9 @@ def test_a_parameter_that_is_renamed_dropped_or_newly_needed_is_noticed():
 @pytest.mark.parametrize("words", RELEASED["commands"])
 def test_each_command_keeps_its_options(words):
     name = words.split()[0]
-    assert set(RELEASED["commands"][words]) <= set(released.options(load_command(name), (name,))[words])
+    assert set(RELEASED["commands"][words]) <= set(
+        released.options(load_command(name), (name,))[words]
+    )
 
 
 @pytest.mark.parametrize("name", RELEASED["python"])

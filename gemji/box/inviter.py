@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from gemji.box import pairing, wifi
-from gemji.live.announcer import Listener, Update
 from gemji.wording import box
 from gemji.wording.announcements import Invitation, Tone
+from gemji.wording.updates import Listener, Update
 from referee.verdicts import Fouled, Moved
 
 LOOK_SECONDS = 2.0

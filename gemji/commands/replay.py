@@ -8,9 +8,9 @@ from typer import Argument, Option
 from gemji.displays.text_board import view_text
 from gemji.errors import one_line
 from gemji.history import saved_games
-from gemji.history.playback import play_back
 from gemji.history.timeline import Timeline
 from gemji.live.options import plan
+from gemji.live.playback import play_back
 from gemji.opponent.worker import turning_points
 from gemji.wording.written import written_with_reason
 

@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 from gemji.errors import BadInput
 from gemji.history import bug_report
-from gemji.history.playback import replay
 from gemji.live.options import plan, with_corrections
+from gemji.live.playback import replay
 from gemji.live.run import referee_table
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from gemji.controls.requests import KEYS
 from gemji.displays.text_board import view_text
 from gemji.errors import one_line, show
-from gemji.live.announcer import Update
 from gemji.wording.announcements import Screen, Tone
+from gemji.wording.updates import Update
 from gemji.wording.written import written
 from referee.view import View
 
@@ -37,17 +37,17 @@ class Terminal:
         self._screen = Screen()
         self._typed: str | None = None
 
-    def hear(self, moment: Update) -> None:
-        self._screen = moment.screen
-        lines = [line for verdict in moment.verdicts if (line := written(verdict))]
-        if moment.announcement.phrases:
-            lines.append(f'"{moment.announcement.sentence}"')
-        minutes, seconds = divmod(int(moment.seconds), 60)
+    def hear(self, update: Update) -> None:
+        self._screen = update.screen
+        lines = [line for verdict in update.verdicts if (line := written(verdict))]
+        if update.announcement.phrases:
+            lines.append(f'"{update.announcement.sentence}"')
+        minutes, seconds = divmod(int(update.seconds), 60)
         time = f"{minutes:3}:{seconds:02}  " if self._story else ""
         for line in lines:
             show(time + one_line(line))
-        if moment.view and not (self._story or self._live):
-            show(view_text(moment.view))
+        if update.view and not (self._story or self._live):
+            show(view_text(update.view))
         self._redraw()
 
     def echo(self, typed: str | None) -> None:

@@ -1,14 +1,15 @@
-"""Telling each moment to all who listen: the speaker, the display, the terminal."""
+"""Telling each update to all who listen: the speaker, the display, the terminal."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from gemji.box import pairing
 from gemji.cameras import Source
 from gemji.config.settings import Speech
 from gemji.wording import announce
-from gemji.wording.announcements import Announcement, Display, Invitation, Screen, Speaker
+from gemji.wording.announcements import Announcement, Display, Invitation, Speaker
+from gemji.wording.updates import Listener, Update
 from gemji.wording.viewpoint import AS_LOGGED, Viewpoint
 from referee.verdicts import Started, Verdict
 from referee.view import View
@@ -17,43 +18,21 @@ READING_SECONDS = 6.0
 """For so long, passing words may cover a foul, a question or an obstacle on the screens."""
 
 
-@dataclass(frozen=True)
-class Update:
-    """Something has happened, and is already in the log."""
-
-    seconds: float
-    announcement: Announcement
-    view: View | None
-    verdicts: tuple[Verdict, ...] = ()
-    silent: bool = False
-    """The announcement is the one before, and only stays on the screen."""
-
-    @property
-    def screen(self) -> Screen:
-        cells = (*self.announcement.cells, *(self.view.marked if self.view else ()))
-        told = self.announcement
-        return Screen(self.view, told.caption, told.tone, tuple(dict.fromkeys(cells)))
-
-
-Listener = Callable[[Update], None]
-"""Called by the loop, so it must return at once."""
-
-
 def speaking(speaker: Speaker) -> Listener:
-    def hear(moment: Update) -> None:
-        if not moment.silent:
-            speaker.say(moment.announcement, lambda: False)
+    def hear(update: Update) -> None:
+        if not update.silent:
+            speaker.say(update.announcement, lambda: False)
 
     return hear
 
 
 def showing(display: Display, invite: Callable[[], Invitation | None]) -> Listener:
-    def hear(moment: Update) -> None:
-        invitation = invite() if moment.announcement.idle else None
+    def hear(update: Update) -> None:
+        invitation = invite() if update.announcement.idle else None
         # Once a phone has the page, what the camera is watching matters more than the way in.
-        if invitation and moment.view and not moment.view.facts and _has_paired(invitation):
+        if invitation and update.view and not update.view.facts and _has_paired(invitation):
             invitation = None
-        display.show(replace(moment.screen, invitation=invitation))
+        display.show(replace(update.screen, invitation=invitation))
 
     return hear
 
@@ -65,8 +44,8 @@ def _has_paired(invitation: Invitation) -> bool:
 def refocusing(source: Source) -> Listener:
     """Until a game starts, the camera may have had only a bare table to go by."""
 
-    def hear(moment: Update) -> None:
-        if any(isinstance(verdict, Started) for verdict in moment.verdicts):
+    def hear(update: Update) -> None:
+        if any(isinstance(verdict, Started) for verdict in update.verdicts):
             source.settle_again()
 
     return hear
@@ -141,9 +120,9 @@ class Announcer:
             self._latest = told
             self.show(seconds, self._resting_view)
 
-    def _spread(self, moment: Update) -> None:
-        self._shown = moment
-        if not moment.silent:
-            self._said_at, self._is_resting = moment.seconds, False
+    def _spread(self, update: Update) -> None:
+        self._shown = update
+        if not update.silent:
+            self._said_at, self._is_resting = update.seconds, False
         for listener in self._listeners:
-            listener(moment)
+            listener(update)

@@ -13,11 +13,12 @@ from gemji.controls.presses import PRESSES
 from gemji.controls.requests import PlayerRequest
 from gemji.displays.terminal import Terminal
 from gemji.errors import BadInput, warn
-from gemji.live.announcer import Listener, showing, speaking
+from gemji.live.announcer import showing, speaking
 from gemji.threads import BackgroundDisplay, SpeechQueue
 from gemji.wording import common
 from gemji.wording.announce import tell
 from gemji.wording.announcements import Announcement, Display, Invitation, Screen, Speaker
+from gemji.wording.updates import Listener
 
 Device = TypeVar("Device", Speaker, Display)
 Warn = Callable[[str], None]

@@ -86,7 +86,7 @@ def referee_table(
         announcer.join(refocusing(source))
         session = Session(settings, source, devices, announcer, loop, inbox, calibrated)
         if not run.batch and settings.page is not PageAccess.NONE:
-            from gemji.live.page import serve_page  # Late, as its libraries take 15 MB.
+            from gemji.page.joining import serve_page  # Late, as its libraries take 15 MB.
 
             opened.enter_context(serve_page(session, resumed))
         with _sights(source, run.batch) as sights:

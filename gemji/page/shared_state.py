@@ -13,10 +13,10 @@ from gemji.config.settings import Settings
 from gemji.controls.requests import PlayerRequest
 from gemji.history.log_format import LoggedGame
 from gemji.history.timeline import Entry, Timeline
-from gemji.live.announcer import Update
 from gemji.live.snapshot import Snapshot
 from gemji.page.to_json import standing_in
 from gemji.wording.announcements import Announcement
+from gemji.wording.updates import Update
 from referee.rules import Position, RefereeError
 from referee.verdicts import Fouled, Started
 

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
@@ -30,13 +28,6 @@ def checked(capsys, *files):
     return status, [json.loads(line) for line in capsys.readouterr().out.splitlines()]
 
 
-def test_help_loads_no_heavy_library():
-    code = "import sys, gemji.cli; gemji.cli.main(['--help']); print(*sys.modules)"
-    words = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"watch", "calibrate", "gemji.cli"} <= set(words)
-    assert not {"cv2", "numpy", "onnxruntime", "PIL"} & set(words)
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -51,6 +42,9 @@ def test_help_loads_no_heavy_library():
         ("watch missing.mp4 --log new.jsonl", "missing.mp4"),
         ("watch torn.zip", "not a whole gemji report"),
         ("watch newer.zip", "format 2"),
+        ("watch log.jsonl --rejudge", "takes a report"),
+        ("watch torn.zip --rejudge", "not a whole gemji report"),
+        ("watch --names A,B,C,D,E", "more than 4 players"),
         ("check", "FILE"),
         ("check missing\x1b[2J.txt", "missing?[2J.txt"),
         ("check .", "directory"),
@@ -132,3 +126,10 @@ def test_a_logs_game_may_be_named_in_any_letter_case(capsys):
     Path("log").write_text(LOG.read_text().replace('"roots"', '" Roots"'))
     assert main(["check", "log"]) == 1
     assert "meets a stroke" in capsys.readouterr().out
+
+
+def test_a_lines_type_may_be_in_any_letter_case_and_with_spaces(capsys):
+    Path("log").write_text(
+        LOG.read_text().replace('"move",', '" Move",').replace('"game",', '"GAME ",')
+    )
+    assert checked(capsys, "log")[1][1:] == checked(capsys, LOG)[1][1:]

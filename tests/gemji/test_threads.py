@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from gemji.cameras import Source
+from gemji.cameras import Source, Stall
 from gemji.errors import BadInput
 from gemji.threads import BackgroundDisplay, Capture, SpeechQueue
 from gemji.wording.announcements import Announcement, Screen
@@ -104,3 +104,26 @@ def test_a_film_is_held_to_its_own_pace_from_wherever_it_starts():
 def test_a_sources_error_reaches_the_loop():
     with pytest.raises(BadInput, match="damaged"):
         list(Capture(Reel([0], error=BadInput("damaged"))))
+
+
+def test_time_goes_on_while_a_live_source_blocks(monkeypatch):
+    released = threading.Event()
+
+    class Blocking(Source):
+        live, label = True, "the phone"
+
+        def __iter__(self):
+            yield Frame(None, 7.0)
+            released.wait()
+
+        def close(self):
+            pass
+
+    monkeypatch.setattr("gemji.threads.SILENCE_SECONDS", 0.1)
+    capture = Capture(Blocking())
+    stall = next(sight for sight in capture if isinstance(sight, Stall))
+    released.set()
+    capture.close()
+    assert stall.blocked
+    assert "the phone" in stall.reason
+    assert stall.seconds == pytest.approx(7 + stall.lasted)

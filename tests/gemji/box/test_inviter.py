@@ -11,10 +11,11 @@ from gemji.box.inviter import Inviter
 from gemji.box.wifi import Link, WifiStatus
 from gemji.box.wifi_service import publish
 from gemji.config import paths
-from gemji.live.announcer import Update, showing, speaking
+from gemji.live.announcer import showing, speaking
 from gemji.wording import common
 from gemji.wording.announce import tell
 from gemji.wording.catalogue import all_phrases
+from gemji.wording.updates import Update
 from referee.verdicts import Moved
 
 CODE = "K7N2PQ4X"

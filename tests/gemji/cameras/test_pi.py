@@ -7,8 +7,9 @@ import pytest
 
 from gemji.cameras import Stall, open_source, pi
 from gemji.errors import BadInput
-from gemji.live.announcer import Update, refocusing
+from gemji.live.announcer import refocusing
 from gemji.wording.announcements import Announcement
+from gemji.wording.updates import Update
 from referee.verdicts import Started
 from tests.fake_picamera2 import SCENE_BGR, SENSORS, Rig
 from vision.frames import Frame

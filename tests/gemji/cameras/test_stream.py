@@ -1,6 +1,8 @@
 import socket
 from itertools import islice
 
+import cv2
+import numpy as np
 import pytest
 
 from gemji.cameras import Stall, open_source, safe_label, stream
@@ -97,3 +99,20 @@ def test_a_mistyped_address_is_refused_unshown(name):
     with pytest.raises(BadInput, match="address") as refusal:
         open_source(name, wait=True)
     assert "s3cret" not in str(refusal.value)
+
+
+def test_a_stream_that_changes_shape_is_not_stretched(film):
+    def disc(width, height):
+        picture = np.zeros((height, width, 3), np.uint8)
+        return cv2.circle(picture, (width // 2, height // 2), 60, (255, 255, 255), -1)
+
+    with StreamServer(film) as server:
+        server.repaint = lambda _: disc(320, 180)
+        with open_source(server.url) as source:
+            frames = iter(source)
+            assert next(frames).picture.shape == (180, 320, 3)
+            server.repaint = lambda _: disc(180, 320)
+            boxes = (cv2.boundingRect((f.picture[..., 0] > 128).astype(np.uint8)) for f in frames)
+            _, _, width, height = next(box for box in islice(boxes, 1000) if box[3] < 110)
+    assert (width, height) == pytest.approx((68, 68), abs=2)
+    assert server.connections == 1

@@ -74,7 +74,9 @@ def test_the_sound_lines_of_torn_settings_hold_before_and_after_a_reset():
 
 
 @pytest.mark.parametrize(("text", "page"), [("\0" * 99, "network"), ("page = none\nvol", "none")])
-def test_a_service_keeps_the_page_that_resets_its_settings_unless_told_not_to(monkeypatch, text, page):
+def test_a_service_keeps_the_page_that_resets_its_settings_unless_told_not_to(
+    monkeypatch, text, page
+):
     monkeypatch.setenv("NOTIFY_SOCKET", "notify")
     paths.settings_file().write_text(text)
     assert plan(resume=True).settings.page == page

@@ -71,3 +71,19 @@ def test_damaged_json_is_named_and_can_be_replaced(tmp_path, content):
         files.load_json(path, 1)
     files.save_json(path, 1, {})
     assert files.load_json(path, 1) == {"format": 1}
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "cp1251", "gbk", "mac_roman", "utf-8"])
+def test_a_comment_in_another_alphabet_spoils_nothing(encoding):
+    comment = "P\u0159\xedli\u0161 \u041f\u0440\u0438 \u4f60\u597d \u2605\u2605\u2605 \xc5"
+    content = f"game: roots\n# {comment}\nc3 NS\n".encode(encoding, "ignore")
+    assert decode(content, Path("x")).split("\n")[::2] == ["game: roots", "c3 NS"]
+
+
+@pytest.mark.parametrize("zeros", [1, 2, 17, 4096])
+def test_a_log_that_ends_in_zeros_is_not_taken_for_utf_16(zeros):
+    log = (Path(__file__).parents[2] / "samples" / "log-1.jsonl").read_bytes()
+    for length in range(40, len(log), 97):
+        assert (
+            decode(log[:length] + bytes(zeros), Path("x")) == log[:length].decode() + "\0" * zeros
+        )

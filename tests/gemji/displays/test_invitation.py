@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from gemji.displays.panels import draw_screen
-from gemji.live.announcer import Update, showing
+from gemji.live.announcer import showing
 from gemji.wording import common
 from gemji.wording.announce import tell
 from gemji.wording.announcements import Hotspot, Invitation, Screen
+from gemji.wording.updates import Update
 
 LONGEST = Invitation("192.168.100.200:65535", "K7N2PQ4X")
 

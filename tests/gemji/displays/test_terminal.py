@@ -2,8 +2,8 @@ import sys
 
 from gemji.cameras import open_source
 from gemji.displays.terminal import Terminal, with_progress
-from gemji.live.announcer import Update
 from gemji.wording.announcements import Announcement, Tone
+from gemji.wording.updates import Update
 from referee.games import opening
 from referee.pieces import Cell
 from referee.rules import Setup

@@ -58,7 +58,9 @@ def test_frames_come_back_at_their_times_and_a_still_table_is_held(tmp_path):
     assert [round(each.seconds * 10) for each in frames] == list(range(400))
     assert len({id(each.picture) for each in frames}) < 240
     for tenth in (0, 11, 49, 251, 399):
-        assert np.abs(frames[tenth].picture - frame(tenth).picture[:90, :160].astype(int)).mean() < 3
+        assert (
+            np.abs(frames[tenth].picture - frame(tenth).picture[:90, :160].astype(int)).mean() < 3
+        )
 
 
 def test_old_games_make_room_and_a_game_too_long_for_the_cap_stops_with_one_line(tmp_path, capsys):
@@ -76,7 +78,9 @@ def test_old_games_make_room_and_a_game_too_long_for_the_cap_stops_with_one_line
 
 def test_only_the_last_minutes_before_a_game_are_kept(tmp_path):
     parts = film_of(FilmKeeper(None, tmp_path, 10**7), tmp_path / "1-a.jsonl", range(2500), 2490)
-    assert [float(part.stem[-12:]) for part in parts] == pytest.approx([120, 150, 180, 210, 240, 249.1], abs=1)
+    assert [float(part.stem[-12:]) for part in parts] == pytest.approx(
+        [120, 150, 180, 210, 240, 249.1], abs=1
+    )
 
 
 def test_a_disk_that_refuses_the_film_is_told_of_once(tmp_path, capsys):

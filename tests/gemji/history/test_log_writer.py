@@ -134,3 +134,14 @@ def test_damage_anywhere_gives_games_or_one_clear_refusal(junk, place, lost):
         assert str(error).startswith("x")
     else:
         assert all(game.events[0]["type"] == "game" for game in games)
+
+
+def test_resuming_reads_and_mends_only_the_last_game(tmp_path, monkeypatch):
+    path, game = tmp_path / "log", log_format.as_text([GAME, MOVE])
+    path.write_text(game * 500 + '{"type": "game", "form')
+    monkeypatch.setattr(log_format, "LIMIT_BYTES", 2 * len(game))
+    log_writer = LogWriter(tmp_path, path)
+    assert [number for number, _ in log_writer.last_game().lines] == [999, 1000]
+    log_writer.carry_on(path)
+    log_writer.close()
+    assert (path.read_text(), log_writer.failing) == (game * 500, False)

@@ -104,7 +104,9 @@ def test_spare_tiles_at_the_edge_of_the_picture_are_no_trouble(room, pieces):
 
 
 def test_a_game_that_grows_to_the_edge_of_the_picture_is_cut_off(tmp_path):
-    room = Room(tmp_path, ScriptedEyes(GAME[:1] + GAME[3:4], Grid.square((430, 240), 30, 0)), "roots")
+    room = Room(
+        tmp_path, ScriptedEyes(GAME[:1] + GAME[3:4], Grid.square((430, 240), 30, 0)), "roots"
+    )
     assert not any("cut off" in words for words in room.wait(1.8))
     assert ["cut off" in words for words in room.wait(10)] == [True]
 

@@ -16,9 +16,12 @@ from gemji.cli import main
 from gemji.config import paths
 from gemji.errors import BadInput
 from gemji.history import log_format
+from gemji.live.options import plan
 from tests.scripted import GAME, GRID, ScriptedEyes, blank_film, watch
+from tests.stream_server import StreamServer
 
 ROOT = Path(__file__).parents[3]
+AS_A_COMMAND = "import sys, gemji.cli; sys.exit(gemji.cli.main())"
 MOVES = [deed for _, deed in GAME if deed not in ("b1 N", "b1 lifted")]
 
 
@@ -150,3 +153,28 @@ def test_as_a_service_it_feeds_the_watchdog_and_obeys_a_button(tmp_path, path, m
         )
         assert [systemd.recv(99), systemd.recv(99)] == [b"READY=1", b"WATCHDOG=1"]
     assert story(path) == ["a1 NE", "draw"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_under_the_transcript_ends_no_game(film, path):
+    command = [sys.executable, "-m", "tests.scripted", film, path, "--batch"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, cwd=ROOT, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("no space left")) == (0, 1)
+    assert story(path) == [*MOVES, 1]
+
+
+def test_a_silent_stream_is_announced_and_can_be_stopped(film, path):
+    with StreamServer(film) as server:
+        command = [sys.executable, "-c", AS_A_COMMAND, "watch", server.url, "--speaker", "none"]
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
+        with subprocess.Popen([*command, "--port", "0"], cwd=ROOT, text=True, **pipes) as referee:
+            assert any("is ready" in line for line in referee.stdout)
+            server.freeze(600)
+            assert any("lost the camera" in line for line in referee.stdout)
+            referee.terminate()
+            assert referee.wait(60) == 0
+
+
+def test_names_are_given_in_the_order_of_turns():
+    assert plan(names=" Ann Lee,, Zo\xeb ").choices.names == ("Ann Lee", "", "Zo\xeb")
