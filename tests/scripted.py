@@ -45,14 +45,10 @@ SECONDS = len(GAME) + 3
 
 class ScriptedEyes:
     busy = blind = False
-    tiles_laid = 0
 
     def __init__(self, script=GAME, grid=GRID):
         self.script, self.grid = script, grid
         self._done, self._pieces = None, {}
-
-    def look_afresh(self):
-        pass
 
     def see(self, frame):
         done = min(int(frame.seconds), len(self.script))

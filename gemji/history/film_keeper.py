@@ -24,12 +24,13 @@ SETTLING_SECONDS = 2.0
 STILL_GAP_SECONDS = 3.0
 AFTER_RESULT_SECONDS = 5.0
 TICKS_A_SECOND = 1000
+HEADER_BYTES, FRAMING_BYTES = 2000, 16
 _ENCODING = {"preset": "ultrafast", "tune": "zerolatency", "crf": "20", "threads": "1"}
 
 
 class _Part:
     def __init__(self, path: Path, first: Frame) -> None:
-        self.start, self.size_bytes = first.seconds, 0
+        self.start, self.size_bytes = first.seconds, HEADER_BYTES
         # The encoder takes only even sides.
         self._height, self._width = (side // 2 * 2 for side in first.picture.shape[:2])
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -44,7 +45,7 @@ class _Part:
         coded = av.VideoFrame.from_ndarray(picture, format="bgr24")
         coded.pts = round((frame.seconds - self.start) * TICKS_A_SECOND)
         for packet in self._video.encode(coded):
-            self.size_bytes += packet.size
+            self.size_bytes += packet.size + FRAMING_BYTES
             self._container.mux(packet)
 
     def close(self) -> None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from calibration.grid import Grid
 from gemji.config.calibration import load_corners, load_lens
@@ -27,6 +27,15 @@ class BoardWatcher(Protocol):
     def busy(self) -> bool: ...
     @property
     def blind(self) -> bool: ...
+
+
+@runtime_checkable
+class ChoosesBoard(Protocol):
+    """A watcher that must tell the board from the other tiles on the table."""
+
+    @property
+    def tiles_laid(self) -> int: ...
+    def look_afresh(self) -> None: ...
 
 
 OpenWatcher = Callable[[Picture, Grid | None], BoardWatcher]
@@ -101,10 +110,11 @@ class AutoWatcher:
 
     @property
     def tiles_laid(self) -> int:
-        return getattr(self._watcher, "tiles_laid", 0)
+        return self._watcher.tiles_laid if isinstance(self._watcher, ChoosesBoard) else 0
 
     def look_afresh(self) -> None:
-        getattr(self._watcher, "look_afresh", tuple)()
+        if isinstance(self._watcher, ChoosesBoard):
+            self._watcher.look_afresh()
 
     def reopen(self) -> None:
         """With the next frame, for a calibration or a lesson that has changed."""

@@ -5,10 +5,12 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.gemmea.scene import Scene
+from calibration.grid import Grid
 from gemji.wording.obstacles import in_writing
 from referee.pieces import Board, Cell, Extent
 from tests.printed_kits import cut_tiles, face_of, lay, photograph
-from vision.aiming import Problem, ViewAdvice, advise, tile_pixels
+from vision.aiming import Problem, ViewAdvice, advise, corners_fit, hinders_start, tile_pixels
 from vision.still import Still
 
 NOTHING = Still(Board(), None, {})
@@ -106,3 +108,41 @@ def test_doubt_with_no_cause_in_sight_suggests_a_lesson():
 @pytest.mark.parametrize("problem", Problem)
 def test_every_problem_has_a_cause_and_a_cure_in_writing(problem):
     assert in_writing(ViewAdvice(problem, ("top", "left"))).count(". ") == 1
+
+
+@cache
+def kit():
+    return Scene(np.random.default_rng(0), (1280, 720)).picture
+
+
+def slid(picture, right, scale=1.0):
+    move = np.array([[scale, 0, right], [0, scale, 0]])
+    return cv2.warpAffine(picture, move, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+@pytest.mark.parametrize(
+    ("change", "advice", "interrupts"),
+    [
+        (lambda picture: picture, (), None),
+        (lambda picture: cv2.flip(picture, 1), (ViewAdvice(Problem.MIRRORED),), Problem.MIRRORED),
+        (lambda picture: cv2.flip(picture, 0), (ViewAdvice(Problem.MIRRORED),), Problem.MIRRORED),
+        (
+            lambda picture: slid(picture, 520),
+            (ViewAdvice(Problem.CUT_OFF, ("right",)),),
+            Problem.CUT_OFF,
+        ),
+        (lambda picture: slid(picture, 0, 0.7), (ViewAdvice(Problem.FAR),), None),
+    ],
+)
+def test_the_printed_board_gets_advice_of_its_own(change, advice, interrupts):
+    picture = change(kit())
+    assert advise(picture, NOTHING) == advice
+    assert hinders_start(picture, Board(), None, False) == interrupts
+
+
+def test_corners_for_another_board_are_named():
+    _, still = view()
+    outer = still.grid.to_picture([(-0.5, 4.5), (4.5, 4.5), (4.5, -0.5), (-0.5, -0.5)])
+    assert corners_fit(Grid.from_corners(outer + 3, 5, 5), still)
+    assert not corners_fit(Grid.from_corners(outer, 7, 7), still)
+    assert not corners_fit(Grid.from_corners(outer + 30, 5, 5), still)

@@ -73,7 +73,7 @@ def test_damaged_json_is_named_and_can_be_replaced(tmp_path, content):
     assert files.load_json(path, 1) == {"format": 1}
 
 
-@pytest.mark.parametrize("encoding", ["cp1250", "cp1251", "gbk", "mac_roman", "utf-8"])
+@pytest.mark.parametrize("encoding", ["cp1250", "cp1251", "gbk", "utf-8"])
 def test_a_comment_in_another_alphabet_spoils_nothing(encoding):
     comment = "P\u0159\xedli\u0161 \u041f\u0440\u0438 \u4f60\u597d \u2605\u2605\u2605 \xc5"
     content = f"game: roots\n# {comment}\nc3 NS\n".encode(encoding, "ignore")

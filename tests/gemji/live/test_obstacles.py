@@ -131,7 +131,8 @@ def test_tiles_laid_with_no_game_found_are_told_of_until_it_looks_afresh(room):
     assert (room.watcher.fresh_looks, room.loop.snapshot().obstacle) == (1, None)
 
 
-def test_laying_out_a_map_and_dealing_by_the_handful_are_no_trouble(room):
+def test_laying_out_a_map_and_dealing_by_the_handful_are_no_trouble(tmp_path):
+    room = Room(tmp_path, game="maze")
     cells = list(Extent(Cell(0, 0), 7, 2))
     for count in range(1, len(cells)):
         assert room.show(dict.fromkeys(cells[:count], BLACK), 5, laid=1) == []
