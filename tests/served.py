@@ -64,10 +64,10 @@ class Reel:
 
 
 @contextmanager
-def served(film, open_watcher, port=None, resume=False, game=None):
+def served(film, open_watcher, port=None, resume=False, game=None, open_reel=Reel, **settings):
     port = port or free_port()
-    reel = Reel(port)
-    settings = Settings(source=str(film), speaker="none", page_port=port)
+    reel = open_reel(port)
+    settings = Settings(source=str(film), speaker="none", page_port=port, **settings)
 
     @contextmanager
     def sights(source, batch):

@@ -1,5 +1,6 @@
 """A game as a file to keep or send."""
 
+import base64
 import html
 import io
 import json
@@ -18,7 +19,8 @@ from referee.verdicts import Corrected, Finished, Fouled, Moved, TookBack
 GIF_PIXELS = 480
 GIF_COLOURS = 64
 STEP_MS, FOUL_MS, LAST_MS = 1000, 2000, 4000
-_SCRIPTS = ("elements.js", "board.js", "moves.js", "replay.js")
+_STYLES = ("page.css", "board.css", "replay.css")
+_IMPORT = re.compile(r'from "\./([\w./-]+)"')
 
 
 def was_overruled(story: Timeline) -> bool:
@@ -48,11 +50,10 @@ def as_gif(story: Timeline) -> bytes:
 
 def as_html(story: Timeline) -> bytes:
     """The page's own replay, with its styles and scripts inside it."""
-    scripts = "\n".join(_static(name) for name in _SCRIPTS)
     parts = {
         "title": html.escape(f"{story.entries[0].view.title}: {_players(story)}"),
-        "style": _static("page.css") + _static("board.css"),
-        "script": re.sub(r"^import .*\n|^export ", "", scripts, flags=re.MULTILINE),
+        "style": "".join(map(_static, _STYLES)),
+        "modules": json.dumps({"imports": _modules("replay.js")}),
         # No name can then close the script that holds it.
         "game": json.dumps(timeline_json(story)).replace("<", "\\u003c"),
     }
@@ -90,6 +91,17 @@ def _screen(entry: Entry) -> Screen:
         case Finished():
             return Screen(entry.view, tone=Tone.WIN)
     return Screen(entry.view)
+
+
+def _modules(name: str) -> dict[str, str]:
+    """A script and all that it imports, each as an address that holds its text."""
+    script = _static(name)
+    # Nothing can be relative to such an address, so they import each other by bare names.
+    encoded = base64.b64encode(_IMPORT.sub(r'from "\1"', script).encode()).decode()
+    modules = {name: f"data:text/javascript;base64,{encoded}"}
+    for imported in _IMPORT.findall(script):
+        modules |= _modules(imported)
+    return modules
 
 
 def _static(name: str) -> str:

@@ -1,26 +1,29 @@
 """The page's routes, put together behind the guard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import resources
+from importlib.resources.abc import Traversable
 from pathlib import PurePath
 
 from starlette.applications import Starlette
-from starlette.exceptions import HTTPException
-from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from gemji.errors import BadInput, cause_of, one_line
-from gemji.page import routes_history
-from gemji.page.guard import Guard, refusal
+from gemji.page import refusals, routes_learn
+from gemji.page.guard import Guard
+from gemji.page.routes_box import BoxRoutes
+from gemji.page.routes_camera import CameraRoutes
 from gemji.page.routes_game import GameRoutes
-from gemji.page.routes_setup import SettingUp
+from gemji.page.routes_history import HistoryRoutes
+from gemji.page.routes_setup import SetUpRoutes
 from gemji.page.secret import Secret
 from gemji.page.shared_state import Controls, SharedState
+from gemji.page.sse import Updates
+from gemji.page.state import state_json
 from gemji.wording.announcements import Invitation
-from referee.rules import RefereeError
 
+STATIC = resources.files("gemji.page") / "static"
 MEDIA = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
@@ -30,31 +33,32 @@ def page_app(
     secret: Secret | None = None,
     invite: Callable[[], Invitation | None] = lambda: None,
 ) -> ASGIApp:
-    live = GameRoutes(table, controls)
-    setting_up = SettingUp(table, controls, lambda: live.lens, invite)
-    routes = [*_files(), *live.routes(), *setting_up.routes(), *routes_history.routes()]
-    troubles = dict.fromkeys((HTTPException, BadInput, RefereeError, OSError), _explain)
-    return Guard(Starlette(routes=routes, exception_handlers=troubles), secret)
-
-
-def _files() -> list[Route]:
-    """Each has its own route, so that no request is ever turned into a path."""
-    folder = resources.files("gemji.page").joinpath("static")
-
-    def route(path: str, name: str, media: str) -> Route:
-        return Route(path, lambda _: Response((folder / name).read_bytes(), media_type=media))
-
-    kinds = {file.name: PurePath(file.name).suffix for file in folder.iterdir()}
-    return [
-        route("/", "index.html", "text/html"),
-        *(route(f"/{name}", name, MEDIA[kind]) for name, kind in kinds.items() if kind in MEDIA),
+    routes = [
+        file_route("/", STATIC / "index.html", "text/html"),
+        *static_routes(),
+        *Updates(table, state_json).routes(),
+        *GameRoutes(table, controls).routes(),
+        *CameraRoutes(table, controls).routes(),
+        *SetUpRoutes(table, controls, invite).routes(),
+        *BoxRoutes(table, controls).routes(),
+        *HistoryRoutes(table, controls).routes(),
+        *routes_learn.routes(),
     ]
+    handlers = dict.fromkeys(refusals.EXPECTED_ERRORS, refusals.explain)
+    return Guard(Starlette(routes=routes, exception_handlers=handlers), secret)
 
 
-def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return refusal(error.status_code, error.detail)
-    if isinstance(error, OSError):
-        return refusal(500, f"The referee's disk failed: {cause_of(error)}.")
-    words = one_line(str(error))
-    return refusal(400, words if isinstance(error, BadInput) else f"Cannot do that: {words}.")
+def file_route(path: str, file: Traversable, media: str) -> Route:
+    async def serve(_: object) -> Response:
+        return Response(file.read_bytes(), media_type=media)
+
+    return Route(path, serve)
+
+
+def static_routes(folder: Traversable = STATIC, path: str = "") -> Iterator[Route]:
+    """Each file has its own route, so that no request is ever turned into a path."""
+    for file in folder.iterdir():
+        if file.is_dir():
+            yield from static_routes(file, f"{path}/{file.name}")
+        elif media := MEDIA.get(PurePath(file.name).suffix):
+            yield file_route(f"{path}/{file.name}", file, media)

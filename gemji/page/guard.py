@@ -7,15 +7,17 @@ from importlib import resources
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from gemji.box import pairing
+from gemji.page.refusals import refusal
 from gemji.page.secret import Guesses, Secret
 
 COOKIE = "gemji"
 COOKIE_SECONDS = 365 * 24 * 3600
-HOME_DOMAINS = ("", ".local", ".lan", ".home.arpa")
-"""What home routers put after a machine's name. Nobody outside can own a name in these."""
+HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "fritz.box", "localdomain", "internal")
+"""What home routers put after a machine's name. No stranger can own a name in these."""
 _POLICY = "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 HEADERS = {
     "Content-Security-Policy": f"default-src 'self'; img-src 'self' data:; {_POLICY}",
@@ -54,31 +56,39 @@ class Guard:
         path = request.scope["path"]
         code = path[3:] if path.lower().startswith("/c/") else request.query_params.get("code")
         secret = self._secret
-        if _is_local(request) or (secret and secret.is_token(request.cookies.get(COOKIE, ""))):
-            return None if code is None else RedirectResponse("/", 303)
+        let_in = None if code is None else RedirectResponse("/", 303)
+        if _is_local(request):
+            return let_in
         if secret is None:
             return refusal(403, 'The page is not open to the network. Set page = "network".')
+        if secret.is_token(request.cookies.get(COOKIE, "")):
+            if path == "/":
+                _note_paired(request, secret)
+            return let_in
         if code is not None:
-            return self._try_code(code, secret, request.client.host if request.client else "")
+            return self._try_code(code, secret, request)
         return _gate(401, "") if path == "/" else refusal(401, "Give the code first.")
 
-    def _try_code(self, code: str, secret: Secret, address: str) -> Response:
+    def _try_code(self, code: str, secret: Secret, request: Request) -> Response:
+        address = request.client.host if request.client else ""
         if not self._guesses.allow(address):
             return _gate(429, "Too many wrong codes. Try again in a minute.")
         if not secret.is_code(code):
             self._guesses.note_wrong(address)
             return _gate(401, "That is not the code.")
+        _note_paired(request, secret)
         welcome = RedirectResponse("/", 303)
         welcome.set_cookie(COOKIE, secret.token, COOKIE_SECONDS, httponly=True, samesite="lax")
         return welcome
 
 
-def refusal(status: int, why: str) -> Response:
-    return JSONResponse({"error": why}, status)
-
-
 def machine_name() -> str:
     return socket.gethostname().lower().partition(".")[0]
+
+
+def _note_paired(request: Request, secret: Secret) -> None:
+    if reached := request.scope.get("server"):
+        pairing.note_paired(reached[0], secret.code)
 
 
 def _gate(status: int, trouble: str) -> Response:
@@ -108,8 +118,12 @@ def _is_our_host(request: Request) -> bool:
     if not found:
         return False
     host, reached = found["six"] or found["name"], request.scope.get("server") or ("",)
-    names = {"localhost", reached[0], *(machine_name() + domain for domain in HOME_DOMAINS)}
-    return host in names or _is_loopback(host)
+    name, _, domain = host.partition(".")
+    # A second machine of the same name is given a number.
+    is_own_name = re.fullmatch(rf"{re.escape(machine_name())}(-\d+)?", name)
+    if is_own_name and domain in ("", *HOME_DOMAINS):
+        return True
+    return host in ("localhost", reached[0]) or _is_loopback(host)
 
 
 def _is_from_another_site(request: Request) -> bool:

@@ -1,33 +1,32 @@
-"""The page's requests about the game in hand."""
+"""The page's requests about the game in hand: commands, corrections, and the voice."""
 
 import io
 import re
+import threading
 import wave
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import Any
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from calibration.lens import Lens
-from gemji.config import calibration
-from gemji.controls import requests
 from gemji.controls.keyboard import LONGEST_ORDER
+from gemji.controls.requests import Action, PlayerRequest, Solo, parse_request
 from gemji.errors import BadInput, warn
 from gemji.history.log_format import tidy_names
-from gemji.live.snapshot import Snapshot
-from gemji.page import pictures
-from gemji.page.request_body import body_of, field
+from gemji.page.cells import cell_json
+from gemji.page.request_body import choice_of, field_of, posted
 from gemji.page.shared_state import Controls, SharedState
-from gemji.page.sse import Updates
-from gemji.page.state import cell_shape, games_shape
 from gemji.page.to_json import Json
 from gemji.wording.announcements import Announcement
-from referee.commands import Name, NewGame
-from referee.following import Choices, Follower
+from referee.commands import Answer, Correct, Name, NewGame, Reply
 from referee.games import find_game
-from referee.notation import CELL, parse_cell
+from referee.notation import CELL, parse_cell, tidy
+from referee.pieces import Cell
+from referee.rules import Position, Setup
+from referee.verdicts import Level
 
 FULL_VOLUME = 100
 
@@ -35,42 +34,25 @@ FULL_VOLUME = 100
 class GameRoutes:
     def __init__(self, table: SharedState, controls: Controls) -> None:
         self._table, self._controls = table, controls
-        self._camera = pictures.Shared(pictures.PICTURE_SECONDS)
-
-    @cached_property
-    def lens(self) -> Lens | None:
-        return calibration.load_lens() if self._controls.calibrated else None
+        self._one_tap_at_a_time = threading.Lock()
 
     def routes(self) -> list[Route]:
         return [
-            Route("/events", Updates(self._table), methods=["GET"]),
-            Route("/rules", lambda request: JSONResponse(games_shape())),
-            Route("/camera", self._camera_view),
-            Route("/foul", self._foul_view),
             Route("/cells/{name}", self._cell),
-            Route("/voice/{serial:int}", self._voice),
-            Route("/order", self._order, methods=["POST"]),
-            Route("/new-game", self._new_game, methods=["POST"]),
+            Route("/voice/{serial:index}", self._voice),
+            posted("/order", self._order),
+            posted("/answer", self._answer),
+            posted("/correct", self._correct),
+            posted("/piece", self._move_piece),
+            posted("/names", self._name),
+            posted("/new-game", self._new_game),
         ]
-
-    def _camera_view(self, request: Request) -> Response:
-        return JSONResponse(self._camera.get(lambda: self._picture(self._table.snapshot)))
-
-    def _foul_view(self, request: Request) -> Response:
-        foul = self._table.now.foul
-        return JSONResponse(self._picture(foul[1]) if foul else {})
-
-    def _picture(self, snapshot: Snapshot) -> Json:
-        now = self._table.now
-        view = now.moment.view if now.game else None
-        cells = list(dict.fromkeys([*view.squares, *now.moment.screen.cells])) if view else []
-        return pictures.picture_shape(snapshot, cells, self.lens)
 
     def _cell(self, request: Request) -> Response:
         name, game = request.path_params["name"], self._table.now.game
         if not (game and re.fullmatch(CELL, name)):
             raise HTTPException(404, "There is no such cell in play.")
-        return JSONResponse(cell_shape(game.position, parse_cell(name)))
+        return JSONResponse(cell_json(game.position, parse_cell(name)))
 
     def _voice(self, request: Request) -> Response:
         told = self._table.now.speeches.get(request.path_params["serial"])
@@ -78,25 +60,67 @@ class GameRoutes:
             raise HTTPException(404, "That was said too long ago.")
         return Response(_recording(told), media_type="audio/wav")
 
-    async def _order(self, request: Request) -> Response:
-        order = requests.parse_request(field(await body_of(request), "typed", str)[:LONGEST_ORDER])
-        if order in (requests.Action.QUIT, requests.Action.SHUT_DOWN):
+    def _order(self, body: Json) -> None:
+        request = parse_request(field_of(body, "typed", str)[:LONGEST_ORDER])
+        if request in (Action.QUIT, Action.SHUT_DOWN):
             raise BadInput("The page cannot stop the referee. Use its keyboard or buttons.")
-        self._controls.send(order)
-        return JSONResponse({})
+        self._carry_out(body, request)
 
-    async def _new_game(self, request: Request) -> Response:
-        body = await body_of(request)
-        game, players = find_game(field(body, "game", str)).name, field(body, "players", int)
-        rules = frozenset(map(str, field(body, "rules", list)))
-        Follower(Choices(game, players, rules))  # Refuses a game that cannot be set up so.
-        self._controls.send(NewGame(game, players, rules))
-        self._controls.send(Name(tidy_names(body.get("names"))))
-        return JSONResponse({})
+    def _answer(self, body: Json) -> None:
+        self._carry_out(body, Answer(choice_of(body, "reply", Reply)))
+
+    def _correct(self, body: Json) -> None:
+        name, value = (tidy(field_of(body, each, str)) for each in ("name", "value"))
+        self._carry_out(body, Correct(name, value))
+
+    def _move_piece(self, body: Json) -> None:
+        start, end = (_cell_or_none(body, each) for each in ("from", "to"))
+        amendment = self._position().piece_moved(field_of(body, "player", int), start, end)
+        if start != end:
+            self._carry_out(body, Correct(*amendment))
+
+    def _name(self, body: Json) -> None:
+        self._carry_out(body, Name(tidy_names(field_of(body, "names", list))))
+
+    def _new_game(self, body: Json) -> None:
+        game, players = find_game(field_of(body, "game", str)), field_of(body, "players", int)
+        rules = frozenset(map(str, field_of(body, "rules", list)))
+        game.check(Setup(game.name, players, rules))
+        requests: list[PlayerRequest] = [NewGame(game.name, players, rules)]
+        if "names" in body:
+            requests.append(Name(tidy_names(body["names"])))
+        seated = self._table.snapshot.solo
+        if body.get("solo"):
+            requests.append(Solo(choice_of(body, "solo", Level)))
+        elif "solo" in body and seated and seated.player:
+            requests.append(Action.NO_SOLO)
+        self._carry_out(body, *requests)
+
+    def _carry_out(self, body: Json, *requests: PlayerRequest) -> None:
+        """Of two taps on one stage of the game, from one phone or two, only the first acts."""
+        with self._one_tap_at_a_time:
+            stage = self._table.now.stage
+            if body.get("stage", stage) != stage:
+                raise HTTPException(409, "The game has just moved on, so that tap did nothing.")
+            self._controls.carry_out(*requests)
+
+    def _position(self) -> Position[Any]:
+        if (game := self._table.now.game) is None:
+            raise BadInput("No game has begun yet.")
+        return game.position
+
+
+def _cell_or_none(body: Json, name: str) -> Cell | None:
+    if body.get(name) is None:
+        return None
+    if not re.fullmatch(CELL, field_of(body, name, str)):
+        raise BadInput("There is no such cell in play.")
+    return parse_cell(body[name])
 
 
 @lru_cache(maxsize=4)
 def _recording(told: Announcement) -> bytes:
+    # Late, as a page that never speaks is spared their libraries.
     from gemji.speech.sound import BYTES_PER_SAMPLE, RATE_HZ, to_pcm
     from gemji.speech.voice import Voice
 

@@ -1,151 +1,121 @@
-"""The page's requests for aiming, corners, the lesson, and the sound and display."""
+"""The page's requests about corners, the lesson, the settings and damaged files."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
 
-from starlette.concurrency import run_in_threadpool
+import segno
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from calibration.corners import Corners
-from calibration.lens import Lens
-from gemji.config import calibration, lesson
-from gemji.config.settings import Speech, save_settings
-from gemji.controls import requests
+from gemji.box import power, wifi
+from gemji.config import calibration, damage, lesson
+from gemji.config.settings import save_settings
+from gemji.controls.requests import Action
 from gemji.errors import BadInput
-from gemji.page import pictures
-from gemji.page.request_body import body_of, field
+from gemji.page.refusals import plain_words
+from gemji.page.request_body import field_of, posted
+from gemji.page.settings_form import Field, form
 from gemji.page.shared_state import Controls, SharedState
 from gemji.page.to_json import Json, plain
 from gemji.wording.announcements import Invitation
-from referee.commands import Repeat
+from gemji.wording.obstacles import damage_in_words
 
-NUMBERS = ("volume", "leading_silence_seconds")
-LESSON_ORDERS = {
-    "start": requests.Action.TEACH,
-    "take": requests.Action.TAKE,
-    "stop": requests.Action.STOP_TEACHING,
-}
+LESSON_REQUESTS = {"start": Action.TEACH, "take": Action.TAKE, "stop": Action.STOP_TEACHING}
+FARTHEST_PIXEL = 1e6
 
 
-class SettingUp:
+class SetUpRoutes:
     def __init__(
-        self,
-        table: SharedState,
-        controls: Controls,
-        lens: Callable[[], Lens | None],
-        invite: Callable[[], Invitation | None],
+        self, table: SharedState, controls: Controls, invite: Callable[[], Invitation | None]
     ) -> None:
-        self._table, self._controls, self._lens, self._invite = table, controls, lens, invite
-        self._raw = pictures.Shared(pictures.PICTURE_SECONDS)
-        self._advice = pictures.Shared(pictures.ADVICE_SECONDS)
+        self._table, self._controls, self._invite = table, controls, invite
 
     def routes(self) -> list[Route]:
         return [
             Route("/set-up", self._overview),
-            Route("/set-up/camera", self._camera),
-            Route("/set-up/advice", self._aim),
-            Route("/set-up/corners", _posted(self._corners), methods=["POST"]),
-            Route("/set-up/lesson", _posted(self._lesson), methods=["POST"]),
-            Route("/set-up/settings", _posted(self._settings), methods=["POST"]),
+            posted("/set-up/corners", self._corners),
+            posted("/set-up/lesson", self._lesson),
+            posted("/set-up/settings", self._settings),
+            posted("/set-up/reset", self._reset),
         ]
 
     def _overview(self, request: Request) -> Response:
-        choices, settings = self._choices(), self._controls.settings()
-        return JSONResponse(
-            {
-                "settings": {name: getattr(settings, name) for name in (*choices, *NUMBERS)},
-                "choices": choices,
-                "corners": _saved_corners(),
-                "invitation": _invitation_shape(self._invite()),
-            }
-        )
+        settings, snapshot = self._controls.settings(), self._table.snapshot
+        groups = form(settings)
+        fields = [field for group in groups.values() for field in group]
+        faults = snapshot.device_faults.items()
+        overview = {
+            "settings": {field.name: getattr(settings, field.name) for field in fields},
+            "choices": {field.name: list(field.options) for field in fields if field.options},
+            "groups": [
+                {"title": title, "fields": [field.as_json() for field in group]}
+                for title, group in groups.items()
+            ],
+            "device_faults": {device: plain_words(words) for device, words in faults},
+            "damaged": [
+                {"kind": each.kind, "words": damage_in_words(each.kind).sentence}
+                for each in snapshot.damaged
+            ],
+            "corners": plain(damage.unless_damaged(calibration.load_corners)),
+            "lesson_in_use": damage.unless_damaged(lesson.load_lesson) is not None,
+            "invitation": _invitation_json(self._invite()),
+            "is_box": power.is_box(),
+            "has_wifi": wifi.status() is not None,
+        }
+        return JSONResponse(overview)
 
-    def _camera(self, request: Request) -> Response:
-        """Not straightened, since corners are kept in the camera's own pixels."""
-        snapshot = replace(self._table.snapshot, grid=None)
-        return JSONResponse(self._raw.get(lambda: pictures.picture_shape(snapshot, [], None)))
-
-    def _aim(self, request: Request) -> Response:
-        picture = self._table.snapshot.picture
-        return JSONResponse(self._advice.get(lambda: pictures.advice_shape(picture, self._lens())))
-
-    def _corners(self, body: dict[str, Any]) -> None:
+    def _corners(self, body: Json) -> None:
         if body.get("forget"):
             calibration.forget("corners")
         else:
             calibration.save_corners(self._given_corners(body))
-        self._controls.send(requests.Action.LOOK_AFRESH)
+        self._controls.carry_out(Action.LOOK_AFRESH)
 
-    def _given_corners(self, body: dict[str, Any]) -> Corners:
+    def _given_corners(self, body: Json) -> Corners:
         if (picture := self._table.snapshot.picture) is None:
             raise BadInput("There is no picture to put corners on. Check the camera.")
         size = picture.shape[1], picture.shape[0]
-        counts = field(body, "columns", int), field(body, "rows", int)
+        counts = field_of(body, "columns", int), field_of(body, "rows", int)
         try:
-            pixels = [(float(x), float(y)) for x, y in field(body, "pixels", list)]
-            if len(pixels) != 4 or not all(abs(n) < 1e6 for pixel in pixels for n in pixel):
+            pixels = [(float(x), float(y)) for x, y in field_of(body, "pixels", list)]
+            if len(pixels) != 4 or not all(abs(n) < FARTHEST_PIXEL for xy in pixels for n in xy):
                 raise ValueError("a board has four corners in the picture")
             return Corners.in_any_order(size, pixels, *counts)
         except (ValueError, TypeError, OverflowError) as error:
             raise BadInput(f"Those corners will not do: {error}. Drag them again.") from error
 
-    def _lesson(self, body: dict[str, Any]) -> None:
-        wish = field(body, "do", str)
+    def _lesson(self, body: Json) -> None:
+        wish = field_of(body, "do", str)
         if wish == "forget":
             lesson.forget_lesson()
-            self._controls.send(requests.Action.LOOK_AFRESH)
-        elif wish in LESSON_ORDERS:
-            self._controls.send(LESSON_ORDERS[wish])
+            self._controls.carry_out(Action.LOOK_AFRESH)
+        elif wish in LESSON_REQUESTS:
+            self._controls.carry_out(LESSON_REQUESTS[wish])
         else:
-            raise BadInput(f"A lesson can {', '.join(LESSON_ORDERS)} or forget. Reload the page.")
+            raise BadInput(f"A lesson can {', '.join(LESSON_REQUESTS)} or forget. Reload the page.")
 
-    def _settings(self, body: dict[str, Any]) -> None:
-        choices = self._choices()
+    def _settings(self, body: Json) -> Json:
+        groups = form(self._controls.settings()).values()
+        fields = {field.name: field for group in groups for field in group}
         for name, value in body.items():
-            is_number = name in NUMBERS and type(value) in (int, float)
-            if not is_number and value not in choices.get(name, ()):
-                raise BadInput("The page cannot set that. Edit the settings file instead.")
+            fields.get(name, Field(name, name, options={})).check(value)
+        if damage.find_damage(["settings"]):
+            raise BadInput("The settings file is damaged. Reset it under Set-up first.")
         saved = save_settings(body)
-        self._controls.retune({name: getattr(saved, name) for name in body})
-        self._controls.send(Repeat())  # So that the change is heard and seen.
+        if fault := self._controls.retune({name: getattr(saved, name) for name in body}):
+            return {"trouble": plain_words(fault)}
+        if any(fields[name].needs_restart for name in body):
+            return {"note": "Saved, for when the referee next starts."}
+        return {}
 
-    def _choices(self) -> dict[str, list[Any]]:
-        """Only devices: a speaker or display that writes to a file is for the owner to name."""
-        from gemji.displays.luma_panels import DRIVERS
-        from gemji.speech.outputs import all_outputs
-
-        now = self._controls.settings()
-        speakers = ["auto", "none", *(output.label for output in all_outputs()), now.speaker]
-        return {
-            "speech": list(Speech),
-            "speaker": list(dict.fromkeys(speakers)),
-            "display": list(dict.fromkeys(["none", *DRIVERS, "framebuffer", now.display])),
-            "display_turn": [0, 90, 180, 270],
-        }
+    def _reset(self, body: Json) -> None:
+        damage.reset(field_of(body, "kind", str))
+        self._controls.carry_out(Action.LOOK_AFRESH)
 
 
-def _posted(act: Callable[[dict[str, Any]], None]) -> Callable[[Request], Any]:
-    async def answer(request: Request) -> Response:
-        await run_in_threadpool(act, await body_of(request))
-        return JSONResponse({})
-
-    return answer
-
-
-def _saved_corners() -> Any:
-    try:
-        return plain(calibration.load_corners())
-    except BadInput:
-        return None  # New ones replace them.
-
-
-def _invitation_shape(invitation: Invitation | None) -> Json | None:
+def _invitation_json(invitation: Invitation | None) -> Json | None:
     if invitation is None:
         return None
-    import segno
-
     square = segno.make_qr(invitation.link).svg_data_uri(light="#fff")
     return {"address": invitation.address, "code": invitation.spaced_code, "square": square}

@@ -6,6 +6,7 @@ from typing import Any
 
 from gemji.history.timeline import Entry, Timeline
 from gemji.wording import announce
+from gemji.wording.games import WORDINGS
 from gemji.wording.written import name_of, result_words, written
 from referee.notation import cell_name
 from referee.pieces import Sides
@@ -49,9 +50,11 @@ def entry_json(entry: Entry, game: str, names: Sequence[str], standing: set[int]
     shape: Json = {"kind": _KINDS.get(type(verdict), "note"), "text": written(verdict, names)}
     if isinstance(verdict, Moved):
         shape |= {"kind": "move", "player": verdict.player, "move": verdict.move}
+        shape["words"] = WORDINGS[game].move_in_words(verdict.move)
         shape["note"] = "Accepted" if verdict.forced else ""
     elif isinstance(verdict, Fouled):
         shape |= {"kind": "foul", "player": verdict.player, "move": verdict.move}
+        shape["words"] = WORDINGS[game].move_in_words(verdict.move)
         shape["note"] = announce.reason(verdict, game)
         if entry.tried and entry.tried.strokes:
             shape["ghost"] = {

@@ -1,69 +1,138 @@
-// Four handles to drag to the board's corners, in the picture's own pixels.
+// The board's corners, given by hand: drawn with their cells, and four handles to drag.
 
-import { byId, put, svg } from "./elements.js";
-import { attempt, toast } from "./referee.js";
+import { Heading, html, useRef, useState } from "./elements.js";
+import { outline, Photo } from "./photo.js";
+import { attempt, usePolled } from "./referee.js";
+import { Form } from "./sheets.js";
+import { toast } from "./toast.js";
 
+export const CAMERA_MS = 300;
 const PLACES = ["Top left", "Top right", "Bottom right", "Bottom left"];
-const FIRST_GUESS = [[0.3, 0.2], [0.7, 0.2], [0.7, 0.8], [0.3, 0.8]];
+const UNIT_SQUARE = [
+  [0, 0],
+  [1, 0],
+  [1, 1],
+  [0, 1],
+];
+const FIRST_GUESS = {
+  width: 10,
+  height: 10,
+  columns: 5,
+  rows: 5,
+  pixels: [
+    [3, 2],
+    [7, 2],
+    [7, 8],
+    [3, 8],
+  ],
+};
 const NUDGES = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };
-const NUDGE_SHARE = 0.004, HANDLE_SHARE = 0.06;
+const NUDGE_SHARE = 0.004;
+const HANDLE_SHARE = 0.06;
+const MOST_CELLS = 10;
 
-function handles(size, pixels) {
-  const layer = svg("svg", { viewBox: `0 0 ${size.join(" ")}`, class: "handles" });
-  const edge = svg("polygon", { class: "edge" });
-  const knobs = pixels.map((_, index) => svg("circle", {
-    r: size[0] * HANDLE_SHARE, tabindex: 0, role: "button",
-    onpointerdown: (event) => event.target.setPointerCapture(event.pointerId),
-    onpointermove(event) {
-      if (!event.target.hasPointerCapture(event.pointerId)) return;
-      const { x, y } = new DOMPoint(event.clientX, event.clientY)
-        .matrixTransform(layer.getScreenCTM().inverse());
-      move(index, [x, y]);
-    },
-    onkeydown(event) {
-      const nudge = NUDGES[event.key], far = size[0] * NUDGE_SHARE * (event.shiftKey ? 8 : 1);
-      if (!nudge) return;
-      event.preventDefault();
-      move(index, pixels[index].map((number, axis) => number + nudge[axis] * far));
-    },
-  }));
-
-  function move(index, point) {
-    const [x, y] = (pixels[index] = point.map((n, axis) => Math.round(Math.min(Math.max(n, 0), size[axis]))));
-    knobs[index].setAttribute("cx", x);
-    knobs[index].setAttribute("cy", y);
-    knobs[index].setAttribute("aria-label", `${PLACES[index]} corner, ${x} across, ${y} down`);
-    edge.setAttribute("points", pixels.join(" "));
-  }
-
-  pixels.forEach((point, index) => move(index, point));
-  return put(layer, edge, knobs);
+/** Takes a point of the unit square into the four-sided figure, in perspective. */
+function perspective([a, b, c, d]) {
+  const cross = (u, v) => u[0] * v[1] - u[1] * v[0];
+  const [bc, dc, skew] = [
+    [b[0] - c[0], b[1] - c[1]],
+    [d[0] - c[0], d[1] - c[1]],
+    [a[0] - b[0] + c[0] - d[0], a[1] - b[1] + c[1] - d[1]],
+  ];
+  const [g, h] = [cross(skew, dc), cross(bc, skew)].map((area) => area / (cross(bc, dc) || 1));
+  return (u, v) =>
+    a.map(
+      (start, n) =>
+        (start + u * (b[n] * (1 + g) - start) + v * (d[n] * (1 + h) - start)) / (1 + g * u + h * v),
+    );
 }
 
-export function placeCorners(size, saved, onDone) {
-  const form = byId("corners"), { columns, rows } = form.elements;
-  const shares = saved?.pixels.map(([x, y]) => [x / saved.width, y / saved.height]) ?? FIRST_GUESS;
-  const pixels = shares.map(([x, y]) => [x * size[0], y * size[1]]);
-  const layer = handles(size, pixels);
-  const show = (isPlacing) => {
-    form.hidden = !isPlacing;
-    byId("place-corners").hidden = isPlacing;
-  };
-  async function send(body, thanks) {
-    if (!(await attempt("/set-up/corners", body))) return;
-    layer.remove();
-    show(false);
-    byId("place-corners").focus();
-    toast(thanks);
-    onDone();
+/** Saved corners may be from a picture of another size. */
+const fitted = ({ pixels, width, height }, size) =>
+  pixels.map(([x, y]) => [(x * size[0]) / width, (y * size[1]) / height]);
+
+function cellsWithin(pixels, columns, rows) {
+  const toPicture = perspective(pixels);
+  const cell = (_, n) =>
+    UNIT_SQUARE.map(([u, v]) =>
+      toPicture(((n % columns) + u) / columns, (Math.floor(n / columns) + v) / rows),
+    );
+  const cells = Array.from({ length: columns * rows }, cell);
+  return [cells.map((corners) => outline(corners, "line")), outline(pixels, "edge")];
+}
+
+export const drawCorners = (corners, size) =>
+  cellsWithin(fitted(corners, size), corners.columns, corners.rows);
+
+function Handle({ place, point: [x, y], size, onMove }) {
+  const move = (point) =>
+    onMove(point.map((n, axis) => Math.round(Math.min(Math.max(n, 0), size[axis]))));
+  function drag({ target, pointerId, clientX, clientY }) {
+    if (!target.hasPointerCapture(pointerId)) return;
+    const point = new DOMPoint(clientX, clientY).matrixTransform(target.getScreenCTM().inverse());
+    move([point.x, point.y]);
   }
-  if (saved) [columns.value, rows.value] = [saved.columns, saved.rows];
-  byId("aim").append(layer);
-  show(true);
-  layer.querySelector("circle").focus();
-  byId("forget-corners").onclick = () => send({ forget: true }, "The referee finds the grid itself.");
-  form.onsubmit = (event) => {
+  function nudge(event) {
+    const way = NUDGES[event.key];
+    if (!way) return;
     event.preventDefault();
-    send({ pixels, columns: +columns.value, rows: +rows.value }, "The corners are saved.");
-  };
+    const far = Math.ceil(size[0] * NUDGE_SHARE) * (event.shiftKey ? 8 : 1);
+    move([x + way[0] * far, y + way[1] * far]);
+  }
+  return html`
+    <circle class="handle" cx=${x} cy=${y} r=${Math.max(...size) * HANDLE_SHARE} tabindex="0" role="button"
+      aria-label="${place} corner, ${Math.round(x)} across, ${Math.round(y)} down"
+      onPointerDown=${({ target, pointerId }) => target.setPointerCapture(pointerId)}
+      onPointerMove=${drag} onKeyDown=${nudge} />`;
+}
+
+export function CornerEditor({ overview: { corners: saved } }) {
+  const holder = useRef();
+  const shot = usePolled("/set-up/camera", CAMERA_MS, holder);
+  const [corners, setCorners] = useState(saved ?? FIRST_GUESS);
+  const { columns, rows } = corners;
+  const size = shot?.size;
+  const pixels = size ? fitted(corners, size) : [];
+
+  function leave(thanks) {
+    location.hash = "set-up";
+    toast(thanks);
+  }
+  async function forget() {
+    if (await attempt("/set-up/corners", { forget: true }))
+      leave("The referee finds the grid itself.");
+  }
+  const handle = (point, index) => html`
+    <${Handle} place=${PLACES[index]} point=${point} size=${size}
+      onMove=${(to) =>
+        setCorners({
+          ...corners,
+          width: size[0],
+          height: size[1],
+          pixels: Object.assign([...pixels], { [index]: to }),
+        })} />`;
+  const count = (label, name) => html`
+    <label>${label}
+      <select value=${corners[name]} onChange=${({ target }) => setCorners({ ...corners, [name]: Number(target.value) })}>
+        ${Array.from({ length: MOST_CELLS }, (_, n) => html`<option value=${n + 1}>${n + 1}</option>`)}
+      </select>
+    </label>`;
+  return html`
+    <${Heading} title="Corners" back="#set-up" />
+    <div class="aiming">
+      <small>Only if the grid is not found. Drag each handle to an outer corner of the board, until the drawn cells lie on its own.</small>
+      <div id="aim" class="aim editing" ref=${holder}>
+        <${Photo} shot=${shot} label="The corners of the board">
+          ${size && [cellsWithin(pixels, columns, rows), pixels.map(handle)]}
+        <//>
+      </div>
+      <${Form} path="/set-up/corners" body=${{ pixels, columns, rows }} onDone=${() => leave("The corners are saved.")}>
+        <div class="counts">${count("Columns", "columns")}${count("Rows", "rows")}</div>
+        <div class="buttons">
+          <a class="button" href="#set-up">Cancel</a>
+          ${saved && html`<button type="button" onClick=${forget}>Use no corners</button>`}
+          <button class="primary">Save corners</button>
+        </div>
+      <//>
+    </div>`;
 }

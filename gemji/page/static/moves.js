@@ -1,15 +1,18 @@
-// One line of a game's story.
+// One line of the list of moves.
 
-import { badge } from "./board.js";
 import { html } from "./elements.js";
+import { Badge } from "./squares.js";
 
-export function drawEntry({ kind, player, move, text, note, struck }, names) {
-  const words = move ? html("b", {}, move) : text;
-  return html("div", { class: `entry ${kind}` },
-    player ? badge(player) : html("span", { class: "badge" }),
-    html("div", {},
-      kind === "foul" && html("span", { class: "tag" }, "Foul"),
-      struck ? [html("s", {}, words), html("span", { class: "unseen" }, " taken back ")] : words,
-      note && html("small", {}, note)),
-    player && html("span", { class: "who" }, names[player - 1]));
+export function Entry({ entry: { kind, player, move, words, text, note, struck }, names }) {
+  const told = move ? html`<b>${words || move}</b>` : text;
+  return html`
+    <div class="entry ${kind}">
+      <${Badge} player=${player} />
+      <div>
+        ${kind === "foul" && html`<span class="tag">Foul</span>`}
+        ${struck ? html`<s>${told}</s><span class="unseen"> taken back </span>` : told}
+        ${note && html`<small>${note}</small>`}
+      </div>
+      ${player && html`<span class="who">${names[player - 1]}</span>`}
+    </div>`;
 }

@@ -1,40 +1,46 @@
-// The camera's picture, with the game's grid laid over it.
+// A picture from the camera, with outlines laid over it. Lengths are its own pixels.
 
-import { among } from "./board.js";
-import { html, put, svg } from "./elements.js";
+import { among, span } from "./board.js";
+import { html } from "./elements.js";
 
-const MARGIN = 0.06;
+const MARGIN = 0.07;
 
-/** A square about the board. */
-function closeUp(cells) {
-  const corners = cells.flatMap((cell) => cell.corners);
-  const ends = [0, 1].map((axis) => corners.map((corner) => corner[axis]))
-    .map((numbers) => [Math.min(...numbers), Math.max(...numbers)]);
+/** Turns the picture as the board is turned, and crops it to a square about the board. */
+function closeUp({ cells, north = 0 }, turns) {
+  const degrees = 90 * turns - north;
+  const [cos, sin] = [Math.cos, Math.sin].map((of) => of((degrees * Math.PI) / 180));
+  const turned = cells
+    .flatMap(({ corners }) => corners)
+    .map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]);
+  const ends = [0, 1].map((axis) => span(turned.map((corner) => corner[axis])));
   const side = Math.max(...ends.map(([low, high]) => high - low)) * (1 + 2 * MARGIN);
-  return { side, middle: ends.map(([low, high]) => (low + high) / 2) };
+  const [left, top] = ends.map(([low, high]) => (low + high - side) / 2);
+  return { viewBox: `${left} ${top} ${side} ${side}`, transform: `rotate(${degrees})` };
 }
 
-function frame({ size, cells }, isClose) {
-  if (!isClose || !cells.length) return [0, 0, ...size];
-  const { side, middle } = closeUp(cells);
-  const sides = size.map((whole) => Math.min(side, whole));
-  const from = (axis) => Math.min(Math.max(middle[axis] - side / 2, 0), size[axis] - sides[axis]);
-  return [from(0), from(1), ...sides];
-}
+export const outline = (corners, kind) =>
+  html`<polygon points=${corners.join(" ")} class=${kind} />`;
 
-/** Keeps the elements that are there, so that the picture does not flicker. */
-export function drawPhoto(holder, shot, { label, marked = [], isClose = false }) {
-  if (!shot?.picture) return put(holder, html("span", { class: "quiet" }, "No picture"));
-  if (!holder.querySelector("image")) put(holder, svg("svg", { role: "img" }, svg("image"), svg("g")));
-  const whole = holder.firstChild, [image, grid] = whole.children;
-  whole.setAttribute("aria-label", label);
-  whole.setAttribute("viewBox", frame(shot, isClose).join(" "));
-  whole.setAttribute("preserveAspectRatio", isClose ? "xMidYMid slice" : "xMidYMid meet");
-  image.setAttribute("width", shot.size[0]);
-  image.setAttribute("height", shot.size[1]);
-  image.setAttribute("href", shot.picture);
-  const outline = (kind) => ({ corners }) => svg("polygon", { points: corners.join(" "), class: kind });
-  const atFault = shot.cells.filter(({ at }) => among(marked.slice(0, 1), at));
-  return put(grid, !isClose && shot.cells.map(outline("line")), atFault.map(outline("halo")),
-    atFault.map(outline("faulty")));
+/** With `turns` and the game's cells, it matches the drawn board; else it is the whole picture. */
+export function Photo({ shot, label, turns, marked = [], hasGrid, children }) {
+  if (!shot?.picture)
+    return html`<div class="photo"><small>${shot ? "No picture" : ""}</small></div>`;
+  const { size, cells = [], watched = [] } = shot;
+  const isClose = turns !== undefined && cells.length > 0;
+  const { viewBox, transform } = isClose
+    ? closeUp(shot, turns)
+    : { viewBox: `0 0 ${size.join(" ")}` };
+  const atFault = cells.find(({ at }) => among(marked.slice(0, 1), at));
+  return html`
+    <div class="photo">
+      <svg viewBox=${viewBox} role=${children ? "group" : "img"} aria-label=${label}>
+        <g transform=${transform}>
+          <image href=${shot.picture} width=${size[0]} height=${size[1]} />
+          ${hasGrid && cells.map(({ corners }) => outline(corners, "line"))}
+          ${watched.map((corners) => outline(corners, "watched"))}
+          ${atFault && [outline(atFault.corners, "halo"), outline(atFault.corners, "faulty")]}
+          ${children}
+        </g>
+      </svg>
+    </div>`;
 }

@@ -1,123 +1,86 @@
 // The game in hand.
 
-import { drawBoard, drawPlayers } from "./board.js";
-import { byId, html, put, update } from "./elements.js";
-import { drawEntry } from "./moves.js";
-import { drawPhoto } from "./photo.js";
-import { ask, attempt, poll, toast } from "./referee.js";
-import { commandButton, openCommands, openCorrection, openNewGame, openPhoto } from "./sheets.js";
+import { Board, span } from "./board.js";
+import { Toolbar } from "./buttons.js";
+import { openPlayer, PickedPiece, pickCell, picked } from "./corrections.js";
+import { Card, html, Icon, shared, useEffect } from "./elements.js";
+import { Entry } from "./moves.js";
+import { Players } from "./players.js";
+import { table } from "./referee.js";
+import { boardTurns, TurnButton } from "./seat.js";
+import { LivePhoto, Standing } from "./standing.js";
 
-const CAMERA_MS = 400;
-const EMBLEM = ["ES", "ESW", "W", "NE", "NESW", "SW", "", "NE", "NW"];
-let state, liveShot, foul;
+/** With more cells than this along a side, they are too small for a finger. */
+const MOST_CELLS_UNZOOMED = 10;
+const zoomed = shared(false);
 
-const lastFoul = (entries) => entries.findLast(({ kind }) => kind === "foul") ?? {};
-const withNames = (words, names) => words.replace(/Player (\d)/g, (said, n) => names[n - 1] ?? said);
+function isLarge(view) {
+  const sides = [0, 1].map((axis) => span(view.squares.map(({ at }) => at[axis])));
+  return sides.some(([low, high]) => high - low >= MOST_CELLS_UNZOOMED);
+}
 
-/** The kind of moment, a word for it, what matters most, and the rest. */
-function verdictOf({ view, names, told: { caption, sentence }, entries, lesson }) {
-  const told = { caption, sentence: withNames(sentence, names) };
-  if (lesson?.under_way) return ["calm", "Lesson", told.caption, told.sentence];
-  if (!view?.facts.length) {
-    const words = told.sentence || "Lay the first tile, or set out a board.";
-    return ["calm", "No game yet", told.caption || "Ready", words];
+export function BoardTools({ view }) {
+  const isZoomed = zoomed.use();
+  return html`
+    ${
+      isLarge(view) &&
+      html`<button class="round" aria-label="Zoom" aria-pressed=${`${isZoomed}`}
+        onClick=${() => zoomed.set(!isZoomed)}><${Icon} name="zoom" /></button>`
+    }
+    <${TurnButton} />`;
+}
+
+function GameBoard({ state: { view, names, cells, entries, lesson } }) {
+  const piece = picked.use();
+  const turns = boardTurns.use();
+  const isZoomed = zoomed.use();
+  if (lesson?.under_way && lesson.layout) return html`<${Board} view=${lesson.layout} />`;
+  if (!view) {
+    return html`
+      <figure class="watching">
+        <${LivePhoto} label="What the referee is watching" />
+        <figcaption>What the referee is watching</figcaption>
+      </figure>`;
   }
-  if (view.marked.length) {
-    const { move, note } = lastFoul(entries);
-    return ["foul", `Foul: ${move ?? ""}`, told.caption, told.sentence || note];
-  }
-  if (view.result) {
-    const { winner } = view.result;
-    return ["won", "Game over", winner ? `${names[winner - 1]} wins` : "A tie", "Well played."];
-  }
-  const moves = entries.filter(({ kind, struck }) => kind === "move" && !struck);
-  const latest = moves.length ? `Last move: ${moves.at(-1).move}` : "";
-  const headline = view.paused ? "Paused" : `${names[view.to_move - 1]} to play`;
-  return ["calm", `Move ${moves.length + 1}`, headline, told.sentence || latest];
+  return html`
+    <${Board} view=${view} names=${names} turns=${turns} isZoomed=${isZoomed && isLarge(view)} cells=${cells}
+      laid=${entries.findLast(({ kind }) => kind === "foul")?.ghost}
+      chosen=${piece?.at} ways=${piece?.isMoving ? [] : piece?.ways.map(({ at }) => at).filter(Boolean)}
+      onPick=${({ name }) => pickCell(name)} />`;
 }
 
-function showVerdict() {
-  const [kind, kicker, headline, detail] = verdictOf(state);
-  byId("verdict").className = `verdict ${kind}`;
-  put(byId("kicker"), kicker);
-  put(byId("headline"), headline);
-  put(byId("detail"), detail);
-  update(byId("spoken"), [kicker, headline, detail], () => `${kicker}. ${headline}. ${detail ?? ""}`);
+function Controls({ state: { view, names, buttons, passing } }) {
+  const piece = picked.use();
+  if (piece) return html`<${PickedPiece} cell=${piece} />`;
+  return html`
+    <p id="said" class="said" role="status" tabindex=${passing ? 0 : null}>${passing}</p>
+    ${view && html`<${Players} view=${view} names=${names} onPick=${openPlayer} />`}
+    <${Toolbar} buttons=${buttons} />`;
 }
 
-function showBoard(extras = {}) {
-  const { view, names, cells } = state;
-  const options = { names, cells, ghost: lastFoul(state.entries).ghost, ...extras };
-  byId("board").classList.toggle("waiting", !view);
-  byId("board").setAttribute("aria-hidden", !view);
-  if (view) drawBoard(byId("board"), view, { ...options, pick: view.facts.length && pick });
-  else drawBoard(byId("board"), emblem());
-  byId("picked").hidden = !extras.chosen;
+const Moves = ({ state: { entries, names } }) => html`
+  <${Card} title="Moves">
+    <ol id="moves" class="moves" aria-label="Moves, latest first">
+      ${entries.map((entry, index) => html`<li key=${index}><${Entry} entry=${entry} names=${names} /></li>`).reverse()}
+    </ol>
+  <//>`;
+
+export function Play() {
+  const state = table.use();
+  useEffect(() => picked.set(null), [state?.stage]);
+  return html`
+    <div class="play">
+      <${Standing} />
+      ${
+        state &&
+        html`
+          <div class="below">
+            <div class="at-table">
+              <div id="board" class="on-table"><${GameBoard} state=${state} /></div>
+              <div class="controls"><${Controls} state=${state} /></div>
+            </div>
+            ${state.entries.length > 0 && html`<${Moves} state=${state} />`}
+          </div>`
+      }
+    </div>`;
 }
-
-function emblem() {
-  const squares = EMBLEM.map((strokes, n) =>
-    ({ at: [n % 3, 2 - Math.floor(n / 3)], name: "  ", tile: { colour: "white", strokes } }));
-  return { title: "", squares, marked: [], last: [] };
-}
-
-async function pick({ name, at }) {
-  const cell = await attempt(`/cells/${name}`);
-  if (!cell || !state.view) return;
-  const correct = () => openCorrection(name, cell.choices, state.names);
-  if (!cell.ways) {
-    showBoard();
-    return correct();
-  }
-  showBoard({ chosen: at, ways: cell.ways.map((way) => way.at).filter(Boolean) });
-  const ends = cell.ways.map((way) => way.name).join(", ");
-  put(byId("picked"), html("span", {}, ends ? `From ${name} to ${ends}.` : `No move from ${name} now.`),
-    html("button", { class: "pill", onclick: correct }, `Correct ${name}`));
-}
-
-function showPhotos() {
-  const marked = state?.view?.marked ?? [];
-  const label = "The table now, with the grid over it";
-  drawPhoto(byId("camera"), liveShot, { label, marked });
-  drawPhoto(byId("glimpse"), foul?.shot ?? liveShot,
-    { label: foul?.shot ? "The foul" : label, marked, isClose: true });
-}
-
-async function followFoul() {
-  const key = state.foul && `${state.run} ${state.foul}`;
-  if (key === (foul?.key ?? null)) return;
-  const wanted = (foul = key && { key });
-  if (wanted) wanted.shot = await ask("/foul").catch(() => undefined);
-  showPhotos();
-}
-
-function showButtons() {
-  const { buttons } = state;
-  const isInPlay = () => state.view?.facts.length > 0 && !state.view.result;
-  update(byId("buttons"), buttons, () => [
-    buttons.filter(({ main }) => main).map(commandButton),
-    html("button", { "aria-label": "New game", onclick: () => openNewGame(state.next, isInPlay()) }, "New"),
-    html("button", { onclick: () => openCommands(buttons.filter(({ main }) => !main)) }, "More"),
-  ]);
-}
-
-export function showGame(next) {
-  if (next.refusal && state && next.serial !== state.serial) toast(`Cannot do that: ${next.refusal}`);
-  state = next;
-  const { view, names, entries } = state;
-  put(byId("title"), view?.title);
-  showVerdict();
-  showBoard();
-  showButtons();
-  followFoul();
-  put(byId("players"), view && drawPlayers(view, names));
-  put(byId("moves"), entries.map((entry) => html("li", {}, drawEntry(entry, names))).reverse());
-}
-
-byId("glimpse").onclick = () =>
-  openPhoto(foul?.shot ? "The foul" : "The table", foul?.shot ?? liveShot, state?.view?.marked);
-
-poll("/camera", CAMERA_MS, [byId("camera"), byId("glimpse")], (shot) => {
-  liveShot = shot;
-  showPhotos();
-});

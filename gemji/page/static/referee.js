@@ -1,75 +1,125 @@
 // Talking to the referee.
 
-import { byId, put } from "./elements.js";
+import { shared, useEffect, useState } from "./elements.js";
+import { clearToast, toast } from "./toast.js";
 
 const RETRY_MS = 1500;
 const SILENCE_MS = 25_000; // The referee sends a beat every ten seconds.
-const PATIENCE_MS = 15_000;
-const TOAST_MS = 6000;
-let toastTimer;
+const RECEIPT_MS = 5000;
+const PATIENCE_MS = 60_000;
+const unanswered = new Set();
 
-export function toast(words) {
-  put(byId("toast"), words);
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => put(byId("toast")), TOAST_MS);
-}
+/** The latest that the referee has sent; null until then. */
+export const table = shared(null);
+export const isOffline = shared(false);
 
-/** Throws an error whose message is for the player. */
-export async function ask(path, body, patience = PATIENCE_MS) {
+/** Posts the `body`, if there is one. Throws an error whose message is for the player. */
+export async function ask(path, body) {
   const posting = body && {
-    method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body),
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
   };
-  const response = await fetch(path, { signal: AbortSignal.timeout?.(patience), ...posting })
-    .catch(() => Promise.reject(new Error("No answer from the referee.")));
+  const signal = AbortSignal.timeout?.(PATIENCE_MS);
+  const response = await fetch(path, { signal, ...posting }).catch(() => {
+    throw new Error("No answer from the referee.");
+  });
   if (response.status === 401) location.reload();
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) throw new Error(answer.error ?? "The referee could not do that.");
   return answer;
 }
 
-/** Gives nothing if it fails, and tells the player why. */
-export const attempt = (path, body) => ask(path, body).catch((error) => toast(error.message));
-export const order = (typed) => attempt("/order", { typed });
+/** Gives nothing if it fails, and tells the player why. What is on its way is not sent again. */
+export async function attempt(path, body) {
+  const request = JSON.stringify([path, body]);
+  if (unanswered.has(request)) return;
+  unanswered.add(request);
+  if (body) clearToast();
+  try {
+    return await ask(path, body);
+  } catch (error) {
+    toast(error.message);
+  } finally {
+    unanswered.delete(request);
+  }
+}
+
+/** `{ answer, error, again }`. It asks anew when `path` or `version` changes. */
+export function useAnswer(path, version) {
+  const [got, setGot] = useState({});
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    let isWanted = true;
+    const keep = (outcome) => isWanted && setGot({ path, ...outcome });
+    ask(path).then(
+      (answer) => keep({ answer }),
+      (error) => keep({ error: error.message }),
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, [path, version, round]);
+  return { ...(got.path === path && got), again: () => setRound((count) => count + 1) };
+}
+
+/** Asks again and again, but only while the element in `holder` is on the screen. */
+export function usePolled(path, pauseMs, holder) {
+  const [answer, setAnswer] = useState(null);
+  useEffect(() => {
+    let timer;
+    let isWanted = true;
+    async function again() {
+      const { top, bottom } = holder.current.getBoundingClientRect();
+      if (!document.hidden && bottom > 0 && top < innerHeight) {
+        await ask(path).then(setAnswer, () => {});
+      }
+      if (isWanted) timer = setTimeout(again, pauseMs);
+    }
+    again();
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [path]);
+  return answer;
+}
 
 /** Each update is the whole state, so nothing is lost with a connection. */
-export function listen(onState) {
-  let source, timer;
+export function listen() {
+  const viewer = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  let source;
+  let timer;
+  let receiptAt = 0;
   const within = (ms, act) => {
     clearTimeout(timer);
     timer = setTimeout(act, ms);
   };
-  const lost = () => {
+  function heard() {
+    within(SILENCE_MS, lost);
+    if (performance.now() - receiptAt < RECEIPT_MS) return;
+    receiptAt = performance.now();
+    ask("/events/receipt", { viewer }).catch(() => {});
+  }
+  function lost() {
     source.close();
-    byId("offline").hidden = false;
+    isOffline.set(true);
     ask("/rules").catch(() => {}); // Finds out if the code has changed.
     within(RETRY_MS, connect);
-  };
+  }
   function connect() {
     source?.close();
-    source = new EventSource("/events");
+    source = new EventSource(`/events?viewer=${viewer}`);
     source.onerror = lost;
-    source.addEventListener("beat", () => within(SILENCE_MS, lost));
+    source.addEventListener("beat", heard);
     source.onmessage = (event) => {
-      within(SILENCE_MS, lost);
-      byId("offline").hidden = true;
-      onState(JSON.parse(event.data));
+      heard();
+      isOffline.set(false);
+      table.set(JSON.parse(event.data));
     };
     within(SILENCE_MS, lost);
   }
   // A phone that has slept does not know that its connection is dead.
   document.addEventListener("visibilitychange", () => document.hidden || connect());
   connect();
-}
-
-/** Asks again and again, but only while one of `elements` is on the screen. */
-export function poll(path, pauseMs, elements, onAnswer) {
-  const isSeen = (element) => {
-    const { top, bottom } = element.getBoundingClientRect();
-    return element.offsetParent && bottom > 0 && top < innerHeight;
-  };
-  async function again() {
-    if (!document.hidden && elements.some(isSeen)) await ask(path).then(onAnswer, () => {});
-    setTimeout(again, pauseMs);
-  }
-  again();
 }

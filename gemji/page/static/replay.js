@@ -1,56 +1,65 @@
 // Steps through a saved game: on the page, and in an exported file.
 
-import { drawBoard, drawPlayers } from "./board.js";
-import { html, put } from "./elements.js";
-import { drawEntry } from "./moves.js";
+import { Board } from "./board.js";
+import { classes, html, Icon, useLayoutEffect, useRef, useState } from "./elements.js";
+import { Entry } from "./moves.js";
+import { Players } from "./players.js";
 
-/**
- * `pictureOf` gives the address of an entry's picture; `extra` goes under the list of moves.
- * Returns a function that marks a turning point in that list.
- */
-export function showReplay(holder, { names, entries }, pictureOf, extra) {
-  const last = entries.length - 1;
-  const board = html("div", { class: "board" });
-  const players = html("ul", { class: "players", "aria-label": "Players" });
-  const told = html("div", { class: "told", role: "status" });
-  const picture = html("div", { class: "photo" });
-  const slider = html("input", {
-    type: "range", min: 0, max: last, "aria-label": "Step", oninput: () => go(+slider.value),
-  });
-  const stepper = (label, sign, by) =>
-    html("button", { "aria-label": label, onclick: () => go(+slider.value + by) }, sign);
-  const rows = entries.map((entry, index) =>
-    html("button", { onclick: () => go(index) }, drawEntry(entry, names)));
+/** A turning point comes before its move, and has the board and the picture of that time. */
+function stepsOf(entries, turningPoints) {
+  const before = (index) =>
+    turningPoints
+      .filter(({ entry }) => entry === index)
+      .map(({ player, played, better, view, pictured_at: picturedAt }) => {
+        const text = `Turning point: ${better} was better than ${played}`;
+        return { key: `before ${index}`, kind: "turning", player, text, view, picturedAt };
+      });
+  return entries.flatMap((entry, index) => [
+    ...before(index),
+    { ...entry, key: `${index}`, picturedAt: entry.pictured ? index : null },
+  ]);
+}
 
-  function go(wanted) {
-    const step = Math.min(Math.max(wanted, 0), last), entry = entries[step];
-    slider.value = step;
-    slider.setAttribute("aria-valuetext", `${step} of ${last}`);
-    drawBoard(board, entry.view, { names, ghost: entry.ghost });
-    put(players, drawPlayers(entry.view, names));
-    put(told, drawEntry({ ...entry, struck: false }, names));
-    put(picture, entry.pictured && html("img", { src: pictureOf(step), alt: "The table at that moment" }));
-    rows.forEach((row, index) => row.setAttribute("aria-current", index === step));
-  }
+/** Scrolls the list alone, so that the board stays where it is. */
+function useListFollowing(step) {
+  const list = useRef();
+  useLayoutEffect(() => {
+    const row = list.current.children[step];
+    list.current.scrollTop = row.offsetTop - (list.current.clientHeight - row.offsetHeight) / 2;
+  }, [step]);
+  return list;
+}
 
-  put(holder, html("div", { class: "columns" },
-    html("div", { class: "column" }, board,
-      html("div", { class: "stepper" }, stepper("Back", "‹", -1), slider, stepper("Forward", "›", 1)),
-      told, players, picture),
-    html("div", { class: "column" },
-      html("section", { class: "card" }, html("h2", {}, "Moves"),
-        html("ol", { class: "moves" }, rows.map((row) => html("li", {}, row)))),
-      extra)));
-  go(0);
-
-  return ({ entry, player, played, better, view }) => {
-    const advice = { kind: "turning", player, text: `Turning point: ${better} was better than ${played}` };
-    const onclick = () => {
-      go(entry - 1);
-      drawBoard(board, view, { names });
-      put(told, drawEntry(advice, names));
-      board.scrollIntoView({ block: "nearest" });
-    };
-    rows[entry].after(html("button", { onclick }, drawEntry(advice, names)));
-  };
+/** `drawPicture` is given a step, where the game has pictures. */
+export function Replay({ game: { names, entries }, turningPoints = [], turns = 0, drawPicture }) {
+  const steps = stepsOf(entries, turningPoints);
+  const [key, setKey] = useState(steps[0].key);
+  const index = steps.findIndex((each) => each.key === key);
+  const [step, last] = [steps[index], steps.length - 1];
+  const list = useListFollowing(index);
+  const go = (wanted) => setKey(steps[Math.min(Math.max(wanted, 0), last)].key);
+  const stepper = (label, icon, by) => html`
+    <button aria-label=${label} data-repeats onClick=${() => go(index + by)}><${Icon} name=${icon} /></button>`;
+  const row = (each) => html`
+    <li key=${each.key}>
+      <button aria-current=${`${each === step}`} onClick=${() => setKey(each.key)}>
+        <${Entry} entry=${each} names=${names} />
+      </button>
+    </li>`;
+  return html`
+    <div id="replay" class=${classes("replay", drawPicture && "pictured")}>
+      <div class="stage">
+        <${Board} view=${step.view} names=${names} turns=${turns} laid=${step.ghost} />
+        ${drawPicture?.(step)}
+      </div>
+      <div class="stepper">
+        ${stepper("Back", "back", -1)}
+        <input type="range" min="0" max=${last} value=${index} aria-label="Step"
+          aria-valuetext="${index} of ${last}" onInput=${({ target }) => go(Number(target.value))} />
+        ${stepper("Forward", "forward", 1)}
+      </div>
+      <${Players} view=${step.view} names=${names} />
+      <ol class="moves" ref=${list} aria-label="Moves">${steps.map(row)}</ol>
+      <p class="unseen" role="status">${step.text}</p>
+    </div>`;
 }

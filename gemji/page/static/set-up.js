@@ -1,73 +1,94 @@
-// Aiming, the lesson, and the sound and display.
+// Set-up: aiming first, then what to do next, and the way to all the rest.
 
-import { drawBoard } from "./board.js";
-import { placeCorners } from "./corners.js";
-import { byId, html, put, update } from "./elements.js";
-import { drawPhoto } from "./photo.js";
-import { attempt, poll, toast } from "./referee.js";
+import { BoxControls, Doctor, WiFi } from "./box.js";
+import { CAMERA_MS, CornerEditor, drawCorners } from "./corners.js";
+import { Card, Heading, html, Link, useRef } from "./elements.js";
+import { Lesson, lessonInWords } from "./lesson.js";
+import { Photo } from "./photo.js";
+import { attempt, table, useAnswer, usePolled } from "./referee.js";
+import { Settings } from "./settings.js";
+import { confirmFirst } from "./sheets.js";
 
-const CAMERA_MS = 300, ADVICE_MS = 1500;
-const LAYOUTS = 3;
-const LABELS = {
-  tones: "Tones and fouls", brief: "The news too", full: "Every move", auto: "Automatic", none: "None",
-};
-const WHY_TEACH = "If the referee misreads your set, show it nine tiles three times: five light side up, " +
-  "four dark. The game is paused meanwhile.";
-let overview, shot;
+const ADVICE_MS = 1500;
 
-export async function showSetUp() {
-  overview = (await attempt("/set-up")) ?? overview;
-  if (!overview) return;
-  const { settings, choices, invitation } = overview;
-  for (const [name, value] of Object.entries(settings)) {
-    const field = byId("settings").elements[name];
-    if (choices[name]) {
-      put(field, choices[name].map((each) => html("option", { value: each }, LABELS[each] ?? `${each}`)));
-    }
-    field.value = value;
-  }
-  byId("invitation").hidden = !invitation;
-  put(byId("invitation"), invitation && [html("h2", {}, "Add a phone"),
-    html("div", { class: "invitation" },
-      html("img", { src: invitation.square, alt: "A QR code for this page" }),
-      html("p", {}, `Scan this, or open ${invitation.address} and type`, html("strong", {}, invitation.code)))]);
+function Advice({ advice: { summary, advice } }) {
+  const next = table.use()?.standing.main.headline;
+  return html`
+    ${advice.map((words) => html`<p class="outcome-line">${words}</p>`)}
+    ${!advice.length && html`<p class="outcome-line good">The view is good.</p>`}
+    <small>${summary}</small>
+    ${!advice.length && html`<a class="button primary" href="#play">Next: ${next}</a>`}`;
 }
 
-export function showLesson({ lesson, told, view }) {
-  const { under_way: isOn, taken = 0, outcome } = lesson ?? {};
-  const isAsking = Boolean(isOn) && taken < LAYOUTS;
-  const words = isOn ? `${isAsking ? `Layout ${taken + 1} of ${LAYOUTS}. ` : ""}${told.sentence}` : outcome;
-  const button = (label, wish, kind, thanks) => html("button", {
-    class: kind,
-    onclick: async () => (await attempt("/set-up/lesson", { do: wish })) && thanks && toast(thanks),
-  }, label);
-  update(byId("lesson-words"), words ?? "", () => words ?? WHY_TEACH);
-  byId("layout").hidden = !(isAsking && view);
-  if (isAsking && view) drawBoard(byId("layout"), view);
-  update(byId("lesson-buttons"), [isOn, isAsking], () => isOn
-    ? isAsking && [button("Take it now", "take", "primary"), button("Stop", "stop")]
-    : [button("Start the lesson", "start"), button("Forget it", "forget", null, "The lesson is forgotten.")]);
+function Aim({ corners }) {
+  const holder = useRef();
+  const shot = usePolled("/set-up/camera", CAMERA_MS, holder);
+  const advice = usePolled("/set-up/advice", ADVICE_MS, holder);
+  return html`
+    <div class="aiming">
+      <div id="advice" class="advice" role="status">
+        ${advice ? html`<${Advice} advice=${advice} />` : html`<small>Looking…</small>`}
+      </div>
+      <div id="aim" class="aim" ref=${holder}>
+        <${Photo} shot=${shot} label="What the camera sees">
+          ${corners && shot?.size && drawCorners(corners, shot.size)}
+        <//>
+      </div>
+    </div>`;
 }
 
-byId("settings").onsubmit = (event) => event.preventDefault();
-byId("settings").onchange = async ({ target: { name, value } }) => {
-  const isNumber = typeof overview.settings[name] === "number";
-  if (await attempt("/set-up/settings", { [name]: isNumber ? +value : value })) toast("Saved.");
-  else showSetUp();
-};
+function DamagedFile({ file: { kind, words }, again }) {
+  const question = "The referee starts that file afresh. The damaged one is kept beside it.";
+  const reset = () => attempt("/set-up/reset", { kind }).then(again);
+  return html`
+    <${Card}>
+      <p class="outcome-line bad">${words}</p>
+      <button onClick=${() => confirmFirst("Reset it", question, reset)}>Reset the ${kind}</button>
+    <//>`;
+}
 
-byId("place-corners").onclick = () =>
-  shot ? placeCorners(shot.size, overview?.corners, showSetUp) : toast("There is no picture yet.");
+const Invitation = ({ invitation: { square, address, code } }) => html`
+  <${Card} title="Add a phone" id="invitation">
+    <div class="invitation">
+      <img src=${square} alt="A QR code for this page" />
+      <p>Scan this, or open ${address} and type <strong>${code}</strong></p>
+    </div>
+  <//>`;
 
-poll("/set-up/camera", CAMERA_MS, [byId("aim")], (answer) => {
-  if (!answer.picture && shot) return; // The advice says so, and the handles stay.
-  shot = answer.picture && answer;
-  drawPhoto(byId("aim"), shot, { label: "What the camera sees" });
-});
+function Overview({ overview, again }) {
+  const { corners, invitation, is_box: isBox, has_wifi: hasWifi } = overview;
+  const cornersNote = corners
+    ? `${corners.columns} by ${corners.rows} corners are in use.`
+    : "None in use: the referee finds the grid itself.";
+  return html`
+    ${overview.damaged.map((file) => html`<${DamagedFile} file=${file} again=${again} />`)}
+    <${Heading} title="Aim the camera" />
+    <${Aim} corners=${corners} />
+    <ul class="links">
+      <${Link} href="#set-up/settings" title="Settings" note="Sound, display, buttons, the wait before a foul." />
+      <${Link} href="#set-up/corners" title="Corners" note=${cornersNote} />
+      <${Link} href="#set-up/lesson" title="Teach it your tiles" note=${lessonInWords(overview)} />
+      <${Link} href="#set-up/doctor" title="Check the referee" note="Finds what is wrong, and says what to do." />
+      ${hasWifi && html`<${Link} href="#set-up/wi-fi" title="Wi-Fi" note="Give the box your home network." />`}
+    </ul>
+    ${invitation && html`<${Invitation} invitation=${invitation} />`}
+    ${isBox && html`<${BoxControls} />`}`;
+}
 
-poll("/set-up/advice", ADVICE_MS, [byId("aim")], ({ summary, advice }) =>
-  update(byId("advice"), [summary, advice], () => [
-    advice.map((words) => html("p", { class: "to-do" }, words.replaceAll("`", ""))),
-    !advice.length && html("p", { class: "done" }, "The view is good."),
-    html("small", {}, summary),
-  ]));
+const SCREENS = new Map([
+  ["settings", Settings],
+  ["corners", CornerEditor],
+  ["lesson", Lesson],
+  ["doctor", Doctor],
+  ["wi-fi", WiFi],
+]);
+
+export function SetUp({ detail }) {
+  const state = table.use();
+  const { answer, error, again } = useAnswer(
+    "/set-up",
+    [state?.run, state?.lesson?.under_way, state?.damaged].join(),
+  );
+  const Screen = SCREENS.get(detail) ?? Overview;
+  return html`<div class="screen">${answer ? html`<${Screen} overview=${answer} again=${again} />` : error}</div>`;
+}

@@ -3,16 +3,19 @@
 import asyncio
 import io
 import json
+import re
 import socket
 import stat
 import subprocess
 import sys
 import wave
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import pytest
+from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from gemji.config import paths
@@ -23,14 +26,18 @@ from gemji.history.log_writer import LogWriter
 from gemji.history.recorder import Recorder
 from gemji.live.announcer import Announcer
 from gemji.live.loop import Loop
-from gemji.page import sse
+from gemji.live.snapshot import Snapshot
+from gemji.page import routes_camera, sse
 from gemji.page.app import page_app
+from gemji.page.buttons import toolbar
 from gemji.page.guard import machine_name
 from gemji.page.secret import GUESSES_EACH, GUESSES_IN_ALL, Guesses, load_secret, new_secret
 from gemji.page.shared_state import Controls, SharedState
-from gemji.page.state import state_shape
-from referee.commands import NewGame
+from gemji.page.state import state_json
+from referee.commands import Reply
 from referee.following import Choices, Follower
+from referee.rules import News
+from referee.view import View
 from tests.scripted import PICTURE, SECONDS, ScriptedEyes, blank_film, watch
 from tests.served import save_record
 from vision.frames import Frame
@@ -52,12 +59,19 @@ class Box:
         self.loop = Loop(lambda *_: ScriptedEyes(), Follower(Choices("roots")), recorder, announcer)
         self.table = SharedState(self.loop.snapshot)
         announcer.join(self.table.hear)
-        self.controls = Controls(self.loop.obey, lambda: self.settings, self._retune)
+        self.controls = Controls(self._obey, lambda: self.settings, self._retune)
         self.app = page_app(self.table, self.controls, self.secret)
         self.local = TestClient(self.app, "http://127.0.0.1:8765", client=("127.0.0.1", 1))
 
+    def _obey(self, request):
+        answer = Future()
+        answer.set_result(self.loop.obey(request, aloud=False))
+        self.table.look()
+        return answer
+
     def _retune(self, changes):
         self.settings = replace(self.settings, **changes)
+        return ""
 
     def phone(self, address=PHONE):
         return TestClient(self.app, f"http://{BOX}:8765", client=(address, 1))
@@ -67,7 +81,7 @@ class Box:
             self.loop.step(Frame(PICTURE, self.tenths / 10))
             self.table.look()
             self.tenths += 1
-        return state_shape(self.table.now)
+        return state_json(self.table.now)
 
 
 @pytest.fixture
@@ -76,10 +90,9 @@ def box():
 
 
 @pytest.mark.parametrize(("game", "hints"), [("roots", True), ("maze", True), ("gemmea", False)])
-def test_hint_is_offered_only_in_a_game_that_has_hints(box, game, hints):
-    box.loop.obey(NewGame(game))
-    box.table.look()
-    assert ("Hint" in [each["label"] for each in state_shape(box.table.now)["buttons"]]) is hints
+def test_hint_is_offered_only_in_a_game_that_has_hints(game, hints):
+    snapshot = Snapshot(Choices(), game=game, view=View(game, {}, 1, ()))
+    assert ("Hint" in [button.label for button in toolbar(snapshot)]) is hints
 
 
 def test_from_the_network_everything_needs_the_code(box):
@@ -156,6 +169,21 @@ def test_foreign_hosts_and_origins_are_refused(box, headers, status):
         ("/order", {"typed": "\ud800 dance"}, 400),
         ("/order", {"typed": 3}, 400),
         ("/order", [], 400),
+        ("/order", {"typed": "undo", "stage": -1}, 409),
+        ("/answer", {"reply": ["yes"]}, 400),
+        ("/correct", {"name": "a1", "value": "purple"}, 400),
+        ("/piece", {"player": 1, "from": "a1", "to": "a" * 99}, 400),
+        ("/piece", {"player": 1, "from": "a1", "to": "a2"}, 400),
+        ("/names", {"names": "Ana"}, 400),
+        ("/new-game", {"game": "maze", "players": 2, "rules": [], "solo": "cruel"}, 400),
+        ("/games/none/delete", {}, 404),
+        ("/games/%2E%2E/restore", {}, 400),
+        ("/box/power", {"do": "shut-down"}, 400),
+        ("/box/wifi", {"name": "Home", "password": "short"}, 400),
+        ("/set-up/reset", {"kind": "settings"}, 400),
+        ("/set-up/settings", {"source": "film.mp4"}, 400),
+        ("/set-up/settings", {"keep_film": "yes"}, 400),
+        ("/set-up/settings", {"volume": 1.5}, 400),
         ("/new-game", {"game": "maze", "players": 3, "rules": []}, 400),
         ("/new-game", {"game": "chess", "players": 2, "rules": []}, 400),
         ("/set-up/corners", {"pixels": [[1, 1]] * 4, "columns": 5, "rows": 5}, 400),
@@ -171,8 +199,9 @@ def test_a_bad_request_gets_a_reason_and_changes_nothing(box, path, body, status
     before = box.play(2)
     headers = {"Content-Type": "application/json"}
     answer = box.local.post(path, content=json.dumps(body), headers=headers)
-    assert (answer.status_code, answer.json()["error"][-1]) == (status, ".")
-    assert state_shape(box.table.now) == before
+    assert answer.status_code == status
+    assert re.fullmatch(r"[^a-z][^`/{]+\.", answer.json()["error"])
+    assert state_json(box.table.now) == before
     assert [path.name for path in paths.data_folder().iterdir()] == ["games"]
 
 
@@ -204,7 +233,7 @@ def test_a_foul_has_its_reason_cells_picture_and_voice(box):
     outlines = {
         tuple(each["at"]): each["corners"] for each in box.local.get("/foul").json()["cells"]
     }
-    assert sorted(outlines[1, 0]) == [[14, 36], [14, 44], [22, 36], [22, 44]]
+    assert sorted(outlines[1, 0]) == [[255, 225], [255, 255], [285, 225], [285, 255]]
     with wave.open(io.BytesIO(box.local.get(f"/voice/{state['foul']}").content)) as said:
         assert said.getnframes() > 2 * said.getframerate()
     assert box.play(3.5)["foul"] is None
@@ -212,8 +241,53 @@ def test_a_foul_has_its_reason_cells_picture_and_voice(box):
 
 def test_a_refused_correction_says_why(box):
     box.play(2)
-    box.local.post("/order", json={"typed": "set a1 purple"})
-    assert "'purple' is not a tile" in state_shape(box.table.now)["refusal"]
+    answer = box.local.post("/order", json={"typed": "set a1 purple"})
+    assert "'purple' is not a tile" in answer.json()["error"]
+
+
+def test_of_two_taps_on_one_stage_only_the_first_acts(box):
+    tap = {"typed": "undo", "stage": box.play(6.5)["stage"]}
+    with ThreadPoolExecutor() as phones:
+        answers = list(phones.map(lambda _: box.local.post("/order", json=tap), range(2)))
+    assert sorted(answer.status_code for answer in answers) == [200, 409]
+    assert [entry["kind"] for entry in state_json(box.table.now)["entries"]].count("undone") == 1
+
+
+def test_a_question_stands_with_its_answers_and_the_players_name(box):
+    box.play(1.9)
+    asking = {"question": News("drew", 2), "replies": (Reply.YES, Reply.NO), "names": ("", "Ben")}
+    now = replace(box.table.now, snapshot=replace(box.table.snapshot, **asking))
+    note = state_json(now)["standing"]["main"]
+    assert note["headline"] == "Did Ben draw a tile?"
+    assert [button["body"] for button in note["buttons"]] == [{"reply": "yes"}, {"reply": "no"}]
+
+
+@pytest.mark.parametrize("digits", [13, 5000])
+def test_a_huge_number_is_not_found(box, digits):
+    game = save_record("game: roots\nc3 NS").name
+    for path in ("/voice", f"/games/{game}/pictures", f"/games/{game}/shots"):
+        assert box.local.get(f"{path}/{'9' * digits}").status_code == 404
+
+
+def test_a_damaged_game_is_refused_without_its_path(box):
+    path = save_record("game: roots\nc3 NS")
+    path.write_text(path.read_text().replace("c3 NS", "nonsense"))
+    assert box.local.get(f"/games/{path.name}").json()["error"].startswith(f"{path.name}, line 2")
+
+
+def test_a_game_is_deleted_with_its_pictures_but_not_while_it_is_played(box):
+    box.play(1.9)
+    (log,) = paths.games_folder().glob("*.jsonl")
+    assert box.local.post(f"/games/{log.name}/delete", json={}).status_code == 400
+    box.play(SECONDS)
+    files = set(paths.games_folder().rglob("*.j*"))
+    assert box.local.post(f"/games/{log.name}/delete", json={}).is_success
+    assert not any(path.exists() for path in files)
+    assert box.local.post(f"/games/{log.name}/restore", json={}).is_success
+    assert set(paths.games_folder().rglob("*.j*")) == files
+    box.local.post(f"/games/{log.name}/delete", json={})
+    page_app(box.table, box.controls)
+    assert not list(paths.games_folder().iterdir())
 
 
 def test_names_are_tidied_and_logged_with_the_game(box):
@@ -232,7 +306,9 @@ def test_a_lesson_pauses_the_game_and_gives_it_back_whole(box):
     before = box.play(5.5)
     box.local.post("/set-up/lesson", json={"do": "start"})
     during = box.play(5.8)
-    assert (during["view"]["title"], during["lesson"]) == ("Layout 1", {"under_way": True})
+    assert during["lesson"]["layout"]["title"] == "Layout 1"
+    refused = box.local.post("/order", json={"typed": "pause"})
+    assert "lesson is under way" in refused.json()["error"]
     box.loop.obey(Action.STOP_TEACHING)
     assert box.play(5.9)["view"]["paused"]
     box.local.post("/order", json={"typed": "pause"})
@@ -244,34 +320,40 @@ def test_a_lesson_pauses_the_game_and_gives_it_back_whole(box):
 def test_no_frame_is_encoded_for_nobody_and_one_serves_all(box, monkeypatch):
     encoded, encode = [], cv2.imencode
     monkeypatch.setattr(cv2, "imencode", lambda *given: encoded.append(1) or encode(*given))
-    monkeypatch.setattr("gemji.page.pictures.time", type("Stopped", (), {"monotonic": lambda: 9}))
-    box.play(1.9)
+    monkeypatch.setattr(routes_camera, "time", type("Stopped", (), {"monotonic": lambda: 9}))
+    box.play(0.9)
     assert not encoded
     assert box.local.get("/camera").json() == box.local.get("/camera").json()
     assert len(encoded) == 1
 
 
-def test_stalled_viewers_hold_up_no_verdict_are_limited_and_lose_their_places(box, monkeypatch):
-    updates, refused, latest = sse.Updates(box.table), [], []
+async def silent():
+    await asyncio.Event().wait()
 
-    async def silent():
-        await asyncio.Event().wait()
+
+def keeping(messages):
+    async def send(message):
+        messages.append(message)
+
+    return send
+
+
+def viewer(name=""):
+    return {"type": "http", "query_string": f"viewer={name}".encode()}
+
+
+def test_stalled_viewers_hold_up_no_verdict_are_limited_and_lose_their_places(box, monkeypatch):
+    updates, refused, latest = sse.Updates(box.table, state_json, lambda: 0), [], []
 
     async def stalled(message):
         if message["type"] == "http.response.body":
             await silent()
 
-    def keeping(messages):
-        async def send(message):
-            messages.append(message)
-
-        return send
-
     async def crowd():
         sends = [keeping(latest), *[stalled] * (sse.MOST_VIEWERS - 1)]
-        keen, *slow = (asyncio.create_task(updates({}, silent, send)) for send in sends)
+        keen, *slow = (asyncio.create_task(updates(viewer(), silent, send)) for send in sends)
         await asyncio.sleep(0)
-        await updates({"type": "http"}, silent, keeping(refused))
+        await updates(viewer(), silent, keeping(refused))
         assert box.play(SECONDS)["view"]["result"] == {"winner": 1}
         await asyncio.gather(*slow)
         assert len(box.table.viewers) == 1
@@ -283,6 +365,33 @@ def test_stalled_viewers_hold_up_no_verdict_are_limited_and_lose_their_places(bo
     assert refused[0]["status"] == 503
     states = [m["body"] for m in latest[1:] if m["body"].startswith(b"data: ")]
     assert json.loads(states[-1][6:])["view"]["result"] == {"winner": 1}
+
+
+def test_viewers_whose_network_takes_the_data_but_who_never_read_give_way_after_20_s(box):
+    now = [0.0]
+    updates = sse.Updates(box.table, state_json, lambda: now[0])
+    receipts = TestClient(Starlette(routes=updates.routes()))
+
+    async def join(name):
+        heard = []
+        task = asyncio.create_task(updates(viewer(name), silent, keeping(heard)))
+        while not heard:
+            await asyncio.sleep(0)
+        return heard[0]["status"], task
+
+    async def crowd():
+        _, reader = await join("reader")
+        idle = [(await join(f"idle {n}"))[1] for n in range(sse.MOST_VIEWERS - 1)]
+        now[0] = 19
+        assert (await join("early"))[0] == 503
+        receipts.post("/events/receipt", json={"viewer": "reader"})
+        now[0] = 20
+        late = [await join(f"late {n}") for n in range(sse.MOST_VIEWERS)]
+        assert [status for status, _ in late] == [200] * len(idle) + [503]
+        await asyncio.gather(*idle)
+        assert not reader.done()
+
+    asyncio.run(crowd())
 
 
 def test_the_code_is_private_lasts_and_a_newer_file_is_left_alone(capsys):
