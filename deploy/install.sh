@@ -209,7 +209,8 @@ install_or_upgrade() {
     start_service
     # What the installer wrote must outlast a plug that is pulled as soon as it ends.
     sync
-    say "$way_in"
+    # White on black, or a light terminal would show the QR code in negative.
+    if [ -t 1 ]; then printf '\033[97;40m%s\033[0m\n' "$way_in"; else say "$way_in"; fi
 }
 
 uninstall() {

@@ -51,7 +51,7 @@ method=disabled
 """
 
 
-class Devices(NamedTuple):
+class Adapters(NamedTuple):
     radio: str
     """Empty if there is none that is switched on."""
     connected_to: str
@@ -66,14 +66,14 @@ class NetworkManager:
     def __init__(self, profiles: Path = PROFILES) -> None:
         self._profiles = profiles
 
-    def devices(self) -> Devices:
+    def adapters(self) -> Adapters:
         rows = _rows("TYPE,STATE,CON-UUID,DEVICE", "device")
         is_wired = any(row[:2] == ["ethernet", "connected"] for row in rows)
         for kind, state, profile, name in rows:
             if kind == "wifi" and state not in ("unavailable", "unmanaged"):
                 connected_to = profile if state.startswith("connected") else ""
-                return Devices(name, connected_to, state.startswith("connecting"), is_wired)
-        return Devices("", "", False, is_wired)
+                return Adapters(name, connected_to, state.startswith("connecting"), is_wired)
+        return Adapters("", "", False, is_wired)
 
     def scan(self, radio: str) -> dict[str, str]:
         """The security of each network that a password can open, by its name, strongest first."""

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from gemji.box.network_manager import HOTSPOT_UUID, Devices, NetworkManager
+from gemji.box.network_manager import HOTSPOT_UUID, Adapters, NetworkManager
 from gemji.box.wifi import Credentials, Link, WifiStatus
 from gemji.errors import BadInput, warn
 
@@ -30,48 +30,48 @@ class WifiKeeper:
 
     def look(self) -> None:
         """Call it every few seconds."""
-        devices = self._manager.devices()
-        self._note(devices)
+        adapters = self._manager.adapters()
+        self._note(adapters)
         if self._status.link is Link.SEARCHING:
-            patience = CONNECTING_SECONDS if devices.is_connecting else OFFLINE_SECONDS
+            patience = CONNECTING_SECONDS if adapters.is_connecting else OFFLINE_SECONDS
             if self._clock() - self._reachable_at >= patience:
-                self._get_in_reach(devices)
+                self._get_in_reach(adapters)
         elif self._status.link is Link.HOTSPOT and not self._status.phones:
             is_unused = self._clock() - self._used_at >= UNUSED_SECONDS
-            if devices.is_wired or (is_unused and self._manager.known_networks()):
+            if adapters.is_wired or (is_unused and self._manager.known_networks()):
                 self._manager.stop_hotspot()
-                self._get_in_reach(devices)
+                self._get_in_reach(adapters)
 
     def scan(self) -> None:
-        devices = self._manager.devices()
-        if devices.radio and devices.connected_to != HOTSPOT_UUID:
-            self._in_range = self._manager.scan(devices.radio)
-        self._note(devices)
+        adapters = self._manager.adapters()
+        if adapters.radio and adapters.connected_to != HOTSPOT_UUID:
+            self._in_range = self._manager.scan(adapters.radio)
+        self._note(adapters)
 
     def join(self, network: Credentials) -> None:
-        devices = self._manager.devices()
+        adapters = self._manager.adapters()
         self._status = WifiStatus(Link.JOINING, network.name, networks=self._status.networks)
         self._publish(self._status)
         try:
-            if devices.connected_to == HOTSPOT_UUID:
+            if adapters.connected_to == HOTSPOT_UUID:
                 self._manager.stop_hotspot()
-            self._in_range = self._manager.scan(devices.radio)
-            self._manager.join(network, self._in_range.get(network.name), devices.radio)
+            self._in_range = self._manager.scan(adapters.radio)
+            self._manager.join(network, self._in_range.get(network.name), adapters.radio)
         except BadInput as error:
             warn(f"Could not join {network.name}. {error}")
             self._status = replace(self._status, refused=network.name)
-            self._get_in_reach(devices)
+            self._get_in_reach(adapters)
         else:
-            self._note(self._manager.devices())
+            self._note(self._manager.adapters())
 
-    def _get_in_reach(self, devices: Devices) -> None:
+    def _get_in_reach(self, adapters: Adapters) -> None:
         # Set first, so that a failure is not tried again at once.
         self._reachable_at = self._used_at = self._clock()
-        if devices.radio and not self._rejoin(devices.radio) and not devices.is_wired:
+        if adapters.radio and not self._rejoin(adapters.radio) and not adapters.is_wired:
             self._manager.hotspot()
-            self._manager.connect(HOTSPOT_UUID, devices.radio)
+            self._manager.connect(HOTSPOT_UUID, adapters.radio)
             self._used_at = self._clock()
-        self._note(self._manager.devices())
+        self._note(self._manager.adapters())
 
     def _rejoin(self, radio: str) -> bool:
         try:
@@ -88,8 +88,8 @@ class WifiKeeper:
                     return True
         return False
 
-    def _note(self, devices: Devices) -> None:
-        status = self._status_of(devices)
+    def _note(self, adapters: Adapters) -> None:
+        status = self._status_of(adapters)
         if status.link is not Link.SEARCHING:
             self._reachable_at = self._clock()
         if status.phones:
@@ -97,12 +97,12 @@ class WifiKeeper:
         self._status = replace(status, networks=tuple(self._in_range), refused=self._status.refused)
         self._publish(self._status)
 
-    def _status_of(self, devices: Devices) -> WifiStatus:
-        if devices.connected_to == HOTSPOT_UUID:
-            own, phones = self._manager.hotspot(), self._manager.phones(devices.radio)
+    def _status_of(self, adapters: Adapters) -> WifiStatus:
+        if adapters.connected_to == HOTSPOT_UUID:
+            own, phones = self._manager.hotspot(), self._manager.phones(adapters.radio)
             return WifiStatus(Link.HOTSPOT, own.name, own.password, phones)
-        if devices.connected_to:
-            return WifiStatus(Link.HOME, self._manager.network_name(devices.connected_to))
-        if devices.is_wired:
+        if adapters.connected_to:
+            return WifiStatus(Link.HOME, self._manager.network_name(adapters.connected_to))
+        if adapters.is_wired:
             return WifiStatus(Link.WIRED)
-        return WifiStatus(Link.SEARCHING if devices.radio else Link.NONE)
+        return WifiStatus(Link.SEARCHING if adapters.radio else Link.NONE)
