@@ -39,6 +39,8 @@ QUESTIONS = (
 """The kinds of `Asked`. Each takes yes or no, and playing on leaves things as they stand."""
 WRONG_PLACE = "wrong-place"
 """The foul, in any game, of making another move for the referee than the one that it chose."""
+CORRECTION = "correction"
+"""The `move` of a `TookBack` that takes back a correction."""
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from enum import Enum, auto
 from gemji.displays.drawing import Box
 from gemji.wording.announcements import Screen, Tone
 from referee.pieces import Cell
-from referee.view import Fact, Point, View
+from referee.view import Fact, Point, View, name_of
 
 # A player is known by shape and number as well as colour: (corners, first corner in degrees).
 PLAYER_SHAPES = ((40, 0), (4, 0), (6, 0), (5, -90))
+LAST_LETTER_OF_FONTS = "\u017f"  # the end of Latin Extended-A
 
 
 class State(Enum):
@@ -33,7 +34,13 @@ def state_of(screen: Screen, view: View) -> State:
 
 def result_of(view: View) -> str:
     winner = view.result and view.result.winner
-    return f"Player {winner} wins" if winner else "A tie"
+    return f"{shown_name(view, winner)} wins" if winner else "A tie"
+
+
+def shown_name(view: View, player: int) -> str:
+    """The player's number, where the fonts lack a letter of their name."""
+    name = view.name_of(player)
+    return name if max(name) <= LAST_LETTER_OF_FONTS else name_of(player)
 
 
 def leading_player(view: View) -> int | None:

@@ -2,7 +2,15 @@
 
 from PIL import Image, ImageDraw
 
-from gemji.displays.content import Places, State, is_count, leading_player, role_of, state_of
+from gemji.displays.content import (
+    Places,
+    State,
+    is_count,
+    leading_player,
+    role_of,
+    shown_name,
+    state_of,
+)
 from gemji.displays.drawing import CRISP_FONT, Box, Type, write
 from gemji.displays.mono_board import DARK, LIT, PAWN_SIDE, draw_board, draw_pawn
 from gemji.wording.announcements import Screen
@@ -32,7 +40,7 @@ def draw(screen: Screen, size: tuple[int, int]) -> Image.Image:
         _counts(pen, counts, view)
     if state is State.OVER:
         winner = leading_player(view)
-        write(pen, words, f"Player {winner}" if winner else "A tie", MEDIUM, LIT)
+        write(pen, words, shown_name(view, winner) if winner else "A tie", MEDIUM, LIT)
     elif screen.caption or not view.facts:
         write(pen, words, screen.caption, MEDIUM, LIT)
     else:

@@ -12,7 +12,7 @@ from gemji.displays.text_board import view_text
 from gemji.errors import one_line, show
 from gemji.wording.announcements import Screen, Tone
 from gemji.wording.updates import Update
-from gemji.wording.written import written
+from gemji.wording.written import with_names, written
 from referee.view import View
 
 if TYPE_CHECKING:
@@ -39,9 +39,10 @@ class Terminal:
 
     def hear(self, update: Update) -> None:
         self._screen = update.screen
-        lines = [line for verdict in update.verdicts if (line := written(verdict))]
+        names = update.view.names if update.view else ()
+        lines = [line for verdict in update.verdicts if (line := written(verdict, names))]
         if update.announcement.phrases:
-            lines.append(f'"{update.announcement.sentence}"')
+            lines.append(f'"{with_names(update.announcement.sentence, names)}"')
         minutes, seconds = divmod(int(update.seconds), 60)
         time = f"{minutes:3}:{seconds:02}  " if self._story else ""
         for line in lines:
@@ -100,7 +101,8 @@ def _players(view: View) -> Iterator[str]:
         pointer = "▶" if player == view.to_move and not view.result else " "
         told = ", ".join(f"{fact.name} {fact.value}" for fact in facts)
         won = " ★" if view.result and view.result.winner == player else ""
-        yield f"{pointer} Player {player}: {told}{won}"
+        name = one_line(view.names[player - 1]) if player <= len(view.names) else ""
+        yield f"{pointer} Player {player}{name and f' ({name})'}: {told}{won}"
     if view.paused:
         yield "  Paused"
 

@@ -1,7 +1,6 @@
 """How things stand, as notes with their own buttons. Each lasts as long as its cause."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,7 +11,7 @@ from gemji.page.shared_state import Now
 from gemji.wording import announce, obstacles
 from gemji.wording.announcements import Announcement
 from gemji.wording.games import WORDINGS
-from gemji.wording.written import result_words
+from gemji.wording.written import result_words, with_names
 from referee.commands import Reply
 from referee.games import GAMES
 from referee.notation import cell_name
@@ -55,11 +54,6 @@ def notes(now: Now) -> list[Note]:
     snapshot = now.snapshot
     found = [*_hindrances(snapshot), *_disputes(snapshot), *_pause(snapshot)]
     return [*found, *_next_step(now), *_reminders(snapshot)]
-
-
-def with_names(words: str, names: Sequence[str]) -> str:
-    """The voice says numbers, and the page can do better."""
-    return re.sub(r"Player (\d)", lambda found: name_of(int(found[1]), names), words)
 
 
 def _hindrances(snapshot: Snapshot) -> Iterator[Note]:

@@ -4,6 +4,7 @@ from gemji.live.snapshot import Snapshot
 from gemji.page import buttons, standing
 from gemji.page.shared_state import Now
 from gemji.page.to_json import Json, entry_json, names_json, plain, view_json
+from gemji.wording.written import with_names
 from referee.verdicts import Asked, Chose, Finished, Fouled, Seated
 
 TOLD_BY_A_NOTE = Fouled | Asked | Finished | Chose | Seated
@@ -41,7 +42,7 @@ def state_json(now: Now) -> Json:
 def _passing_words(now: Now, notes: list[standing.Note]) -> str:
     """What was last said, unless a note says it or it was said of something that is over."""
     update, snapshot = now.update, now.snapshot
-    words = standing.with_names(update.announcement.sentence, snapshot.names)
+    words = with_names(update.announcement.sentence, snapshot.names)
     is_noted = any(isinstance(verdict, TOLD_BY_A_NOTE) for verdict in update.verdicts)
     is_repeated = any(
         words.rstrip(".") in (note.headline, note.detail.rstrip(".")) for note in notes

@@ -23,6 +23,7 @@ from referee.commands import NewGame
 from referee.pieces import Cell, Sides
 from referee.rules import News
 from referee.verdicts import (
+    CORRECTION,
     WRONG_PLACE,
     Asked,
     Chose,
@@ -84,7 +85,9 @@ def _worth_saying(verdicts: Sequence[Verdict]) -> Sequence[Verdict]:
     """A revision speaks for the moves that it mends, and a question for the guess that it asks."""
     for index, verdict in reversed(list(enumerate(verdicts))):
         if isinstance(verdict, Notice) and verdict.news.kind == "revised":
-            kept = [each for each in verdicts[:index] if isinstance(each, Started | Notice)]
+            kept = [
+                each for each in verdicts[:index] if isinstance(each, Started | Notice | Finished)
+            ]
             verdicts = [*kept, *verdicts[index:]]
             break
     guessed = [
@@ -164,20 +167,26 @@ def _parts(
             yield replace(_news(news, game, view), caption=recognised.caption)
             yield tell(common.CHOOSE_AGAIN)
         case Notice(news) if news.kind == "revised":
-            over = view is not None and view.result is not None
-            told = _news(replace(news, player=None) if over else news, game, view)
-            yield replace(told, vital=True)
+            yield _revision(news, view)
         case Notice(news):
             yield _news(news, game, view)
+
+
+def _revision(news: News, view: View | None) -> Announcement:
+    """One that names nobody has only withdrawn a foul."""
+    line = common.NOTICES[news.kind] if news.player else common.NO_FOUL
+    to_play = None if view and view.result else news.player
+    return replace(tell(line, player=to_play, vital=True), cells=news.cells)
 
 
 def _undone(took_back: TookBack, game: str | None) -> Line:
     if not took_back.steps:
         return common.FOUL_TAKEN_BACK
-    if took_back.deed is None:
+    if took_back.move == CORRECTION:
         return common.CORRECTION_TAKEN_BACK
-    named = WORDINGS[game].undone if game and took_back.by else {}
-    return named.get(took_back.deed.kind, common.TOOK_BACK)
+    if game and took_back.deed and took_back.by:
+        return WORDINGS[game].undone.get(took_back.deed.kind, common.TOOK_BACK)
+    return common.TOOK_BACK
 
 
 def _chat(announcement: Announcement, speech: Speech) -> Announcement:

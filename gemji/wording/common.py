@@ -57,6 +57,7 @@ NOTICES = {
     "other-game": line("Another game?", "That is not the game that was chosen."),
     "answered": RESTORED,
 }
+NO_FOUL = line("My mistake", "Sorry, that was no foul after all.")
 CHOOSE_AGAIN = line("", "Please start a new game, or change the setting.")
 
 _IF_NOT = "If not, press undo."

@@ -1,5 +1,6 @@
 """Verdicts in writing, with the cell names that speech leaves out."""
 
+import re
 from collections.abc import Sequence
 
 from gemji.wording import announce
@@ -9,6 +10,11 @@ from referee.view import name_of as name_of
 
 def result_words(winner: int | None, names: Sequence[str] = ()) -> str:
     return f"{name_of(winner, names)} wins" if winner else "A tie"
+
+
+def with_names(words: str, names: Sequence[str]) -> str:
+    """For screens. The voice has only recorded phrases, so it keeps to the players' numbers."""
+    return re.sub(r"Player (\d)", lambda found: name_of(int(found[1]), names), words)
 
 
 def written(verdict: Verdict, names: Sequence[str] = ()) -> str:

@@ -137,3 +137,13 @@ def test_a_path_shows_its_way_and_its_end(panel):
     start, end = Cell(2, 3), Cell(3, 4)
     paths = [(), (end,), (start,), (start, Cell(2, 4), end), (start, Cell(3, 3), end)]
     assert_all_differ((Screen(replace(SCREENS["maze"].view, path=way)) for way in paths), panel)
+
+
+@pytest.mark.parametrize("panel", [OLED, SQUARE])
+def test_the_winner_is_shown_by_name_if_the_fonts_can_write_it(panel):
+    won = replace(SCREENS["two players"].view, result=Result(1))
+    nameless, *named, unwritable = (
+        Screen(replace(won, names=(name,))) for name in ("", "Ann", "Łucja", "太郎")
+    )
+    assert_all_differ([nameless, *named], panel)
+    assert (grey(unwritable, panel) == grey(nameless, panel)).all()

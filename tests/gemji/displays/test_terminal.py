@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 
 from gemji.cameras import open_source
 from gemji.displays.terminal import Terminal, with_progress
@@ -25,6 +26,18 @@ def test_a_pipe_gets_plain_lines(capsys):
     with terminal.live():
         terminal.hear(MOMENT)
     assert capsys.readouterr().out == '  1:05  Corrected: [/red] ?[2J\n  1:05  "Take it back."\n'
+
+
+def test_names_stand_for_the_players_and_stay_text(capsys, monkeypatch):
+    as_terminal(monkeypatch, sys.stdout)
+    view = replace(MOMENT.view, names=("[/b]\\1{0}\x1b", ""))
+    asked = Announcement(("Did Player 1 draw a tile?", "Player 2 to play."))
+    terminal = Terminal()
+    with terminal.live():
+        terminal.hear(Update(0, asked, view))
+    shown = capsys.readouterr().out
+    assert r'"Did [/b]\1{0}? draw a tile? Player 2 to play."' in shown
+    assert r"Player 1 ([/b]\1{0}?): plays even" in shown and " Player 2: plays odd" in shown
 
 
 def test_a_terminal_gets_the_board_too_and_typed_text_stays_text(capsys, monkeypatch):
