@@ -25,11 +25,11 @@ def view_of(
     added: dict[Cell, list[Thing]] = defaultdict(list)
     for cell, token in tokens.items():
         added[cell].append(BLOCK if token.blocks else BOOST)
-    standing = dict(carts)
-    for player, (home, _) in enumerate(counts, 1):
-        standing |= dict.fromkeys((_PARKING if player == 1 else _PARKING[::-1])[:home], player)
-    for cell, player in standing.items():
+    for cell, player in carts.items():
         added[cell].append(Thing("cart", Shape.PAWN, player, 1))
+    for player, (home, _) in enumerate(counts, 1):
+        for cell in (_PARKING if player == 1 else _PARKING[::-1])[:home]:
+            added[cell].append(Thing("parked cart", Shape.PAWN, player, 1))
     bare = _bare(mine)
     squares = {**bare, **{cell: Square.of(*bare[cell].things, *added[cell]) for cell in added}}
     facts = tuple(

@@ -17,9 +17,13 @@ def reading(listener=1):
     return Reading(WORDS, VIEW, AS_LOGGED, listener)
 
 
-@pytest.mark.parametrize(("listener", "whose"), [(1, "Your"), (2, "Their")])
+@pytest.mark.parametrize(("listener", "whose"), [(1, "your"), (2, "their")])
 def test_a_gemmea_row_tells_blocks_boosts_carts_walls_and_rails_apart(listener, whose):
-    assert reading(listener).row(6).sentence == whose
+    assert reading(listener).row(6).sentence == (
+        "Row seven. Column I, a Block. Rail to the west. It goes to column G, row nine. "
+        f"Wall to the south. Column J, {whose} cart. Wall to the east. "
+        "Column K, a Boost. Rail to the east. It goes to column M, row nine. Wall to the west."
+    )
 
 
 def test_the_whole_board_gives_the_turn_and_the_pieces_before_what_is_printed():
@@ -34,4 +38,7 @@ def test_the_whole_board_gives_the_turn_and_the_pieces_before_what_is_printed():
 
 
 def test_the_status_of_gemmea_gives_teams_carts_home_and_tokens():
-    assert status(WORDS, VIEW).sentence == ""
+    assert status(WORDS, VIEW).sentence == (
+        "Player 1 to play. Player 1, plays Sapphire. Carts home: three. Tokens in hand: three. "
+        "Player 2, plays Ruby. Carts home: two. Tokens in hand: two."
+    )

@@ -121,7 +121,7 @@ GEMMEA = Wording(
         "rail": line("", "Rail to the {compass}.", "It goes to", *AT_CELL),
     },
     facts={
-        **{("team", team): line("", f"{team}.") for team in TEAMS},
+        **{("team", team): line("", f"plays {team}.") for team in TEAMS},
         "home": line("", "Carts home:", "{count}."),
         "tokens": line("", "Tokens in hand:", "{count}."),
     },
