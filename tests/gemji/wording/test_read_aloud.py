@@ -32,8 +32,8 @@ def test_the_whole_board_gives_the_turn_and_the_pieces_before_what_is_printed():
     assert pieces.startswith(status(WORDS, VIEW).sentence)
     assert [pieces.count(word) for word in ("cart.", "Block", "Boost", "Wall")] == [3, 1, 1, 0]
     mine = opening(Setup("gemmea")).mine
-    assert printed.count("Rail to") == len(mine.rails)
-    assert printed.count("Wall to") == sum(wall.cell in VIEW.squares for wall in mine.walls)
+    assert printed.lower().count("rail to") == len(mine.rails)
+    assert printed.lower().count("wall to") == sum(wall.cell in VIEW.squares for wall in mine.walls)
     assert set(told.phrases) <= set(all_phrases())
 
 
