@@ -36,7 +36,9 @@ class LoggedGame:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tidy_names(self.lines[0][1].get("names"))
+        """As they were last given."""
+        naming = (event for _, event in reversed(self.lines) if event["type"] in ("game", "names"))
+        return tidy_names(next(naming).get("names"))
 
     def replayed(self) -> Iterator[tuple[float, Verdict, GameHistory]]:
         """Each verdict with its time, and the game just after it. Raises BadInput."""

@@ -49,6 +49,7 @@ def toolbar(snapshot: Snapshot) -> Iterator[Button]:
     yield Button("Say it again", "repeat")
     yield Button("Say the rules", "explain")
     if view:
+        yield Button("How to play", link=f"learn/{game}")
         yield Button("Say how it stands", "status")
         yield Button("Read the board", "read")
         yield Button("Read the next row", "row")

@@ -53,14 +53,16 @@ class PastGame:
     def shot(self, index: int, lens: Lens | None) -> Json:
         if (file := self.picture_file(index)) is None:
             return {}
-        picture = cv2.imdecode(np.frombuffer(files.read_bytes(file), np.uint8), cv2.IMREAD_COLOR)
-        if picture is None:
+        content = np.frombuffer(files.read_bytes(file), np.uint8)
+        # A power cut can leave a picture empty or torn.
+        if not content.size or (decoded := cv2.imdecode(content, cv2.IMREAD_COLOR)) is None:
             return {}
+        picture = np.asarray(decoded, np.uint8)
         straight = lens.straighten(picture) if lens else picture
         return pictures.picture_json(straight) | self._cells_in_picture(index)
 
     def _cells_in_picture(self, index: int) -> Json:
-        entry, camera, placement = self.timeline.entries[index], {}, None
+        entry, camera, placement = self.timeline.entries[index], Json(), None
         for event in self.logged.events:
             if event.get("t", 0) > entry.seconds:
                 break

@@ -7,7 +7,6 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from gemji import kits
 from gemji.page.downloads import ONE_AT_A_TIME, attachment
 from gemji.page.to_json import Json, view_json
 from gemji.wording.games import WORDINGS
@@ -26,6 +25,8 @@ def _games(request: Request) -> Response:
 
 
 def _rules(request: Request) -> Response:
+    from gemji import kits  # Late, as its libraries take 6 MB.
+
     if (game := request.path_params["game"]) not in GAMES:
         raise HTTPException(404, "There is no such game.")
     book = _rulebook(game)
@@ -41,6 +42,8 @@ def _rules(request: Request) -> Response:
 
 
 def _kit(request: Request) -> Response:
+    from gemji import kits
+
     name, paper = request.path_params["name"], request.query_params.get("paper", "a4")
     if name not in kits.KITS or paper not in kits.PAPERS:
         raise HTTPException(404, "There is no such thing to print.")

@@ -23,8 +23,10 @@ from gemji.live.snapshot import Snapshot
 from gemji.page.to_json import standing_in
 from gemji.wording.announcements import Announcement
 from gemji.wording.updates import Update
+from referee.commands import NewGame
 from referee.rules import Position, RefereeError
-from referee.verdicts import Fouled, Started
+from referee.verdicts import Commanded, Fouled, Started
+from referee.view import View
 
 REMEMBERED_SPEECHES = 8
 PATIENCE_SECONDS = 30.0
@@ -79,8 +81,8 @@ class Now:
     """The latest foul's serial, and how the table looked."""
     speeches: dict[int, Announcement] = field(default_factory=dict)
     """The last few, by serial."""
-    is_left_over: bool = False
-    """The table holds a game that was dropped, just as it was."""
+    left_over: View | None = None
+    """What lay on the table when a game was last dropped for a new one."""
 
 
 class SharedState:
@@ -112,6 +114,9 @@ class SharedState:
                     self._timeline.enter(update.seconds, verdict)
             if isinstance(verdict, Fouled) and not verdict.declared:
                 foul = serial, self.snapshot
+            if isinstance(verdict, Commanded) and isinstance(verdict.command, NewGame):
+                was_played = now.game is not None and bool(now.game.standing)
+                now = replace(now, left_over=self.snapshot.watched) if was_played else now
         if update.silent:
             update = replace(now.update, view=update.view)
         else:
@@ -124,14 +129,8 @@ class SharedState:
         self._wake()
 
     def _change(self, now: Now) -> None:
-        before, snapshot = self.now, self.snapshot
-        now = replace(now, snapshot=snapshot, game=self._game())
-        if before.game:
-            is_left_over = now.game is None and bool(before.game.standing)
-        else:
-            is_left_over = before.is_left_over and snapshot.watched == before.snapshot.watched
-        stage = before.stage + (_stage_of(now) != _stage_of(before))
-        self.now = replace(now, stage=stage, is_left_over=is_left_over)
+        before, now = self.now, replace(now, snapshot=self.snapshot, game=self._game())
+        self.now = replace(now, stage=before.stage + (_stage_of(now) != _stage_of(before)))
         self._wake()
 
     def _game(self) -> ShownGame | None:

@@ -138,8 +138,9 @@ def _set_up(now: Now) -> Note:
     else:
         step, detail = WORDINGS[game].first_step.rstrip("."), advice
         rules, kicker = Button("How to play", link=f"learn/{game}"), GAMES[game].title
-    if now.is_left_over and snapshot.watched:
-        step, detail = "Clear the table", f"Then: {step[0].lower()}{step[1:]}."
+    left_over = now.left_over.squares.values() if now.left_over else ()
+    if snapshot.watched == now.left_over and any(square.things for square in left_over):
+        step, detail = "Clear the table", f"Then {step[0].lower()}{step[1:]}."
     return Note(Kind.CALM, step, detail, (rules,), kicker)
 
 

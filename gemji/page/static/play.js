@@ -49,8 +49,9 @@ function GameBoard({ state: { view, names, cells, entries, lesson } }) {
       onPick=${({ name }) => pickCell(name)} />`;
 }
 
-function Controls({ state: { view, names, buttons, passing } }) {
+function Controls({ state: { view, names, buttons, passing, lesson } }) {
   const piece = picked.use();
+  if (lesson?.under_way) return null;
   if (piece) return html`<${PickedPiece} cell=${piece} />`;
   return html`
     <p id="said" class="said" role="status" tabindex=${passing ? 0 : null}>${passing}</p>

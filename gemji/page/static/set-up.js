@@ -12,12 +12,14 @@ import { confirmFirst } from "./sheets.js";
 const ADVICE_MS = 1500;
 
 function Advice({ advice: { summary, advice } }) {
-  const next = table.use()?.standing.main.headline;
+  const { kind, headline, detail } = table.use()?.standing.main ?? {};
+  // One picture cannot show that the camera is frozen, but the referee knows.
+  const faults = advice.length || kind !== "trouble" ? advice : [detail];
   return html`
-    ${advice.map((words) => html`<p class="outcome-line">${words}</p>`)}
-    ${!advice.length && html`<p class="outcome-line good">The view is good.</p>`}
+    ${faults.map((words) => html`<p class="outcome-line">${words}</p>`)}
+    ${!faults.length && html`<p class="outcome-line good">The view is good.</p>`}
     <small>${summary}</small>
-    ${!advice.length && html`<a class="button primary" href="#play">Next: ${next}</a>`}`;
+    ${!faults.length && html`<a class="button primary" href="#play">Next: ${headline}</a>`}`;
 }
 
 function Aim({ corners }) {

@@ -8,16 +8,18 @@ import { boardTurns } from "./seat.js";
 import { openSheet } from "./sheets.js";
 
 const CAMERA_MS = 500;
+/** A phone may show the glimpse all evening, and each picture costs a Pi some work. */
+const GLIMPSE_MS = 2000;
 const CONNECTING = { kind: "calm", headline: "Connecting…" };
 const OFFLINE = {
   kind: "trouble",
-  headline: "No answer from the referee.",
+  headline: "No answer from the referee",
   detail: "Trying again…",
 };
 
-export function LivePhoto(props) {
+export function LivePhoto({ pauseMs = CAMERA_MS, ...props }) {
   const holder = useRef();
-  const shot = usePolled("/camera", CAMERA_MS, holder);
+  const shot = usePolled("/camera", pauseMs, holder);
   const marked = table.use()?.view?.marked;
   return html`
     <div class="live" ref=${holder}>
@@ -37,7 +39,9 @@ function Glimpse({ isFoul }) {
   const [title, Picture] = isFoul ? ["The foul", FoulPhoto] : ["The table now", LivePhoto];
   return html`
     <button class="glimpse" aria-label="Enlarge the picture"
-      onClick=${() => openSheet(title, Picture, { hasGrid: true })}><${Picture} /></button>`;
+      onClick=${() => openSheet(title, Picture, { hasGrid: true })}>
+      <${Picture} pauseMs=${GLIMPSE_MS} />
+    </button>`;
 }
 
 const Strip = ({ note: { kind, headline, detail, buttons }, hasButtons }) => html`
@@ -49,14 +53,14 @@ const Strip = ({ note: { kind, headline, detail, buttons }, hasButtons }) => htm
 function useStanding() {
   const state = table.use();
   const { main = CONNECTING, notes = [] } = state?.standing ?? {};
-  return { state, main, notes: isOffline.use() ? [OFFLINE, ...notes] : notes };
+  if (isOffline.use()) return { state, main: OFFLINE, notes: state ? [main, ...notes] : [] };
+  return { state, main, notes };
 }
 
 export function Standing() {
   const { state, main, notes } = useStanding();
   return html`
     <section class="standing" aria-label="How things stand" aria-live="polite">
-      ${notes.map((note) => html`<${Strip} note=${note} hasButtons />`)}
       <div class="verdict ${main.kind}">
         <div>
           <p id="kicker" class="kicker">${main.kicker}</p>
@@ -66,6 +70,7 @@ export function Standing() {
         ${state?.view && html`<${Glimpse} isFoul=${state.foul !== null} />`}
         ${main.buttons && html`<${Buttons} buttons=${main.buttons} />`}
       </div>
+      ${notes.map((note) => html`<${Strip} note=${note} hasButtons />`)}
     </section>`;
 }
 
@@ -74,7 +79,7 @@ export function BriefStanding({ isOverSheet }) {
   const { main, notes } = useStanding();
   const isPressing = ({ kind }) => ["foul", "question", "trouble"].includes(kind);
   const calm = [main, ...notes].filter((note) => !isPressing(note));
-  const pressing = [...notes, main].filter(isPressing);
+  const pressing = [main, ...notes].filter(isPressing);
   const strips = [
     pressing.map((note) => html`<${Strip} note=${note} />`),
     calm.length > 0 &&

@@ -38,7 +38,7 @@ from referee.commands import Reply
 from referee.following import Choices, Follower
 from referee.rules import News
 from referee.view import View
-from tests.scripted import PICTURE, SECONDS, ScriptedEyes, blank_film, watch
+from tests.scripted import GAME, PICTURE, SECONDS, SOUTH, ScriptedEyes, blank_film, watch
 from tests.served import save_record
 from vision.frames import Frame
 
@@ -56,7 +56,8 @@ class Box:
             Announcer([], Speech.BRIEF),
             Recorder(LogWriter(paths.games_folder()), 10**6),
         )
-        self.loop = Loop(lambda *_: ScriptedEyes(), Follower(Choices("roots")), recorder, announcer)
+        self.eyes = ScriptedEyes()
+        self.loop = Loop(lambda *_: self.eyes, Follower(Choices("roots")), recorder, announcer)
         self.table = SharedState(self.loop.snapshot)
         announcer.join(self.table.hear)
         self.controls = Controls(self._obey, lambda: self.settings, self._retune)
@@ -260,6 +261,26 @@ def test_a_question_stands_with_its_answers_and_the_players_name(box):
     note = state_json(now)["standing"]["main"]
     assert note["headline"] == "Did Ben draw a tile?"
     assert [button["body"] for button in note["buttons"]] == [{"reply": "yes"}, {"reply": "no"}]
+
+
+def test_once_the_table_is_cleared_the_next_step_is_the_first(box):
+    laid = dict.fromkeys(deed[:2] for _, deed in GAME)
+    box.eyes.script = [*GAME, *((SOUTH, f"{cell} lifted") for cell in laid)]
+    assert "Clear the table" in box.play(len(GAME) + 0.9)["standing"]["main"]["detail"]
+    cleared = box.play(len(box.eyes.script) + 10)
+    assert cleared["standing"]["main"]["headline"] == "Lay the first tile"
+
+
+def test_a_replay_has_the_latest_names_and_outlives_a_torn_picture(box):
+    box.play(1.9)
+    box.local.post("/names", json={"names": ["Ana", "Ben"]})
+    (picture,) = paths.games_folder().glob("*.pictures/*")
+    game = f"/games/{picture.parent.stem}"
+    assert box.local.get(game).json()["names"] == ["Ana", "Ben"]
+    assert len(box.local.get(f"{game}/shots/1").json()["cells"]) == 25
+    for torn in (b"", b"\xff\xd8"):
+        picture.write_bytes(torn)
+        assert box.local.get(f"{game}/shots/1").json() == {}
 
 
 @pytest.mark.parametrize("digits", [13, 5000])

@@ -15,7 +15,9 @@ def browser():
         pytest.skip("it needs Chromium on the PATH, and `npm ci`")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        opened = driver.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield opened
+        opened.close()
 
 
 @pytest.fixture

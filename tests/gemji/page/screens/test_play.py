@@ -171,6 +171,7 @@ def test_a_pawn_is_put_right_by_keyboard_and_tap_through_a_restart(phone, tmp_pa
         expect(page.locator(".way")).to_have_count(len(ends))
         phone.check("pawn")
     expect(phone.standing).to_contain_text("No answer from the referee")
+    phone.check("offline")
 
     with room(tmp_path, {}, port=port, resume=True):
         expect(phone.standing).not_to_contain_text("No answer from the referee")
@@ -198,6 +199,7 @@ def test_gemmea_zooms_is_told_in_words_and_has_its_carts_moved(phone, tmp_path):
         expect(phone.page.locator(".zoomed")).to_be_visible()
         assert phone.cell("k4").bounding_box()["width"] > max(2 * width, 40)
         phone.sees_whole(phone.cell("k4"))
+        phone.check("gemmea-zoomed")
         phone.tap(phone.cell("k4"))
         phone.press("It stands elsewhere")
         phone.tap(phone.cell("k5"))

@@ -6,13 +6,18 @@ import socket
 
 import cv2
 import pytest
+from gpiozero import Device
+from gpiozero.pins.mock import MockFactory
 from playwright.sync_api import expect
 
 from calibration.corners import Corners
 from gemji.box import power, wifi
 from gemji.commands.demo import SAMPLES
 from gemji.config import calibration, lesson, paths
-from gemji.config.settings import load_settings
+from gemji.config.settings import PageAccess, load_settings
+from gemji.errors import BadInput
+from gemji.page import serving
+from gemji.page.secret import load_secret
 from gemji.setup import doctor
 from tests.gemji.page.room import logged, room
 
@@ -95,8 +100,15 @@ def test_a_lesson_stays_on_screen_and_is_forgotten_only_after_asking(phone, tmp_
         assert len(logged("move")) == 2
 
 
-def test_settings_take_effect_and_a_device_that_fails_says_so(phone, tmp_path):
+def test_settings_take_effect_and_a_device_that_fails_says_so(phone, tmp_path, monkeypatch):
     page = phone.page
+
+    def unplugged(name, **_):
+        raise BadInput(f"Nothing answers as {name}. Try `gemji doctor`.")
+
+    monkeypatch.setattr("gemji.speech.open_speaker", unplugged)
+    monkeypatch.setattr("gemji.displays.choosing.open_display", unplugged)
+    monkeypatch.setattr(Device, "pin_factory", MockFactory())
 
     def outcome(name):
         return page.locator(f'[data-setting="{name}"]').get_by_role("status")
@@ -115,11 +127,17 @@ def test_settings_take_effect_and_a_device_that_fails_says_so(phone, tmp_path):
         table.wait(30)
         assert logged("illegal")
 
-        page.get_by_label("Display", exact=False).first.select_option(label="SSD1306")
-        page.get_by_label("Undo button").select_option(label="GPIO 17")
-        for name in ("display", "undo_pin"):
-            expect(outcome(name)).to_have_class("trouble")
-            assert not re.search("Saved|`", outcome(name).inner_text())
+        for name, choice, told in (
+            ("undo_pin", "GPIO 17", "Saved."),
+            ("draw_pin", "GPIO 17", re.compile("17")),
+            ("speaker", "Automatic", "Nothing answers as auto. Try “gemji doctor”."),
+            ("display", "SSD1306", "Nothing answers as ssd1306. Try “gemji doctor”."),
+        ):
+            page.locator(f'[data-setting="{name}"] select').select_option(label=choice)
+            expect(outcome(name)).to_have_text(told)
+        page.reload()
+        expect(outcome("display")).to_contain_text("Nothing answers")
+        outcome("display").scroll_into_view_if_needed()
         phone.check("settings-failed")
         saved = load_settings()
         assert (saved.foul_wait_seconds, saved.display, saved.undo_pin) == (30, "ssd1306", 17)
@@ -175,3 +193,19 @@ def test_the_box_is_mended_checked_given_wifi_and_restarted(phone, tmp_path, mon
         phone.tap(phone.sheet.get_by_role("button", name="Shut down"))
         expect(page.get_by_text("Unplug the box")).to_be_visible()
     assert (tmp_path / "power-off").exists()
+
+
+def test_a_phone_gives_the_code_and_shows_it_to_the_next(phone, tmp_path, monkeypatch):
+    monkeypatch.setitem(serving.ADDRESSES, PageAccess.NETWORK, "127.0.0.1")
+    phone.page.set_extra_http_headers({"X-Forwarded-For": "192.0.2.77"})
+    with room(tmp_path, page=PageAccess.NETWORK) as table:
+        code = load_secret().code
+        phone.page.goto(table.url)
+        phone.page.get_by_label("Type the code").fill(code.lower())
+        phone.check("gate")
+        phone.press("Open the page")
+        expect(phone.headline).to_have_text("Begin any game")
+        phone.follow("Set-up")
+        expect(phone.page.locator("#invitation")).to_contain_text(f"{code[:4]} {code[4:]}")
+        phone.page.locator("#invitation").scroll_into_view_if_needed()
+        phone.check("invitation")
