@@ -1,6 +1,7 @@
 """The page's requests about corners, the lesson, the settings and damaged files."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import segno
 from starlette.requests import Request
@@ -10,7 +11,7 @@ from starlette.routing import Route
 from calibration.corners import Corners
 from gemji.box import power, wifi
 from gemji.config import calibration, damage, lesson
-from gemji.config.settings import save_settings
+from gemji.config.settings import Settings, save_settings
 from gemji.controls.requests import Action
 from gemji.errors import BadInput
 from gemji.page.refusals import plain_words
@@ -96,10 +97,11 @@ class SetUpRoutes:
             raise BadInput(f"A lesson can {', '.join(LESSON_REQUESTS)} or forget. Reload the page.")
 
     def _settings(self, body: Json) -> Json:
-        groups = form(self._controls.settings()).values()
-        fields = {field.name: field for group in groups for field in group}
+        before = self._controls.settings()
+        fields = {field.name: field for group in form(before).values() for field in group}
         for name, value in body.items():
             fields.get(name, Field(name, name, options={})).check(value)
+        _check_pins(before, replace(before, **body))
         if damage.find_damage(["settings"]):
             raise BadInput("The settings file is damaged. Reset it under Set-up first.")
         saved = save_settings(body)
@@ -112,6 +114,13 @@ class SetUpRoutes:
     def _reset(self, body: Json) -> None:
         damage.reset(field_of(body, "kind", str))
         self._controls.carry_out(Action.LOOK_AFRESH)
+
+
+def _check_pins(before: Settings, after: Settings) -> None:
+    pins = list(after.pins.values())
+    for name, pin in after.pins.items():
+        if pin and pin != before.pins[name] and pins.count(pin) > 1:
+            raise BadInput(f"Another button is on GPIO {pin}. Change that one first.")
 
 
 def _invitation_json(invitation: Invitation | None) -> Json | None:

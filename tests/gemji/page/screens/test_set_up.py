@@ -129,7 +129,7 @@ def test_settings_take_effect_and_a_device_that_fails_says_so(phone, tmp_path, m
 
         for name, choice, told in (
             ("undo_pin", "GPIO 17", "Saved."),
-            ("draw_pin", "GPIO 17", re.compile("17")),
+            ("draw_pin", "GPIO 17", "Another button is on GPIO 17. Change that one first."),
             ("speaker", "Automatic", "Nothing answers as auto. Try “gemji doctor”."),
             ("display", "SSD1306", "Nothing answers as ssd1306. Try “gemji doctor”."),
         ):
