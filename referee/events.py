@@ -142,7 +142,7 @@ def _setup(setup: Setup) -> Event:
 
 def _news(news: News) -> Event:
     extras = _some(player=news.player, number=news.number, cells=_cells(news.cells))
-    return {"kind": news.kind, **extras}
+    return {"kind": str(news.kind), **extras}
 
 
 def _all_news(news: Iterable[News]) -> list[Event]:

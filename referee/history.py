@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, Protocol
 
+from referee.commands import Name
 from referee.events import EventError, from_event
 from referee.games import opening
 from referee.notation import quoted, tidy
@@ -15,6 +16,7 @@ from referee.rules import End, Foul, Move, News, Position, RefereeError
 from referee.verdicts import (
     Asked,
     Chose,
+    Commanded,
     Corrected,
     Finished,
     Fouled,
@@ -22,6 +24,7 @@ from referee.verdicts import (
     Moved,
     Named,
     Notice,
+    NoticeKind,
     Restored,
     Seated,
     Started,
@@ -36,6 +39,47 @@ class Step:
     cause: Moved | Corrected
     before: Position[Any]
     after: Position[Any]
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return self.cause.cells
+
+    @property
+    def inferred(self) -> bool:
+        return isinstance(self.cause, Moved) and self.cause.inferred
+
+
+class AnyStep(Protocol):
+    @property
+    def before(self) -> Position[Any]: ...
+    @property
+    def cells(self) -> tuple[Cell, ...]: ...
+    @property
+    def inferred(self) -> bool: ...
+
+
+def last_move(
+    steps: Sequence[AnyStep], automatic: Callable[[Position[Any]], Move | None], on_table: bool
+) -> tuple[int, int]:
+    """The indices of the first step that goes with a player's latest move, and of that move.
+
+    Draws and passes that were inferred around it go with it. `on_table` looks past any steps that
+    left no mark there.
+    """
+
+    def unseen(index: int) -> bool:
+        return steps[index].inferred and not steps[index].cells
+
+    def made_for_them(index: int) -> bool:
+        return unseen(index) and automatic(steps[index].before) is not None
+
+    last = len(steps) - 1
+    while last and (made_for_them(last) or (on_table and not steps[last].cells)):
+        last -= 1
+    first = last
+    while first and unseen(first - 1) and not made_for_them(first - 1):
+        first -= 1
+    return first, last
 
 
 def after(position: Position[Any], cause: Moved | Corrected) -> Position[Any]:
@@ -73,6 +117,8 @@ class GameHistory:
         self.started = started
         self.names = started.names
         """In the order of turns. As they were logged, so tidy them before they are shown."""
+        self.name_seats = dict(zip(started.names, started.seats, strict=False))
+        """Where these people sat in the game before, until somebody says who is who."""
         self.question: News | None = None
         """Asked, and neither answered nor played past."""
         self.steps: list[Step] = []
@@ -115,6 +161,10 @@ class GameHistory:
         return self.foul.foul.cells[0] if self.foul and self.foul.foul.cells else None
 
     @property
+    def is_over(self) -> bool:
+        return self.finished or self.cleared
+
+    @property
     def human(self) -> int | None:
         """In a solo game, the player who moves for both."""
         return 3 - self.seated.player if self.seated and self.seated.player else None
@@ -146,6 +196,8 @@ class GameHistory:
                 self.foul, self.asked, self.question = None, False, None
             case Asked(question):
                 self.question = question
+            case Commanded(Name()):
+                self.name_seats = {}
             case Named(names):
                 self.names = names
             case Finished():
@@ -183,12 +235,16 @@ class GameHistory:
         self.finished = self.finished and was == self.position.result
 
     def _take_back(self, verdict: TookBack) -> None:
+        if verdict.steps == 0 and self.foul:
+            self.undone.add(self.foul.move)
+            self.foul, self.asked, self.question = None, False, None
+            return
         if not 0 < verdict.steps <= len(self.steps):
             raise RefereeError("it takes back more moves than were made")
         undone = {s.cause.move for s in self.steps[-verdict.steps :] if isinstance(s.cause, Moved)}
         del self.steps[-verdict.steps :]
         self.seated_from = min(self.seated_from, len(self.steps))
-        if not verdict.lifted:
+        if not (verdict.lifted or verdict.revised):
             self.undone |= undone
             self.misread = {}
         self._move_on()
@@ -217,18 +273,17 @@ class GameHistory:
         self.misread = {c: text for c, text in {**self.misread, **learnt.misread}.items() if text}
 
     def _note(self, news: News) -> None:
-        kind = news.kind
-        if kind == "played-on":
-            self.asked = True
-        elif kind == "answered":
-            self.question = None
-        elif kind == "match-table":
-            self.awaiting, self._to_match = True, (*self.must_match, *news.cells)
-        elif kind == "table-matches":
-            self.awaiting, self.asked, self.undone = False, False, set()
-        elif kind in ("cleared", "setting-up"):
-            self.cleared, self.foul, self.chosen = True, None, None
-            self.question = None
+        match news.kind:
+            case NoticeKind.PLAYED_ON:
+                self.asked = True
+            case NoticeKind.ANSWERED:
+                self.question = None
+            case NoticeKind.MATCH_TABLE:
+                self.awaiting, self._to_match = True, (*self.must_match, *news.cells)
+            case NoticeKind.TABLE_MATCHES:
+                self.awaiting, self.asked, self.undone = False, False, set()
+            case NoticeKind.CLEARED | NoticeKind.SETTING_UP:
+                self.cleared, self.foul, self.chosen, self.question = True, None, None, None
 
 
 def replay(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from referee.pieces import Cell
@@ -27,6 +28,9 @@ class Placement:
 
     def to_game(self, camera_cell: Cell) -> Cell:
         return camera_cell.shifted(-self.columns, -self.rows).turned(-self.turns)
+
+    def all_to_game(self, camera_cells: Iterable[Cell]) -> frozenset[Cell]:
+        return frozenset(map(self.to_game, camera_cells))
 
     def bearing(self, in_picture: float, north: float) -> float:
         """A bearing in the picture, as degrees clockwise from the game's own north."""

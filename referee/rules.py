@@ -11,6 +11,9 @@ from referee.notation import cell_name, quoted, tidy
 from referee.pieces import BLANK, Cell, Sides
 from referee.view import Result, View
 
+DISTURBED = "disturbed"
+"""The foul, in any game, of changing a piece that has been played. Only a camera sees it."""
+
 
 class RefereeError(ValueError):
     """Its message is one line for the user, with the cause and the cure."""

@@ -11,32 +11,38 @@ from referee.pieces import Cell, Sides
 from referee.placement import Placement
 from referee.rules import Deed, Foul, News, RefereeError, Setup
 
-NOTICES = (
-    "cannot-see",  # cells: they have been unreadable for seconds, and a verdict hangs on them
-    "played-on",  # play went on past a foul, or cannot be explained; Accept takes the table
-    "match-table",  # cells: after a command, these must be put as the display shows
-    "table-matches",  # ...and now they are
-    "joined",  # player: a game under way was taken as it stands, and this player is to move
-    "new-game",  # the game in hand was dropped, and the referee waits for the next
-    "paused",
-    "unpaused",
-    "nothing-to-undo",
-    "nothing-to-accept",
-    "no-game",  # the command needs a game, and none has begun
-    "setting-up",  # what looked like a game's first moves was a map being laid out
-    "cleared",  # the table was cleared, and the referee waits for the next game
-    "revised",  # player: is to move; cells. The verdicts just before it mend the referee's mistake
-    "players",  # number: so many people are playing, as their arms have shown
-    "other-game",  # the table shows `Notice.game`, but another game was chosen
-    "answered",  # a reply changed nothing, as the referee had guessed right
-)
-"""The kinds of `Notice` that any game can bring. `Game.news` lists each game's own."""
-QUESTIONS = (
-    "drew",  # player: did they draw? The draw and the move after it have been counted
-    "whose-move",  # player, cells: was that their move? It came from another seat, and was counted
-    "changed-mind",  # player, cells: is this their last move, made anew? It stands as a foul
-)
-"""The kinds of `Asked`. Each takes yes or no, and playing on leaves things as they stand."""
+
+class NoticeKind(StrEnum):
+    """The kinds of `Notice` that any game can bring. `Game.news` lists each game's own."""
+
+    CANNOT_SEE = "cannot-see"  # cells: unreadable for seconds, and a verdict hangs on them
+    PLAYED_ON = "played-on"  # past a foul, or beyond explaining; Accept takes the table
+    MATCH_TABLE = "match-table"  # cells: after a command, these must be put as the display shows
+    TABLE_MATCHES = "table-matches"  # ...and now they are
+    JOINED = "joined"  # player: a game under way was taken as it stands, and they are to move
+    NEW_GAME = "new-game"  # the game in hand was dropped, and the referee waits for the next
+    PAUSED = "paused"
+    UNPAUSED = "unpaused"
+    NOTHING_TO_UNDO = "nothing-to-undo"
+    NOTHING_TO_ACCEPT = "nothing-to-accept"
+    NO_GAME = "no-game"  # the command needs a game, and none has begun
+    SETTING_UP = "setting-up"  # what looked like a game's first moves were none
+    CLEARED = "cleared"  # the table was cleared, and the referee waits for the next game
+    REVISED = "revised"  # player: is to move; cells. The verdicts just before it mend a mistake
+    PLAYERS = "players"  # number: so many people are playing, as their arms have shown
+    OTHER_GAME = "other-game"  # the table shows `Notice.game`, but another game was chosen
+    ANSWERED = "answered"  # a reply changed nothing, as the referee had guessed right
+
+
+class Question(StrEnum):
+    """The kinds of `Asked`. Each takes yes or no, and playing on leaves things as they stand."""
+
+    DREW = "drew"  # player: did they draw? The draw and the move after it have been counted
+    WHOSE_MOVE = "whose-move"  # player, cells: it came from another seat, and was counted as theirs
+    CHANGED_MIND = "changed-mind"  # player, cells: their last move, made anew? It stands as a foul
+
+
+NOTICES = tuple(NoticeKind)
 WRONG_PLACE = "wrong-place"
 """The foul, in any game, of making another move for the referee than the one that it chose."""
 CORRECTION = "correction"
@@ -103,7 +109,7 @@ class Restored:
 @dataclass(frozen=True)
 class Asked:
     question: News
-    """Its kind is one of `QUESTIONS`."""
+    """Its kind is a `Question`."""
 
 
 @dataclass(frozen=True)

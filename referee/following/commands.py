@@ -2,116 +2,291 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from dataclasses import replace
 
-from referee.commands import Accept, Command, Correct, Declare, EndGame, Name, NewGame, Undo
-from referee.following.decisions import Decider
-from referee.following.findings import (
-    Agrees,
-    Choices,
-    FoulSeen,
-    Plays,
-    Revised,
-    Unclear,
-    Unexplained,
+from referee.commands import (
+    Accept,
+    Answer,
+    Command,
+    Correct,
+    Declare,
+    EndGame,
+    Name,
+    NewGame,
+    Reply,
+    Undo,
 )
-from referee.following.registry import setups
+from referee.following.decisions import Decider
+from referee.following.findings import Agrees, FoulSeen, Plays, Revised, Unclear, Unexplained
+from referee.following.interface import Choices
+from referee.following.registry import TABLES, setups
+from referee.following.state import FollowState
 from referee.games import opening
 from referee.history import GameHistory, after, judged, moved
 from referee.notation import CELL, parse_cell, tidy
 from referee.pieces import Cell
 from referee.rules import End, InvalidMoveError, Move, RefereeError, SetupError
-from referee.verdicts import Corrected, Fouled, Learnt, Named, Restored, Started
+from referee.verdicts import (
+    Corrected,
+    Fouled,
+    Learnt,
+    Moved,
+    Named,
+    NoticeKind,
+    Question,
+    RefusedMoveError,
+    Restored,
+    Started,
+    TookBack,
+)
 
 
-def chosen(choices: Choices, new: NewGame) -> Choices:
-    """Raises SetupError."""
-    choices = replace(
-        choices,
-        game=choices.game if new.game is None else new.game,
-        players=choices.players if new.players is None else new.players,
-        rules=choices.rules if new.rules is None else new.rules,
-    )
-    setups(choices)
-    return choices
+class Commands:
+    def __init__(self, state: FollowState, decider: Decider) -> None:
+        self._state, self._decider = state, decider
 
+    @property
+    def replies(self) -> tuple[Reply, ...]:
+        state, history = self._state, self._state.history
+        if history is None or history.cleared:
+            return ()
+        replies = [Reply.YES, Reply.NO] if history.question else []
+        if history.finished and state.table.recount(history.position):
+            replies.append(Reply.TILES_LEFT)
+        elif history.foul:
+            misread = [Reply.MISREAD] if state.table.appearance else []
+            replies += [Reply.LEGAL, *misread, Reply.TAKEN_BACK]
+        return tuple(replies)
 
-def check(decider: Decider, command: Command) -> None:
-    """Raises RefereeError for a command that cannot be carried out, before anything changes."""
-    if isinstance(command, NewGame):
-        chosen(decider.choices, command)
-    elif decider.ledger and isinstance(command, Correct):
-        after(decider.ledger.position, _correction(command))
-    elif isinstance(command, Declare) and command.move:
-        if decider.ledger is None:
-            raise InvalidMoveError("no game has begun: make the first move on the table")
-        decider.ledger.position.move(command.move)
+    def check(self, command: Command) -> None:
+        """Raises RefereeError for a command that cannot be carried out, before anything changes."""
+        history = self._state.history
+        match command:
+            case NewGame():
+                self._chosen(command)
+            case Answer(reply) if reply not in self.replies:
+                raise RefereeError("nothing that was asked takes that answer")
+            case Correct() if history:
+                after(history.position, _correction(command))
+            case Declare(text) if text and history is None:
+                raise InvalidMoveError("no game has begun: make the first move on the table")
+            case Declare() | EndGame() if history:
+                verdict = judged(history.position, self._declared(history, command))
+                if isinstance(verdict, Fouled):
+                    raise RefusedMoveError(replace(verdict, declared=True))
 
+    def _chosen(self, new: NewGame) -> Choices:
+        """Raises SetupError. Choices add up until a game begins, and end with that game."""
+        state = self._state
+        choices = state.standing if state.history else state.choices
+        choices = replace(
+            choices,
+            game=choices.game if new.game is None else new.game,
+            players=choices.players if new.players is None else new.players,
+            rules=choices.rules if new.rules is None else new.rules,
+        )
+        setups(choices)
+        return choices
 
-def obey(decider: Decider, command: Command, time: float) -> None:
-    if isinstance(command, NewGame):
-        decider.choices = chosen(decider.choices, command)
-        decider.forget_game()
-        decider.settle()
-        decider.notice("new-game")
-        return
-    if isinstance(command, Name):
-        decider.choices = replace(decider.choices, names=command.names)
-        if decider.ledger and not (decider.ledger.finished or decider.ledger.cleared):
-            decider.say(Named(command.names))
-        return
-    if isinstance(command, Accept) and decider.lost:
-        if not (decider.sight and decider.begin(time, insist=True)):
-            decider.notice("no-game")
-        return
-    if isinstance(command, Declare) and decider.ledger is None:
-        _start_unseen(decider)
-    if (ledger := decider.ledger) is None:
-        decider.notice("no-game")
-        return
-    match command:
-        case Undo():
-            _undo(decider, ledger)
-        case Declare(text):
-            _declare(decider, ledger, ledger.position.move(text or decider.table.unseen_move))
-        case EndGame():
-            _declare(decider, ledger, End())
-        case Correct():
-            _correct(decider, _correction(command))
-        case Accept():
-            _accept(decider, ledger)
+    def recall(self, command: Command) -> None:
+        """What a command does beyond the game in hand. A log's are recalled on resuming."""
+        state = self._state
+        if isinstance(command, NewGame):
+            # One from a log may not go with what has been chosen for this run.
+            with contextlib.suppress(SetupError):
+                state.choices = self._chosen(command)
+            self._decider.forget_game()
+        elif isinstance(command, Name):
+            state.standing = replace(state.standing, names=command.names)
+            state.choices = replace(state.choices, names=command.names)
+            if state.history is None or state.history.is_over:
+                state.last_game = None
 
+    def obey(self, command: Command, time: float) -> None:
+        state = self._state
+        self.recall(command)
+        if isinstance(command, NewGame):
+            state.settle()
+            state.notice(NoticeKind.NEW_GAME)
+        elif isinstance(command, Name):
+            if state.history and not state.history.is_over:
+                state.say(Named(command.names))
+        elif isinstance(command, Accept) and state.lost:
+            if not (state.sight and self._decider.begin(time, insist=True)):
+                state.notice(NoticeKind.NO_GAME)
+        elif history := state.history or (isinstance(command, Declare) and self._start_unseen()):
+            self._in_game(history, command)
+            state.start_afresh()
+        else:
+            state.notice(NoticeKind.NO_GAME)
 
-def _start_unseen(decider: Decider) -> None:
-    """A game can open with a draw, before any tile shows which game it is."""
-    for setup in setups(decider.choices):
-        try:
-            opening(setup)
-        except SetupError:
-            continue
-        decider.say(Started(setup))
-        return
+    def _in_game(self, history: GameHistory, command: Command) -> None:
+        match command:
+            case Undo():
+                self._undo(history)
+            case Declare() | EndGame():
+                self._count(history, self._declared(history, command))
+            case Correct():
+                self._correct(history, command)
+            case Accept():
+                self._accept(history)
+            case Answer(reply):
+                self._answer(history, reply)
 
+    def _start_unseen(self) -> GameHistory | None:
+        """A game can open with a draw, before any tile shows which game it is."""
+        for setup in setups(self._state.choices):
+            with contextlib.suppress(SetupError):
+                position = opening(setup)
+                if not position.foul(position.move(TABLES[setup.game].unseen_move)):
+                    self._state.start(Started(setup))
+                    break
+        return self._state.history
 
-def _undo(decider: Decider, ledger: GameHistory) -> None:
-    if not ledger.steps:
-        decider.notice("nothing-to-undo")
-        return
-    steps = list(ledger.steps)
-    decider.take_back(lifted=False)
-    cells = {cell for step in steps[len(ledger.steps) :] for cell in step.cause.cells}
-    if cells and not isinstance(decider.explain(), Agrees):
-        decider.notice("match-table", cells)
+    def _declared(self, history: GameHistory, command: Declare | EndGame) -> Move:
+        if isinstance(command, EndGame):
+            return End()
+        move: Move = history.position.move(command.move or self._state.table.unseen_move)
+        return move
 
+    def _undo(self, history: GameHistory) -> None:
+        state = self._state
+        if foul := history.foul:
+            state.say(TookBack(foul.player, foul.move, 0, by=foul.by))
+            cells = set(foul.foul.cells[:1])
+        elif history.steps:
+            cells = state.take_back()
+        else:
+            state.notice(NoticeKind.NOTHING_TO_UNDO)
+            return
+        state.start_afresh()
+        if cells and not isinstance(state.explain(), Agrees):
+            state.notice(NoticeKind.MATCH_TABLE, cells)
 
-def _declare(decider: Decider, ledger: GameHistory, move: Move) -> None:
-    verdict = judged(ledger.position, move)
-    if isinstance(verdict, Fouled):
-        decider.say(replace(verdict, declared=True))
-        return
-    decider.say(verdict, *ledger.owed())
-    _overrule(decider, verdict.deed.cells)
+    def _count(self, history: GameHistory, move: Move, also: tuple[Cell, ...] = ()) -> None:
+        """A move at the players' word, legal or not. `also` are cells where it was misread."""
+        forced = isinstance(judged(history.position, move), Fouled)
+        self._state.say(replace(moved(history.position, move), forced=forced), *history.owed())
+        self._overrule((*move.deed.cells, *also))
+
+    def _correct(self, history: GameHistory, command: Correct) -> None:
+        correction = _correction(command)
+        if history.foul and (move := self._meant(history, history.foul, correction)):
+            self._count(history, move, history.foul.foul.cells[:1])
+        else:
+            self._state.say(correction)
+            self._overrule(correction.cells)
+
+    def _meant(self, history: GameHistory, foul: Fouled, correction: Corrected) -> Move | None:
+        """The move that a correction of a disputed foul says was really made."""
+        position, disputed = history.position, set(foul.foul.cells)
+        squares = after(position, correction).view().squares
+        moves: list[Move] = []
+        with contextlib.suppress(InvalidMoveError):
+            moves += [position.move(" ".join(fact)) for fact in correction.facts.items()]
+        if not moves and self._state.table.appearance:
+            moves += position.legal_moves()
+        for move in moves:
+            there = not disputed.isdisjoint(move.deed.cells) and position.can_force(move)
+            if there and position.play_unchecked(move).view().squares == squares:
+                return move
+        return None
+
+    def _overrule(self, cells: tuple[Cell, ...]) -> None:
+        """The players' word on these cells stands until the camera reads something new there."""
+        sight, history = self._state.sight, self._state.history
+        if cells and sight and history and history.placement:
+            now = sight.now.placed(history.placement)
+            self._state.say(Learnt(misread={cell: now.signature(cell) for cell in cells}))
+
+    def _answer(self, history: GameHistory, reply: Reply) -> None:
+        state, foul, question = self._state, history.foul, history.question
+        match reply:
+            case Reply.TILES_LEFT if correction := state.table.recount(history.position):
+                state.say(correction)
+            case Reply.LEGAL:
+                self._accept(history)
+            case Reply.MISREAD if foul and (move := self._nearest_legal(foul)):
+                self._count(history, move, foul.foul.cells[:1])
+            case Reply.MISREAD | Reply.TAKEN_BACK if foul:
+                called = _move_in(history, foul.move)
+                self._overrule(called.deed.cells if called else foul.foul.cells)
+                state.say(Restored())
+            case Reply.YES if question and question.kind == Question.CHANGED_MIND:
+                state.take_back(lifted=True)
+                state.start_afresh()
+                if isinstance(finding := state.explain(), Plays):
+                    self._decider.play(history, finding)
+            case Reply.NO if question and question.kind == Question.WHOSE_MOVE:
+                self._undo(history)
+            case Reply.NO if question and question.kind != Question.CHANGED_MIND:
+                self._deny_unseen(history)
+            case _:
+                state.notice(NoticeKind.ANSWERED)
+
+    def _nearest_legal(self, foul: Fouled) -> Move | None:
+        history, seen = self._state.history, self._state.seen()
+        called = history and _move_in(history, foul.move)
+        return (
+            self._state.leaders(seen).nearest_legal(called.deed.cells) if seen and called else None
+        )
+
+    def _deny_unseen(self, history: GameHistory) -> None:
+        """Nobody drew, so the move that followed was made by the player whose turn it was."""
+        state = self._state
+        first = next(i for i, step in reversed([*enumerate(history.steps)]) if step.inferred)
+        later = [step.cause for step in history.steps[first:] if not step.inferred]
+        while len(history.steps) > first:
+            state.take_back(revised=True)
+        for cause in later[:1]:
+            assert isinstance(cause, Moved)
+            state.say(judged(history.position, history.position.move(cause.move)))
+        if not history.foul:
+            state.say(*history.owed())
+            state.notice(NoticeKind.ANSWERED)
+
+    def _accept(self, history: GameHistory) -> None:
+        state = self._state
+        if offer := state.table.offer(history):
+            state.say(offer if isinstance(offer, Learnt) else moved(history.position, offer))
+            return
+        steps = len(history.steps)
+        called = history.foul and _move_in(history, history.foul.move)
+        if called and history.position.can_force(called):
+            state.say(replace(moved(history.position, called), forced=True), *history.owed())
+            state.start_afresh()
+        finding = state.explain()
+        if isinstance(finding, Plays) and not finding.unexplained:
+            self._decider.play(history, replace(finding, then=()))
+        elif not isinstance(finding, Agrees | Revised):
+            self._adopt(history)
+        if history.foul:
+            state.say(Restored())
+        elif history.asked or history.awaiting:
+            state.notice(NoticeKind.TABLE_MATCHES)
+        elif len(history.steps) == steps:
+            state.notice(NoticeKind.NOTHING_TO_ACCEPT)
+
+    def _adopt(self, history: GameHistory) -> None:
+        state = self._state
+        if (seen := state.seen()) is None:
+            return
+        facts = state.table.adopt(history.position, seen.blind_to(history.loose))
+        if facts and not history.position.result:
+            named = tuple(parse_cell(name) for name in facts if re.fullmatch(CELL, name))
+            state.say(Corrected(facts, named))
+        # Whatever still differs has no place in the game, and is not to be raised again.
+        state.start_afresh()
+        match state.explain():
+            case FoulSeen(foul=foul):
+                self._overrule(foul.cells[:1])
+            case Unexplained(cells):
+                self._overrule(tuple(sorted(cells)))
+            case Unclear(news):
+                self._overrule(news.cells)
+        state.settle(moved=True)
 
 
 def _correction(command: Correct) -> Corrected:
@@ -120,60 +295,10 @@ def _correction(command: Correct) -> Corrected:
     return Corrected({name: tidy(command.value)}, cells)
 
 
-def _correct(decider: Decider, correction: Corrected) -> None:
-    decider.say(correction)
-    _overrule(decider, correction.cells)
-
-
-def _overrule(decider: Decider, cells: tuple[Cell, ...]) -> None:
-    """The players' word on these cells stands until the camera reads something new there."""
-    if cells and decider.sight and decider.ledger and decider.ledger.placement:
-        now = decider.sight.now.placed(decider.ledger.placement)
-        decider.say(Learnt(misread={cell: now.signature(cell) for cell in cells}))
-
-
-def _accept(decider: Decider, ledger: GameHistory) -> None:
-    if offer := decider.table.offer(ledger):
-        decider.say(offer if isinstance(offer, Learnt) else moved(ledger.position, offer))
-        return
-    steps, called = len(ledger.steps), ledger.foul
-    if called:
-        _force(decider, ledger, called)
-    finding = decider.explain()
-    if isinstance(finding, Plays) and not finding.unexplained:
-        decider.play(ledger, finding)
-    elif not isinstance(finding, Agrees | Revised):
-        _adopt(decider, ledger)
-    if ledger.foul:
-        decider.say(Restored())
-    elif ledger.asked or ledger.awaiting:
-        decider.notice("table-matches")
-    elif len(ledger.steps) == steps:
-        decider.notice("nothing-to-accept")
-
-
-def _force(decider: Decider, ledger: GameHistory, called: Fouled) -> None:
+def _move_in(history: GameHistory, text: str) -> Move | None:
+    """None for a cell that was disturbed, which is not a move."""
     try:
-        move = ledger.position.move(called.move)
+        move: Move = history.position.move(text)
     except RefereeError:
-        return  # a disturbed cell is not a move
-    if ledger.position.can_force(move):
-        decider.say(replace(moved(ledger.position, move), forced=True), *ledger.owed())
-
-
-def _adopt(decider: Decider, ledger: GameHistory) -> None:
-    if (seen := decider.seen()) is None:
-        return
-    facts = decider.table.adopt(ledger.position, seen.blind_to(ledger.loose))
-    if facts and not ledger.position.result:
-        named = tuple(parse_cell(name) for name in facts if re.fullmatch(CELL, name))
-        decider.say(Corrected(facts, named))
-    # Whatever still differs has no place in the game, and is not to be raised again.
-    match decider.explain():
-        case FoulSeen(foul=foul):
-            _overrule(decider, foul.cells[:1])
-        case Unexplained(cells):
-            _overrule(decider, tuple(sorted(cells)))
-        case Unclear(news):
-            _overrule(decider, news.cells)
-    decider.settle(moved=True)
+        return None
+    return move

@@ -9,17 +9,18 @@ from dataclasses import replace
 from typing import Any
 
 from referee.commands import Accept, Command, Declare, NewGame, Pause, Repeat, Reply
-from referee.events import EventError, from_event
-from referee.following import commands
+from referee.following.commands import Commands
 from referee.following.decisions import Decider
-from referee.following.findings import Choices, Plays
+from referee.following.findings import Plays
+from referee.following.interface import Choices
 from referee.following.registry import setups
 from referee.following.seats import Seats, side_of
-from referee.history import GameHistory
+from referee.following.state import FollowState
+from referee.history import GameHistory, replay
 from referee.pieces import Board, Cell, Sides
 from referee.placement import Placement
-from referee.rules import News, RefereeError, Setup, SetupError
-from referee.verdicts import Chose, Commanded, Fouled, Notice, Seated, Verdict
+from referee.rules import News, RefereeError, Setup
+from referee.verdicts import Chose, Commanded, Fouled, Notice, NoticeKind, Seated, Started, Verdict
 from referee.view import View
 
 
@@ -29,37 +30,30 @@ class Follower:
     def __init__(self, choices: Choices) -> None:
         """Raises SetupError."""
         setups(choices)
-        self._decider = Decider(choices)
+        self._state = FollowState(choices)
+        self._decider = Decider(self._state)
+        self._commands = Commands(self._state, self._decider)
         self.paused = False
 
     def resume(self, events: Iterable[Mapping[str, Any]]) -> None:
         """Carry on from a log's events, before any board is seen. Raises EventError."""
-        for index, event in enumerate(events):
-            try:
-                if verdict := from_event(event):
-                    self._replay(verdict)
-            except RefereeError as error:
-                raise EventError(str(error), index) from error
-
-    def _replay(self, verdict: Verdict) -> None:
-        decider = self._decider
-        decider.enter(verdict)
-        match verdict:
-            case Commanded(NewGame() as new):
-                decider.forget_game()
-                self.paused = False
-                # It may not go with what has been chosen for this run.
-                with contextlib.suppress(SetupError):
-                    decider.choices = commands.chosen(decider.choices, new)
-            case Notice(news) if news.kind in ("paused", "unpaused"):
-                self.paused = news.kind == "paused"
+        for _, verdict, history in replay(events):
+            self._state.note(verdict)
+            match verdict:
+                case Started():
+                    self._state.take_up(history)
+                case Commanded(command):
+                    self._commands.recall(command)
+                    self.paused = self.paused and not isinstance(command, NewGame)
+                case Notice(News(kind=NoticeKind.PAUSED | NoticeKind.UNPAUSED as kind)):
+                    self.paused = kind == NoticeKind.PAUSED
 
     def wait_before_fouls(self, seconds: float) -> None:
         """Even with no wait asked for, a foul must stand long enough to be sure of."""
         self._decider.choices = replace(self.choices, foul_wait=max(seconds, Choices.foul_wait))
 
     def see(self, board: Board, time: float) -> list[Verdict]:
-        self._decider.look(board)
+        self._state.look(board)
         return self._judged(time)
 
     def tick(self, time: float, busy: bool = False) -> list[Verdict]:
@@ -68,47 +62,55 @@ class Follower:
         return [] if busy or due is None or time < due else self._judged(time)
 
     def command(self, command: Command, time: float) -> list[Verdict]:
-        """Raises RefereeError, with nothing changed, for one that makes no sense."""
-        decider = self._decider
-        commands.check(decider, command)
-        decider.say(Commanded(command))
+        """Raises RefereeError, with nothing changed, for one that makes no sense or is a foul."""
+        meant = Accept() if command == Declare() and self._turn_begun() else command
+        self._commands.check(meant)
+        self._state.say(Commanded(command))
         if isinstance(command, Pause):
             self.paused = not self.paused
-            decider.notice("paused" if self.paused else "unpaused")
+            self._state.notice(NoticeKind.PAUSED if self.paused else NoticeKind.UNPAUSED)
         elif not isinstance(command, Repeat):
             self.paused = self.paused and not isinstance(command, NewGame)
-            ends_turn = command == Declare() and self._turn_begun()
-            commands.obey(decider, Accept() if ends_turn else command, time)
+            self._commands.obey(meant, time)
         return self._judged(time)
 
     def _turn_begun(self) -> bool:
         """Whether the table shows a turn that only the players can say is over."""
-        finding = None if self._decider.lost else self._decider.explain()
+        finding = None if self._state.lost else self._state.explain()
         return isinstance(finding, Plays) and finding.wait == math.inf
 
     def enter(self, verdict: Seated | Chose, time: float) -> list[Verdict]:
         """The referee's own part in a solo game."""
-        self._decider.say(verdict)
+        self._state.say(verdict)
+        self._state.reconsider()
         return self._judged(time)
 
     def _judged(self, time: float) -> list[Verdict]:
-        decider = self._decider
         if not self.paused:
-            decider.judge(time)
-        elif decider.ledger:
-            decider.say(*decider.ledger.owed())
-        return decider.said()
+            self._decider.judge(time)
+        elif self.history:
+            self._state.say(*self.history.owed())
+        return self._state.said()
+
+    @property
+    def foul_wait(self) -> float:
+        return self._state.choices.foul_wait
+
+    @foul_wait.setter
+    def foul_wait(self, seconds: float) -> None:
+        self._state.standing = replace(self._state.standing, foul_wait=seconds)
+        self._state.choices = replace(self._state.choices, foul_wait=seconds)
 
     def view(self) -> View | None:
-        ledger = self._decider.ledger
-        return replace(ledger.view(), paused=self.paused) if ledger else None
+        history = self._state.history
+        return replace(history.view(), paused=self.paused, names=history.names) if history else None
 
     def seat(self, player: int) -> Sides:
         """The side of the game's board at which the player sits; south until that is known."""
-        ledger, sight = self._decider.ledger, self._decider.sight
-        if not (ledger and sight) or ledger.opening.view().labelled:
+        history, sight = self._state.history, self._state.sight
+        if not (history and sight) or history.opening.view().labelled:
             return Sides.S
-        return side_of(ledger, player, sight.board.north)
+        return side_of(history, player, sight.board.north)
 
     @property
     def seats(self) -> Mapping[int, Sides]:
@@ -124,7 +126,7 @@ class Follower:
     @property
     def history(self) -> GameHistory | None:
         """To be read, never changed."""
-        return self._decider.ledger
+        return self._state.history
 
     ledger = history
 
@@ -140,53 +142,53 @@ class Follower:
     @property
     def replies(self) -> tuple[Reply, ...]:
         """What `Answer` takes just now."""
-        return (Reply.YES, Reply.NO) if self.question else ()
+        return self._commands.replies
 
     @property
     def names(self) -> tuple[str, ...]:
         """In the order of turns of the game in hand, or else as they were last given."""
-        return self.history.names if self.history else self.choices.names
+        return self._state.last_game.names if self._state.last_game else self.choices.names
 
     @property
     def in_step(self) -> bool:
         """Whether a game is in view and waits for a move, with nothing to put right first."""
-        decider, ledger = self._decider, self._decider.ledger
-        if ledger is None or decider.sight is None or decider.lost or self.paused:
+        state, history = self._state, self._state.history
+        if history is None or state.sight is None or state.lost or self.paused:
             return False
-        return not (ledger.foul or ledger.asked or ledger.awaiting or ledger.position.result)
+        return not (history.foul or history.asked or history.awaiting or history.position.result)
 
     @property
     def choices(self) -> Choices:
-        return self._decider.choices
+        return self._state.choices
 
     @property
     def expected(self) -> tuple[str, ...]:
         """The games that can be on the table: the one under way, or else all that may begin."""
-        ledger = self._decider.ledger
-        if ledger and not (ledger.finished or ledger.cleared):
-            return (ledger.opening.setup.game,)
+        history = self._state.history
+        if history and not history.is_over:
+            return (history.opening.setup.game,)
         return tuple(setup.game for setup in setups(self.choices))
 
     @property
     def setup(self) -> Setup | None:
-        return self._decider.ledger.position.setup if self._decider.ledger else None
+        return self._state.history.position.setup if self._state.history else None
 
     @property
     def placement(self) -> Placement | None:
-        return self._decider.ledger.placement if self._decider.ledger else None
+        return self._state.history.placement if self._state.history else None
 
     @property
     def offering(self) -> bool:
         """Whether a button that means both should mean Accept, and not Declare."""
-        if (ledger := self._decider.ledger) is None:
+        if (history := self._state.history) is None:
             return False
-        table, position = self._decider.table, ledger.position
-        if ledger.asked or table.offer(ledger):
+        table, position = self._state.table, history.position
+        if history.asked or table.offer(history):
             return True
-        if ledger.foul is None:
+        if history.foul is None:
             return False
         # "The other player drew" is the likelier answer to a foul that a draw would excuse.
         with contextlib.suppress(RefereeError):
             excused = position.play(position.parse(table.unseen_move))
-            return excused.foul(excused.move(ledger.foul.move)) is not None
+            return excused.foul(excused.move(history.foul.move)) is not None
         return True

@@ -88,15 +88,11 @@ class CellOdds:
         listed = {placement.to_game(cell): odds for cell, odds in self.listed.items()}
         if turns:
             listed = {cell: _turned(odds, turns) for cell, odds in listed.items()}
-        return CellOdds(listed, _placed(self.covered, placement))
+        return CellOdds(listed, placement.all_to_game(self.covered))
 
 
 def _turned(odds: Odds, turns: int) -> Odds:
     return {piece and piece.turned(turns): chance for piece, chance in odds.items()}
-
-
-def _placed(cells: Iterable[Cell], placement: Placement) -> frozenset[Cell]:
-    return frozenset(map(placement.to_game, cells))
 
 
 @dataclass(frozen=True)
@@ -166,10 +162,10 @@ class Observation:
             self.board,
             self.now.placed(placement),
             self.before and self.before.placed(placement),
-            _placed(self.changed, placement),
-            tuple(Arm(arm.bearing, _placed(arm.cells, placement)) for arm in self.arms),
-            _placed(self.covered_lately, placement),
-            _placed(self.covered_this_turn, placement),
+            placement.all_to_game(self.changed),
+            tuple(Arm(arm.bearing, placement.all_to_game(arm.cells)) for arm in self.arms),
+            placement.all_to_game(self.covered_lately),
+            placement.all_to_game(self.covered_this_turn),
         )
 
     def overruled(self, misread: Mapping[Cell, str]) -> Observation:
@@ -179,6 +175,11 @@ class Observation:
 
     def blind_to(self, cells: frozenset[Cell]) -> Observation:
         return replace(self, now=self.now.without(cells)) if cells else self
+
+    def arrivals(self) -> frozenset[Cell]:
+        """Where a tile may have been put down on nothing."""
+        there = self.before.holding(Tile) if self.before else set()
+        return self.changed & self.now.holding(Tile, POSSIBLE) - there
 
     def earlier(self, cell: Cell) -> Odds | None:
         return self.before.get(cell) if self.before else None

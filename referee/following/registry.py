@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
-from referee.following.findings import Choices, TableReader
 from referee.following.gemmea.reader import GemmeaTable
+from referee.following.interface import Choices, TableReader
 from referee.following.maze.reader import MazeTable
+from referee.following.observation import Observation
 from referee.following.roots.reader import RootsTable
 from referee.games import GAMES, find_game
 from referee.notation import quoted
 from referee.rules import Setup, SetupError
 
-TABLES: Mapping[str, TableReader] = {
+TABLES: dict[str, TableReader] = {
     "maze": MazeTable(),
     "roots": RootsTable(),
     "gemmea": GemmeaTable(),
@@ -40,6 +39,16 @@ def setups(choices: Choices) -> list[Setup]:
             f"the games are for {min(counts)} to {max(counts)} players, not {choices.players}"
         )
     return allowed
+
+
+def other_game(choices: Choices, sight: Observation) -> str | None:
+    """A game that is set up on the table, and is not the one that was chosen."""
+    for name, table in TABLES.items():
+        if table.has_set_up and name != find_game(choices.game or name).name:
+            setup = Setup(name, GAMES[name].players[0], options=choices.options.get(name, {}))
+            if isinstance(table.begin(setup, sight, False, True), list):
+                return name
+    return None
 
 
 def _setup(choices: Choices, game: str, rules: frozenset[str]) -> Setup:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-import cmath
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from statistics import fmean
+from typing import NamedTuple
 
 from referee.history import GameHistory
 from referee.pieces import Sides
@@ -13,81 +15,126 @@ from referee.placement import QUARTER_TURN
 from referee.verdicts import Moved
 
 REMEMBERED = 7  # arms for each player, so that a change of chair is learnt
-SAME_SEAT = 50.0  # degrees between two reaches from one chair
-CLEARLY_NEARER = 45.0  # degrees
-FAR = 100.0  # degrees
+SAME_SEAT = 45.0  # degrees between two reaches from one chair
+USUAL_SPREAD, LEAST_SPREAD = 11.0, 5.0  # degrees about a seat, until the table shows its own
 NEXT_SIDE = 70.0  # degrees; an arm reaches in at a slant, so half a right angle is too little
-DEAD_ON = 20.0  # degrees
+# Costs are minus the logarithm of a probability.
+NEW_SEAT = 1.0
+SHARED_SEAT = 2.0
+OTHER_SEAT = 3.8
+NO_SEAT = 5.5
+CLEARLY = 2.5
+"""By how much an arm must suit one player better than another to be called theirs."""
+
+
+def _turn(start: float, end: float) -> float:
+    return (end - start + 180) % 360 - 180
 
 
 def apart(one: float, other: float) -> float:
-    return abs((one - other + 180) % 360 - 180)
+    return abs(_turn(one, other))
 
 
-def _seat(bearings: Sequence[float]) -> float | None:
-    """The middle of the arms that agree, if most do."""
-    groups = ([other for other in bearings if apart(one, other) <= SAME_SEAT] for one in bearings)
-    most = max(groups, key=len)
-    if 2 * len(most) <= len(bearings):
-        return None
-    return math.degrees(cmath.phase(sum(cmath.rect(1, math.radians(b)) for b in most))) % 360
+def logged(bearing: float | None) -> float | None:
+    return None if bearing is None else round(bearing % 360, 1)
+
+
+class _Chair(NamedTuple):
+    bearing: float
+    arms: int
+    scatter: float
+    """The sum of the squares of their distances from it."""
+
+
+@lru_cache(maxsize=256)
+def _chairs(bearings: tuple[float, ...]) -> tuple[_Chair, ...]:
+    """Where one player's arms have come from: the commonest first, and else the latest."""
+    chairs = []
+    for one in reversed(bearings):
+        turns = [turn for other in bearings if abs(turn := _turn(one, other)) <= SAME_SEAT]
+        mean = fmean(turns)
+        chairs.append(_Chair((one + mean) % 360, len(turns), sum((t - mean) ** 2 for t in turns)))
+    kept: list[_Chair] = []
+    for chair in sorted(chairs, key=lambda chair: -chair.arms):
+        if all(apart(chair.bearing, other.bearing) > SAME_SEAT for other in kept):
+            kept.append(chair)
+    return tuple(kept)
 
 
 @dataclass(frozen=True)
 class Seats:
-    bearings: Mapping[int, float]
-    """Degrees clockwise from the top of the picture, for the players whose seat is known."""
-    players: int
+    arms: tuple[tuple[float, ...], ...]
+    """Each player's latest, in degrees clockwise from the top of the picture."""
 
     @classmethod
-    def of(cls, ledger: GameHistory) -> Seats:
-        arms: dict[int, list[float]] = {}
-        for step in ledger.steps[ledger.seated_from :]:
-            if isinstance(step.cause, Moved) and step.cause.bearing is not None:
-                arms.setdefault(step.cause.player, []).append(step.cause.bearing)
-        seats = {player: _seat(bearings[-REMEMBERED:]) for player, bearings in arms.items()}
-        known = {player: seat for player, seat in seats.items() if seat is not None}
-        return cls(known, ledger.position.setup.players)
+    def of(cls, history: GameHistory, players: int | None = None) -> Seats:
+        seats = cls(((),) * (players or history.position.setup.players))
+        for step in history.steps[history.seated_from :]:
+            if isinstance(step.cause, Moved):
+                seats = seats.with_arm(step.before.to_move, step.cause.bearing)
+        return seats
 
-    def rules_out(self, player: int, bearing: float) -> bool:
-        """Whether an arm from there was clearly somebody else's."""
-        others = [apart(bearing, seat) for who, seat in self.bearings.items() if who != player]
-        if player not in self.bearings:
-            return min(others, default=180) <= DEAD_ON
-        own = apart(bearing, self.bearings[player])
-        unseated = len(self.bearings) < self.players
-        return own >= min(others, default=180) + CLEARLY_NEARER or (unseated and own >= FAR)
+    def with_arm(self, player: int, bearing: float | None) -> Seats:
+        if bearing is None:
+            return self
+        own = (*self.arms[player - 1], bearing)[-REMEMBERED:]
+        return Seats((*self.arms[: player - 1], own, *self.arms[player:]))
 
-    def tells_apart(self, player: int, other: int, bearing: float) -> bool:
-        """Whether the arm was this player's and not the other's, surely enough to accuse."""
-        if other not in self.bearings:
-            return False
-        from_other = apart(bearing, self.bearings[other])
-        if player not in self.bearings:
-            return from_other >= FAR and not self.rules_out(player, bearing)
-        own = apart(bearing, self.bearings[player])
-        return own <= SAME_SEAT + DEAD_ON and from_other >= own + CLEARLY_NEARER
+    @cached_property
+    def _chairs(self) -> dict[int, tuple[_Chair, ...]]:
+        return {player: _chairs(arms) for player, arms in enumerate(self.arms, 1) if arms}
+
+    @property
+    def bearings(self) -> dict[int, float]:
+        """Of the players most of whose arms agree."""
+        usual = {player: chairs[0] for player, chairs in self._chairs.items()}
+        return {p: c.bearing for p, c in usual.items() if 2 * c.arms > len(self.arms[p - 1])}
+
+    @cached_property
+    def _spread(self) -> float:
+        """Steady arms tell apart even two who sit side by side."""
+        usual = [chairs[0] for chairs in self._chairs.values()]
+        scatter = USUAL_SPREAD**2 + sum(chair.scatter for chair in usual)
+        return max(math.sqrt(scatter / (1 + sum(c.arms - 1 for c in usual))), LEAST_SPREAD)
+
+    def _miss(self, player: int, bearing: float) -> float:
+        """Student's t with four degrees of freedom, since now and then a player leans."""
+        chairs, costs = self._chairs[player], []
+        for chair in chairs:
+            spreads = apart(bearing, chair.bearing) / self._spread
+            rarity = 2 * math.log(chairs[0].arms / chair.arms)
+            costs.append(2.5 * math.log1p(spreads**2 / (1 + 1 / chair.arms) / 4) + rarity)
+        return min(costs)
+
+    @lru_cache(maxsize=256)  # noqa: B019 - rival histories share their seats, which are small
+    def costs(self, bearing: float) -> Mapping[int, float]:
+        """Of an arm from there making each player's move."""
+        misses = {player: self._miss(player, bearing) for player in self._chairs}
+        nearest = min(misses.values(), default=math.inf)
+        unseated = NEW_SEAT + SHARED_SEAT * max(1 - nearest, 0.0)
+        odd = min(nearest, NO_SEAT)
+        costs = {p: odd + min(miss - nearest, OTHER_SEAT) for p, miss in misses.items()}
+        return {player: costs.get(player, unseated) for player in range(1, len(self.arms) + 1)}
 
     def owner(self, bearing: float | None) -> int | None:
-        players = range(1, self.players + 1)
-        for player in players:
-            others = (other for other in players if other != player)
-            if bearing is not None and all(self.tells_apart(player, o, bearing) for o in others):
-                return player
-        return None
+        """Whose arm it clearly was."""
+        if bearing is None:
+            return None
+        (least, player), *others = sorted((c, p) for p, c in self.costs(bearing).items())
+        return player if all(cost >= least + CLEARLY for cost, _ in others) else None
 
 
-def side_of(ledger: GameHistory, player: int, north: float) -> Sides:
+def side_of(history: GameHistory, player: int, north: float) -> Sides:
     """Where a player sits: with their home on the near right, unless their arm says otherwise."""
-    view, arms = ledger.opening.view(), Seats.of(ledger).bearings.get(player)
+    view, arms = history.opening.view(), Seats.of(history).bearings.get(player)
     extent = view.extent
     near_right = extent.corner.shifted(extent.columns - 1, 0)
     far_left = extent.corner.shifted(0, extent.rows - 1)
     sides = {Sides.S: near_right, Sides.N: far_left}
     homes = [s for s, c in sides.items() if c in view.squares and view.squares[c].home == player]
-    if arms is None or ledger.placement is None:
+    if arms is None or history.placement is None:
         return homes[0] if homes else Sides.S
-    bearing = ledger.placement.bearing(arms, north)
+    bearing = history.placement.bearing(arms, north)
     if homes and apart(bearing, 180 * (homes[0] is Sides.S)) <= NEXT_SIDE:
         return homes[0]
     return Sides.N.turned(round(bearing / QUARTER_TURN))

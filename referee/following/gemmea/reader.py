@@ -8,22 +8,23 @@ from typing import Any, cast
 from referee.following.findings import Finding, Gone, Unclear
 from referee.following.gemmea.differences import Differences
 from referee.following.gemmea.verdict import GemmeaComparison
+from referee.following.interface import TableReader
 from referee.following.observation import Observation
 from referee.games.gemmea.board import ARMS, CARTS
 from referee.games.gemmea.rules import PLAYERS, Gemmea
 from referee.history import GameHistory
 from referee.pieces import Cell, Token
 from referee.placement import Placement
-from referee.rules import Move, News, Position, Setup
-from referee.verdicts import Corrected, Learnt, Notice, Started, Verdict
+from referee.rules import News, Position, Setup
+from referee.verdicts import Corrected, Learnt, Notice, NoticeKind, Started, Verdict
 
 
-class GemmeaTable:
+class GemmeaTable(TableReader):
     unseen_move = "skip"
-    dealing: tuple[News, ...] = ()
+    has_set_up = True
 
     def begin(
-        self, setup: Setup, sight: Observation, insist: bool
+        self, setup: Setup, sight: Observation, insist: bool, guessed: bool
     ) -> list[Verdict] | Unclear | None:
         if (looks := _looks(sight)) is None:
             return None
@@ -34,32 +35,36 @@ class GemmeaTable:
             return [started]
         under_way = all(map(looks.whole, PLAYERS)) and max(kit.home) < CARTS
         if under_way and (insist or sight.before is None):
-            return [started, Corrected(self.adopt(opening, sight)), Notice(News("joined", 1))]
+            return [
+                started,
+                Corrected(self.adopt(opening, sight)),
+                Notice(News(NoticeKind.JOINED, 1)),
+            ]
         if wrong := looks.differences(opening):
             return Unclear(News("carts-misplaced", cells=tuple(sorted(wrong))))
         hidden = looks.hidden.intersection(opening.carts)
         return Unclear(News("board-hidden" if hidden else "carts-misplaced", cells=tuple(hidden)))
 
-    def locate(self, ledger: GameHistory, sight: Observation) -> list[Placement]:
-        position, looks = cast(Gemmea, ledger.position), _looks(sight)
+    def locate(self, history: GameHistory, sight: Observation) -> list[Placement]:
+        position, looks = cast(Gemmea, history.position), _looks(sight)
         fits = looks and len(looks.departures(position)) <= max(len(position.carts) // 2, 2)
         return [Placement()] if fits else []
 
-    def study(self, ledger: GameHistory, sight: Observation) -> Learnt | None:
+    def study(self, history: GameHistory, sight: Observation) -> Learnt | None:
         if (looks := _looks(sight)) is None:
             return None
-        if ledger.placement is None:
+        if history.placement is None:
             return Learnt(placement=Placement())
-        position = cast(Gemmea, ledger.position)
-        agreed = sorted(cell for cell in ledger.misread if looks.reads_as(position, cell))
+        position = cast(Gemmea, history.position)
+        agreed = sorted(cell for cell in history.misread if looks.reads_as(position, cell))
         return Learnt(misread=dict.fromkeys(agreed, "")) if agreed else None
 
-    def explain(self, ledger: GameHistory, sight: Observation, guessed: bool) -> Finding:
-        if (looks := _looks(sight, frozenset(ledger.misread))) is None:
+    def explain(self, history: GameHistory, sight: Observation, guessed: bool) -> Finding:
+        if (looks := _looks(sight, frozenset(history.misread))) is None:
             return Gone()
         if looks.kit.too_small:
             return Unclear(News("board-small"))
-        return GemmeaComparison(ledger, sight, looks).finding()
+        return GemmeaComparison(history, sight, looks).finding()
 
     def adopt(self, position: Position[Any], sight: Observation) -> Mapping[str, str]:
         if (looks := _looks(sight)) is None:
@@ -71,12 +76,6 @@ class GemmeaTable:
             piles.get(token.cell, []).append(token)
         facts = {cell.name: _pile_text(pile) for cell, pile in sorted(piles.items())}
         return facts | _carts_adopted(position, looks)
-
-    def automatic(self, position: Position[Any]) -> Move | None:
-        return None
-
-    def offer(self, ledger: GameHistory) -> Learnt | Move | None:
-        return None
 
 
 def _looks(sight: Observation, overruled: frozenset[Cell] = frozenset()) -> Differences | None:

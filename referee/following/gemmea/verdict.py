@@ -35,12 +35,12 @@ UNTIL_ENDED = math.inf
 
 
 class GemmeaComparison:
-    def __init__(self, ledger: GameHistory, sight: Observation, looks: Differences) -> None:
-        self.ledger, self.sight, self.looks = ledger, sight, looks
-        self.position = cast(Gemmea, ledger.position)
-        trips = (trip for move in reversed(ledger.moves) if (trip := _trip_in(move.move)))
+    def __init__(self, history: GameHistory, sight: Observation, looks: Differences) -> None:
+        self.history, self.sight, self.looks = history, sight, looks
+        self.position = cast(Gemmea, history.position)
+        trips = (trip for move in reversed(history.moves) if (trip := _trip_in(move.move)))
         spent, cleared = next((trip.tiles for trip in trips), ()), looks.cleared(self.position)
-        self.search = GemmeaSearch(looks, spent, cleared, second_try=ledger.foul is not None)
+        self.search = GemmeaSearch(looks, spent, cleared, second_try=history.foul is not None)
 
     def finding(self) -> Finding:
         position, looks = self.position, self.looks
@@ -68,17 +68,17 @@ class GemmeaComparison:
         )
 
     def _tokens_alone(self) -> Finding:
-        ledger, new = self.ledger, self.looks.new_tokens(self.position)
+        history, new = self.history, self.looks.new_tokens(self.position)
         if not new:
             return Agrees()
         turn, cells = token_turn(new[0]), frozenset(token.cell for token in new)
-        if any(parse_turn(move).token == turn.token for move in ledger.undone - {"end"}):
+        if any(parse_turn(move).token == turn.token for move in history.undone - {"end"}):
             return Unexplained(frozenset([new[0].cell]))
         if foul := self._token_foul():
             return foul
         if new[0].player != self.position.to_move:
             return Plays((Play(Turn(), inferred=True),), wait=HESITATION / 2)
-        if len(new) == 1 and (ledger.foul or ledger.asked or ledger.awaiting):
+        if len(new) == 1 and (history.foul or history.asked or history.awaiting):
             return Agrees(cells)
         return Plays((self._play(turn),), wait=HESITATION / 2 if len(new) > 1 else UNTIL_ENDED)
 
@@ -105,7 +105,7 @@ class GemmeaComparison:
         return pair and self._plays(*pair, wait=HESITATION)
 
     def _plays(self, *outcomes: TurnOutcome, wait: float) -> Finding:
-        undone = {(trip.start, trip.end) for trip in map(_trip_in, self.ledger.undone) if trip}
+        undone = {(trip.start, trip.end) for trip in map(_trip_in, self.history.undone) if trip}
         if (trip := outcomes[0].turn.trip) and (trip.start, trip.end) in undone:
             return Unexplained(frozenset([trip.end]))
         plays = [self._play(outcome.turn) for outcome in outcomes]
@@ -127,7 +127,7 @@ class GemmeaComparison:
         )
 
     def _lifted(self) -> Lifted | None:
-        step = next((step for step in reversed(self.ledger.steps) if step.cause.cells), None)
+        step = next((step for step in reversed(self.history.steps) if step.cause.cells), None)
         if step is None or not isinstance(step.cause, Moved):
             return None
         before, looks = cast(Gemmea, step.before), self.looks
@@ -139,7 +139,7 @@ class GemmeaComparison:
         return Lifted(HESITATION) if taken_back and is_as_before else None
 
     def _set_up_again(self) -> bool:
-        opening, kit = cast(Gemmea, self.ledger.opening), self.looks.kit
+        opening, kit = cast(Gemmea, self.history.opening), self.looks.kit
         return kit.carts == opening.carts != self.position.carts and not kit.tokens
 
     def _put_away(self) -> Gone | None:
@@ -149,7 +149,7 @@ class GemmeaComparison:
 
     def _standing_foul(self) -> FoulSeen | None:
         """Clearing the tiles does not make good a move that they did not allow."""
-        called, seen = self.ledger.foul, self._trip_seen()
+        called, seen = self.history.foul, self._trip_seen()
         trip = called and _trip_in(called.move)
         if called and trip and trip.tiles and replace(trip, tiles=()) == seen:
             return FoulSeen(called.move, called.foul)

@@ -17,52 +17,52 @@ OWN_SIDE = 80.0  # degrees from the seat that goes with a corner
 ENOUGH_WALLS = 4  # for the arms that laid them to outvote a wrong one
 
 
-def pawns_have_moved(ledger: GameHistory) -> bool:
-    steps = (step.cause for step in ledger.steps)
+def pawns_have_moved(history: GameHistory) -> bool:
+    steps = (step.cause for step in history.steps)
     return any(not isinstance(cause, Moved) or cause.deed.kind != "wall" for cause in steps)
 
 
-def seats_fit(ledger: GameHistory, sight: Observation) -> bool | None:
+def seats_fit(history: GameHistory, sight: Observation) -> bool | None:
     """Whether each player sits by the corner that the game gives them; None if arms don't tell."""
-    seats, placement = Seats.of(ledger).bearings, ledger.placement
-    if (human := ledger.human) and human in seats:
+    seats, placement = Seats.of(history).bearings, history.placement
+    if (human := history.human) and human in seats:
         # One arm lays every wall, and the referee's seat is the empty one across the table.
         seats = {human: seats[human], 3 - human: seats[human] + 180}
-    if len(seats) < 2 or len(ledger.steps) < ENOUGH_WALLS or placement is None:
+    if len(seats) < 2 or len(history.steps) < ENOUGH_WALLS or placement is None:
         return None
-    home = start.TO_HOME + 180 * (cast(Maze, ledger.position).homes != CORNERS)
+    home = start.TO_HOME + 180 * (cast(Maze, history.position).homes != CORNERS)
     first, second = (apart(placement.bearing(seats[p], sight.board.north), home) for p in (1, 2))
     if min(first, second) > OWN_SIDE or max(first, second) < 180 - OWN_SIDE:
         return None
     return first < second
 
 
-def first_corner(ledger: GameHistory) -> str:
+def first_corner(history: GameHistory) -> str:
     """Player 1's. Cells are named from the seat that the first wall came from."""
-    return "a7" if ledger.human == 2 else "g1"
+    return "a7" if history.human == 2 else "g1"
 
 
-def swapped(ledger: GameHistory) -> Learnt:
+def swapped(history: GameHistory) -> Learnt:
     """The cells keep their names, since walls are logged under them."""
-    position = cast(Maze, ledger.position)
+    position = cast(Maze, history.position)
     return Learnt(position.setup.with_options(start=position.homes[1].name))
 
 
-def misjudged(ledger: GameHistory, sight: Observation, walk: Walk) -> Revised | None:
+def misjudged(history: GameHistory, sight: Observation, walk: Walk) -> Revised | None:
     """Where it was only a guess whose pawn that is, the move settles it."""
-    position = cast(Maze, ledger.position)
-    if not pawns_have_moved(ledger):
-        return None if seats_fit(ledger, sight) else Revised(swapped(ledger))
-    if walk.start not in ledger.unsure:
+    position = cast(Maze, history.position)
+    if not pawns_have_moved(history):
+        return None if seats_fit(history, sight) else Revised((swapped(history),), afresh=True)
+    if walk.start not in history.unsure:
         return None
-    if not ledger.moves:
-        return Revised(Corrected({"turn": str(position.opponent)}))
+    if not history.moves:
+        return Revised((Corrected({"turn": str(position.opponent)}),), afresh=True)
     mine, theirs = (list(position.pawns[p - 1]) for p in (position.to_move, position.opponent))
-    others = [cell for cell in mine if cell in ledger.unsure and cell not in CORNERS]
+    others = [cell for cell in mine if cell in history.unsure and cell not in CORNERS]
     if walk.start in CORNERS or not (others or (len(mine) < PAWNS and len(theirs) > 1)):
         return None
     theirs.remove(walk.start)
     mine = [walk.start, *(cell for cell in mine if cell not in others[:1])]
     pawns = {position.to_move: mine, position.opponent: theirs + others[:1]}
     facts = {f"pawns {p}": " ".join(c.name for c in cells) for p, cells in pawns.items()}
-    return Revised(Corrected(facts, (walk.start,)))
+    return Revised((Corrected(facts, (walk.start,)),), afresh=True)

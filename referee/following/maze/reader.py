@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, cast
 
-from referee.following.findings import Finding, Unclear
+from referee.following.findings import Agrees, Finding, Gone, Unclear
+from referee.following.interface import TableReader
 from referee.following.maze import start
-from referee.following.maze.hidden_fouls import swapped_tiles
-from referee.following.maze.likelihood import Looks, sure_count
+from referee.following.maze.appearance import ODD, MazeAppearance
 from referee.following.maze.owners import first_corner, pawns_have_moved, seats_fit, swapped
-from referee.following.maze.verdict import MazeComparison
-from referee.following.observation import Observation, around
+from referee.following.maze.tiles import sure_count
+from referee.following.observation import SURE, Observation, around
 from referee.games.maze.moves import Pass, map_text, parse_map
 from referee.games.maze.paths import CELLS, UNREAD
 from referee.games.maze.rules import CORNERS, Maze
@@ -21,44 +21,51 @@ from referee.placement import Placement
 from referee.rules import End, Move, News, Position, Setup
 from referee.verdicts import Learnt, Verdict
 
+FOUR_CORNERS = {Cell(column, row) for column, _ in CORNERS for _, row in CORNERS}
+MOST_LIFTED = 2  # walls, before bare stacks on their corners are the next game
 
-class MazeTable:
-    unseen_move = "pass"
-    dealing: tuple[News, ...] = ()
+
+class MazeTable(TableReader):
+    appearance = MazeAppearance
+    has_set_up = True
 
     def begin(
-        self, setup: Setup, sight: Observation, insist: bool
+        self, setup: Setup, sight: Observation, insist: bool, guessed: bool
     ) -> list[Verdict] | Unclear | None:
         return start.begin(setup, sight, insist)
 
-    def locate(self, ledger: GameHistory, sight: Observation) -> list[Placement]:
-        return start.locate(cast(Maze, ledger.position), sight)
+    def locate(self, history: GameHistory, sight: Observation) -> list[Placement]:
+        return start.locate(cast(Maze, history.position), sight)
 
-    def study(self, ledger: GameHistory, sight: Observation) -> Learnt | None:
-        if ledger.placement is None:
+    def study(self, history: GameHistory, sight: Observation) -> Learnt | None:
+        if history.placement is None:
             return None
-        seen = sight.placed(ledger.placement).overruled(ledger.misread)
-        if not ledger.steps and not ledger.foul and (turned := _oriented(ledger, sight, seen)):
+        seen = sight.placed(history.placement).overruled(history.misread)
+        if not history.steps and not history.foul and (turned := _oriented(history, sight, seen)):
             return turned
-        position = cast(Maze, ledger.position)
-        if not ledger.steps and position.homes[0].name != first_corner(ledger):
-            return swapped(ledger)
-        if not pawns_have_moved(ledger) and seats_fit(ledger, sight) is False:
-            return swapped(ledger)
-        if flipped := {cell for cell in ledger.loose if sure_count(seen.now.get(cell))}:
-            return Learnt(loose=ledger.loose - flipped)
-        learnt = _map_learnt(ledger, seen)
+        position = cast(Maze, history.position)
+        if not history.steps and position.homes[0].name != first_corner(history):
+            return swapped(history)
+        if not pawns_have_moved(history) and seats_fit(history, sight) is False:
+            return swapped(history)
+        if flipped := {cell for cell in history.loose if sure_count(seen.now.get(cell))}:
+            return Learnt(loose=history.loose - flipped)
+        learnt = _map_learnt(history, seen)
         # Once play has begun, counts read off a map that has slid must not replace the true ones.
-        if learnt and ledger.steps and ledger.placement not in self.locate(ledger, sight):
+        if learnt and history.steps and history.placement not in self.locate(history, sight):
             return None
         return learnt
 
-    def explain(self, ledger: GameHistory, sight: Observation, guessed: bool) -> Finding:
-        latest = [move for move in ledger.moves if move.cells][-1:]
-        believed = {move.cells[0] for move in latest if move.deed.kind == "exit"}
-        believed |= {ledger.at_fault} if ledger.at_fault else set()
-        looks = Looks(cast(Maze, ledger.position), sight, ledger.loose, frozenset(believed))
-        return MazeComparison(ledger, looks).finding()
+    def explain(self, history: GameHistory, sight: Observation, guessed: bool) -> Finding | None:
+        position, now = cast(Maze, history.position), sight.now
+        empty = [cell for cell in CELLS if (now.get(cell) or {}).get(None, 0.0) >= SURE]
+        if 3 * len(empty) > len(CELLS):
+            return Gone()
+        if start.whites(now) - history.loose:
+            return None
+        if start.pawns_on(now) == set(CORNERS) and len(position.walls) > MOST_LIFTED:
+            return Gone()
+        return None if history.steps else _before_play(sight)
 
     def adopt(self, position: Position[Any], sight: Observation) -> Mapping[str, str]:
         position = cast(Maze, position)
@@ -74,44 +81,55 @@ class MazeTable:
         other = position.opponent
         return None if position.stuck(other) and not position.walls_left[other - 1] else Pass()
 
-    def offer(self, ledger: GameHistory) -> Move | None:
-        position = cast(Maze, ledger.position)
+    def offer(self, history: GameHistory) -> Move | None:
+        position = cast(Maze, history.position)
         stalemate = not position.foul(Pass()) and position.stuck(position.opponent)
-        return End() if stalemate and not ledger.foul else None
+        return End() if stalemate and not history.foul else None
 
 
-def _oriented(ledger: GameHistory, sight: Observation, seen: Observation) -> Learnt | None:
+def _before_play(sight: Observation) -> Finding | None:
+    """Until the first wall, the players may arrange things as they like."""
+    pawns = start.pawns_on(sight.now)
+    strays = start.pawns_on(sight.now, SURE) - set(CORNERS)
+    if len(strays) == 1 and pawns.issuperset(CORNERS) and strays.isdisjoint(FOUR_CORNERS):
+        return None
+    return Unclear(News("pawns-misplaced")) if strays else Agrees()
+
+
+def _oriented(history: GameHistory, sight: Observation, seen: Observation) -> Learnt | None:
     """Whoever lays the first wall is Player 1, and cells are named from their seat."""
-    assert ledger.placement
-    walls = map(ledger.placement.to_camera, start.whites(seen.now) - ledger.loose)
+    assert history.placement
+    walls = map(history.placement.to_camera, start.whites(seen.now) - history.loose)
     arms = [arm for wall in walls for arm in sight.arms_over(wall)]
     stacked = start.pawns_on(seen.now).intersection(CORNERS)
     if not arms and (stacked or not start.pawns_on(seen.now)):
         return None
     placement = start.facing(sight, min(arms, key=sight.arms.index).bearing if arms else None)
-    if placement is None or placement == ledger.placement:
+    if placement is None or placement == history.placement:
         return None
     now = sight.now.placed(placement)
     if (pawns := start.pawns_on(now)) and pawns.isdisjoint(CORNERS):
         return None
-    setup = ledger.position.setup.with_options(map=start.map_seen(now), start=first_corner(ledger))
-    loose = frozenset(placement.to_game(ledger.placement.to_camera(c)) for c in ledger.loose)
+    setup = history.position.setup.with_options(
+        map=start.map_seen(now), start=first_corner(history)
+    )
+    loose = frozenset(placement.to_game(history.placement.to_camera(c)) for c in history.loose)
     return Learnt(setup, placement, loose)
 
 
-def _map_learnt(ledger: GameHistory, sight: Observation) -> Learnt | None:
+def _map_learnt(history: GameHistory, sight: Observation) -> Learnt | None:
     """Counts that have come clear, or that read better than they did beside a pawn."""
-    position = cast(Maze, ledger.position)
-    disturbed = swapped_tiles(ledger, Looks(position, sight, ledger.loose))
-    pawns = start.pawns_on(sight.now)
+    position = cast(Maze, history.position)
+    pawns = start.pawns_on(sight.now).union(position.owners if history.steps else ())
 
     def count(cell: Cell, known: int) -> int:
         shown = sure_count(sight.now.get(cell))
         if not shown or shown == known or cell in position.walls or cell in position.owners:
             return known
-        if known == UNREAD or not ledger.steps:
+        if known == UNREAD or not history.steps:
             return shown
-        return known if pawns.intersection(around(cell)) or cell in disturbed else shown
+        disturbed = ODD in MazeAppearance(history, sight).odds()[cell]
+        return known if pawns.intersection(around(cell)) or disturbed else shown
 
     known = parse_map(position.setup.options["map"])
     counts = tuple(map(count, CELLS, known))

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from referee.following.findings import Unclear
-from referee.following.maze.likelihood import Top, is_wall, lies_flat, likeliest_kind, sure_count
-from referee.following.observation import SURE, CellOdds, Observation
+from referee.following.maze.tiles import is_wall, is_white, lies_flat, sure_count
+from referee.following.observation import SURE, CellOdds, Observation, grouped
 from referee.following.seats import apart
 from referee.games.maze.moves import map_text
 from referee.games.maze.paths import CELLS, MAP, SIZE, UNREAD
@@ -16,7 +16,7 @@ from referee.games.maze.rules import CORNERS, NESTS, PAWNS, WALLS, Maze
 from referee.pieces import Cell, Extent, Standing, Tile
 from referee.placement import Placement
 from referee.rules import News, Setup
-from referee.verdicts import Corrected, Learnt, Notice, Started, Verdict
+from referee.verdicts import Corrected, Learnt, Notice, NoticeKind, Started, Verdict
 
 MOST_MISSING = 2  # map tiles that read as empty
 LEAST_SEEN = 36  # map tiles in view
@@ -47,8 +47,8 @@ def placements(readings: CellOdds) -> list[Placement]:
 
 
 def whites(readings: CellOdds) -> set[Cell]:
-    in_view = (cell for cell in CELLS if cell in readings.listed)
-    return {c for c in in_view if likeliest_kind(readings.listed[c]) == Top.WALL}
+    listed = ((cell, odds) for cell, odds in readings.listed.items() if cell in MAP)
+    return {cell for cell, odds in listed if grouped(odds, is_white).get(True, 0.0) > 0.5}
 
 
 def pawns_on(readings: CellOdds, at_least: float = STANDING) -> set[Cell]:
@@ -107,7 +107,7 @@ def _joined(position: Maze, readings: CellOdds) -> list[Verdict]:
     moving = bool(pawns - set(CORNERS))
     facts["turn"] = str(1 if moving else len(walls) % 2 + 1)
     unsure = [Learnt(unsure=frozenset(pawns))] if moving else []
-    return [Corrected(facts), *unsure, Notice(News("joined", int(facts["turn"])))]
+    return [Corrected(facts), *unsure, Notice(News(NoticeKind.JOINED, int(facts["turn"])))]
 
 
 def adopted(position: Maze, readings: CellOdds) -> dict[str, str]:

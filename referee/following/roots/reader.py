@@ -6,54 +6,58 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, cast
 
-from referee.following.findings import PATIENCE, Finding, FoulSeen, Gone, Unexplained
-from referee.following.observation import POSSIBLE, Observation, beside
+from referee.following.findings import Agrees, Finding, Gone
+from referee.following.interface import TableReader
+from referee.following.observation import POSSIBLE, SURE, Observation, beside
 from referee.following.roots import start
-from referee.following.roots.search import MOST_TILES, faces
-from referee.following.roots.verdict import RootsComparison
-from referee.games.roots.rules import GRID, Roots
+from referee.following.roots.appearance import RootsAppearance
+from referee.following.roots.start import MOST_TILES, faces
+from referee.games.roots.rules import GRID, SIZE, Roots
 from referee.history import GameHistory
-from referee.pieces import Cell, Tile
+from referee.pieces import Cell, Colour, Tile
 from referee.placement import Placement
-from referee.rules import Move, News, Position, Setup
-from referee.verdicts import Learnt, Verdict
+from referee.rules import News, Position, Setup
+from referee.verdicts import Corrected, Learnt, Verdict
 
 WELL_CLEAR = 4  # cells from the nearest played tile
+MOST_LIFTED = 2  # tiles, before the game may have been swept away
 
 
-class RootsTable:
+class RootsTable(TableReader):
+    appearance = RootsAppearance
     unseen_move = "draw"
-    dealing: tuple[News, ...] = (News("spare-blanks"),)
+    dealing = (News("spare-blanks"),)
 
-    def begin(self, setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | None:
-        return start.begin(setup, sight, insist)
+    def begin(
+        self, setup: Setup, sight: Observation, insist: bool, guessed: bool
+    ) -> list[Verdict] | None:
+        return start.begin(setup, sight, insist, guessed)
 
-    def locate(self, ledger: GameHistory, sight: Observation) -> list[Placement]:
-        return start.locate(cast(Roots, ledger.position), sight)
+    def locate(self, history: GameHistory, sight: Observation) -> list[Placement]:
+        return start.locate(cast(Roots, history.position), sight)
 
-    def study(self, ledger: GameHistory, sight: Observation) -> Learnt | None:
-        position = cast(Roots, ledger.position)
+    def study(self, history: GameHistory, sight: Observation) -> Learnt | None:
+        position = cast(Roots, history.position)
         if not position.tiles and (group := start.first_tiles(sight)):
             setup, placement = start.anchored(position.setup, sight, group)
-            if (setup, placement) != (position.setup, ledger.placement):
+            if (setup, placement) != (position.setup, history.placement):
                 return Learnt(setup, placement, start.strays(sight, group, placement))
-        if ledger.placement is None:
+        if history.placement is None:
             return None
-        loose = _loose(position, ledger.loose, sight.placed(ledger.placement))
-        return None if loose == ledger.loose else Learnt(loose=loose)
+        loose = _loose(position, history.loose, sight.placed(history.placement))
+        return None if loose == history.loose else Learnt(loose=loose)
 
-    def explain(self, ledger: GameHistory, sight: Observation, guessed: bool) -> Finding:
-        comparison = RootsComparison(ledger, cast(Roots, ledger.position), sight)
-        if guessed and comparison.outgrown():
-            return Gone(mistaken=True)
-        finding = comparison.finding()
-        if guessed and comparison.may_be_a_map():
-            if isinstance(finding, Unexplained) or len(comparison.certain) >= MOST_TILES:
-                return Gone(mistaken=True)
-            if isinstance(finding, FoulSeen):
-                alone = len(comparison.certain) <= 1
-                return replace(finding, wait=2 * PATIENCE) if alone else Gone(mistaken=True)
-        return finding
+    def explain(self, history: GameHistory, sight: Observation, guessed: bool) -> Finding | None:
+        position, now = cast(Roots, history.position), sight.now
+        gone = [c for c in position.tiles if now.get(c) and now.chance(c, Tile) <= 1 - SURE]
+        if len(gone) > MOST_LIFTED and 2 * len(gone) > len(position.tiles):
+            return Gone()
+        if position.result:
+            # Clearing up takes nothing back.
+            return Agrees() if gone else None
+        tops = map(now.top, now.holding(Tile, SURE) - history.loose)
+        black = sum(isinstance(top, Tile) and top.colour == Colour.BLACK for top in tops)
+        return Gone(mistaken=True) if guessed and black > SIZE * SIZE else None
 
     def adopt(self, position: Position[Any], sight: Observation) -> Mapping[str, str]:
         position = cast(Roots, position)
@@ -64,19 +68,21 @@ class RootsTable:
                 seen[cell] = face
         return start.joined(position, seen | hidden)
 
-    def automatic(self, position: Position[Any]) -> Move | None:
-        return None
+    def recount(self, position: Position[Any]) -> Corrected | None:
+        winner = position.result and position.result.winner
+        laid_the_last = winner and not cast(Roots, position).hands[winner - 1]
+        return Corrected({f"hand {winner}": "1"}) if laid_the_last else None
 
-    def offer(self, ledger: GameHistory) -> Learnt | None:
-        if ledger.foul and ledger.foul.foul.rule == "joker-spent":
-            setup = ledger.position.setup
+    def offer(self, history: GameHistory) -> Learnt | None:
+        if history.foul and history.foul.foul.rule == "joker-spent":
+            setup = history.position.setup
             return Learnt(replace(setup, rules=setup.rules | {"extra-jokers"}))
         return None
 
 
 def _within_reach(position: Roots, cell: Cell) -> bool:
     """Whether a tile put there can be meant as a move."""
-    if not position.free:
+    if position.setup.options.get("grid") != "free":
         return cell in GRID or any(other in GRID for other in beside(cell))
     gaps = (max(abs(cell[0] - tile[0]), abs(cell[1] - tile[1])) for tile in position.tiles)
     near = cell in position.room and min(gaps, default=0) < WELL_CLEAR

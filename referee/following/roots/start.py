@@ -6,16 +6,24 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from referee.following.observation import SURE, CellOdds, Observation, beside, likeliest
-from referee.following.roots.search import MOST_TILES, faces
+from referee.following.observation import SURE, CellOdds, Observation, beside, grouped, likeliest
+from referee.following.seats import apart
 from referee.games.roots.rules import CENTRE, FIELD, GRID, SIZE, Lay, Roots
-from referee.pieces import Board, Cell, Extent, Sides, Tile
+from referee.pieces import Board, Cell, Extent, Odds, Sides, Tile
 from referee.placement import Placement
 from referee.rules import News, Setup
-from referee.verdicts import Corrected, Learnt, Notice, Started, Verdict
+from referee.verdicts import Corrected, Learnt, Notice, NoticeKind, Started, Verdict
 
+MOST_TILES = 4  # that are told as moves, when they are first seen together
+ANOTHER_SEAT = 22.0  # degrees
+LEAST_UNWATCHED = 6  # tiles that fit, before some that lie about are taken for a game
 MOST_LOOSE = 6  # more tiles than this lying about are a deal or a map, not a game
 LEAST_MATCHING = 0.6  # share of the tiles in view
+
+
+def faces(odds: Odds) -> Mapping[Sides | None, float]:
+    """None is no tile."""
+    return grouped(odds, lambda piece: piece.strokes if isinstance(piece, Tile) else None)
 
 
 def fixed_grid(board: Board) -> Extent | None:
@@ -34,11 +42,13 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     tiles = {c: face for c, face in likeliest_faces(now).items() if grid is None or c in grid}
     old = sight.before.holding(Tile) if sight.before and not insist else set()
     new = now.holding(Tile, SURE) & tiles.keys() - old
-    taken = any(now.get(cell) and not now.chance(cell, Tile) for cell in old)
-    if not new or (taken and len(old) > 1):
+    if not new:
         return set()
     group = max((_group(cell, tiles) for cell in sorted(new)), key=len)
-    if not insist and (len(tiles) - len(group) > MOST_LOOSE or not _matching(group, tiles)):
+    near = group.union(*map(beside, group), grid or ())
+    taken = any(now.get(cell) and not now.chance(cell, Tile) for cell in old & near)
+    crowded = len(tiles) - len(group) > MOST_LOOSE and not group <= sight.arrivals()
+    if not insist and (crowded or (taken and len(old) > 1) or not _matching(group, tiles)):
         return set()
     return group if _within_five(group) else set()
 
@@ -84,17 +94,33 @@ def strays(sight: Observation, group: set[Cell], placement: Placement) -> frozen
     return frozenset(map(placement.to_game, sight.now.holding(Tile) - group))
 
 
-def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | None:
+def _is_play(group: set[Cell], sight: Observation) -> bool:
+    """Whether tiles that fit are a game, and not a hand, a row of walls or the start of a map."""
+    tiles = likeliest_faces(sight.now)
+    parities = {len(tiles[cell]) % 2 if tiles[cell] else None for cell in group}
+    if len(parities) < 2:
+        return False
+    if not group <= sight.arrivals():
+        return len(group) >= LEAST_UNWATCHED
+    arms = [arm.bearing for cell in group for arm in sight.arms_over(cell)]
+    several_seats = any(apart(one, other) > ANOTHER_SEAT for one in arms for other in arms)
+    return several_seats or len(group) >= MOST_TILES
+
+
+def begin(setup: Setup, sight: Observation, insist: bool, guessed: bool) -> list[Verdict] | None:
     if not (group := first_tiles(sight, insist)):
+        return None
+    if guessed and not (insist or fixed_grid(sight.board) or _is_play(group, sight)):
         return None
     setup, placement = anchored(setup, sight, group)
     verdicts: list[Verdict] = [Started(setup, placement)]
     if loose := strays(sight, group, placement):
         verdicts.append(Learnt(loose=loose))
-    if len(group) >= MOST_TILES or (insist and len(group) > 1):
+    watched = len(group) < MOST_TILES or (len(group) == MOST_TILES and group <= sight.arrivals())
+    if not watched or (insist and len(group) > 1):
         seen = likeliest_faces(sight.now.placed(placement))
         facts = joined(Roots.opening(setup), {c: f for c, f in seen.items() if c not in loose})
-        verdicts += [Corrected(facts), Notice(News("joined", int(facts["turn"])))]
+        verdicts += [Corrected(facts), Notice(News(NoticeKind.JOINED, int(facts["turn"])))]
     return verdicts
 
 

@@ -79,13 +79,15 @@ class Roots(Position[Lay | Draw]):
 
     @classmethod
     def opening(cls, setup: Setup) -> Roots:
-        if (grid := setup.options.get("grid", "fixed")) not in ("fixed", "free"):
+        if (grid := setup.options.get("grid", "fixed")) not in ("fixed", "free", "slipped"):
             raise SetupError(f"the grid is `fixed` or `free`, not {quoted(grid)}")
         return cls(setup, {}, (HAND,) * setup.players, frozenset(range(1, setup.players + 1)))
 
     @property
     def free(self) -> bool:
-        return self.setup.options.get("grid") == "free"
+        """A grid has slipped when the tiles began on it, and then did not keep to its cells."""
+        grid = self.setup.options.get("grid")
+        return grid == "free" or (grid == "slipped" and bool(self.tiles))
 
     @property
     def room(self) -> Extent:

@@ -1,0 +1,262 @@
+"""How a position of Maze looks: walls and pawns on a map whose counts are learnt apart."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import cast
+
+from referee.following.findings import Revised
+from referee.following.maze.owners import misjudged
+from referee.following.maze.tiles import counts_of, is_wall, is_white, sure_count
+from referee.following.observation import POSSIBLE, SURE, around, beside, grouped
+from referee.following.tracking.appearance import (
+    MISSED,
+    PHANTOM,
+    UNNOTICED,
+    Appearance,
+    Attempt,
+    Look,
+    Offence,
+    Table,
+)
+from referee.games.maze.moves import Pass, Walk, Wall, map_text, parse_map
+from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
+from referee.games.maze.rules import PAWNS, Maze
+from referee.pieces import Cell, Piece, Standing, Tile
+from referee.rules import DISTURBED, Foul, Move, News
+from referee.verdicts import Asked, Learnt, Moved, Question
+
+# Pawns look like their number, and the rest like these.
+WALL = "wall"
+WHITE = "white"  # with other strokes than a wall's: a pawn on its back, or the glare of one
+ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
+SECOND_WALL = "second wall"
+WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
+STANDING = range(1, PAWNS + 1)
+# Costs are minus the logarithm of a probability.
+EXIT = 0.5  # since a pawn that is hard to see looks much the same
+PASS = 0.5
+SLIGHT = 0.7  # a wall's strokes are misread
+DISPLACED = 0.9  # a pawn that is missed is read on the next cell
+LEANING = 5.0  # ...or on both
+MISCOUNTED = 0.4  # pawns that stand together
+FALLEN = 0.3
+STACK_UNNOTICED = 2.0
+TOO_FAR = 1.0  # nobody miscounts by so much
+STEP = 0.02  # for each step of a foul, so that the nearer pawn is blamed
+
+
+class MazeAppearance(Appearance[Maze]):
+    @cached_property
+    def _said(self) -> Maze:
+        return cast(Maze, self.history.position)
+
+    @cached_property
+    def _walks(self) -> dict[Hashable, list[Walk]]:
+        return {}
+
+    def odds(self) -> Mapping[Cell, Mapping[Look, float]]:
+        return self._odds
+
+    @cached_property
+    def _odds(self) -> dict[Cell, Mapping[Look, float]]:
+        found: dict[Cell, Mapping[Look, float]] = {}
+        for cell in CELLS:
+            if (odds := self.sight.now.get(cell)) is not None:
+                flat = cell in self.history.loose and cell not in self._said.walls
+                looks = grouped(odds, _bare_or_pawn if flat else _look)
+                if None in looks and self._is_odd(cell):
+                    looks[ODD] = looks.pop(None)
+                found[cell] = {SECOND_WALL: 1.0} if self._is_second_wall(cell) else looks
+        return found
+
+    def _is_odd(self, cell: Cell) -> bool:
+        known, sight = self._said.counts[INDEX[cell]], self.sight
+        if known == UNREAD or cell in self._said.walls or not self.history.steps:
+            return False
+        if cell not in sight.changed and cell != self.history.at_fault:
+            return False
+        now, was = sight.now.top(cell), sight.before and sight.before.top(cell)
+        if now is None:
+            return (sight.now.get(cell) or {})[None] >= SURE
+        if sure_count(sight.now.get(cell)) in (None, known):
+            return False
+        if cell in self._said.owners or cell == self.history.at_fault:
+            return True
+        # One stroke more or fewer, and nothing else, is how a misreading looks.
+        turned = isinstance(was, Tile) and isinstance(now, Tile) and len(was.strokes ^ now.strokes)
+        return turned > 1 and sure_count(sight.earlier(cell)) == known
+
+    def _is_second_wall(self, cell: Cell) -> bool:
+        """A straight wall cannot be turned into a bent one."""
+        if cell not in self._said.walls or cell not in self.sight.changed:
+            return False
+        views = (self.sight.earlier(cell) or {}, self.sight.now.get(cell) or {})
+        sure = (piece for odds in views for piece, chance in odds.items() if chance >= SURE)
+        walls = [piece.strokes for piece in sure if isinstance(piece, Tile) and is_wall(piece)]
+        reshaped = len(walls) == len(views) and walls[0] not in map(walls[1].turned, range(4))
+        return reshaped and not self._by_a_pawn(cell)
+
+    def _by_a_pawn(self, cell: Cell) -> bool:
+        """There a tile can look changed and read wrong, and be neither."""
+        return any(self.sight.now.chance(other, Standing) > POSSIBLE for other in around(cell))
+
+    def table(self, position: Maze) -> Table:
+        table: dict[Cell, Look] = dict.fromkeys(position.walls, WALL)
+        for player, cells in enumerate(position.pawns, 1):
+            if len(cells) < PAWNS:
+                table.setdefault(position.exit(player), WAY_OUT)
+            table |= {cell: cells.count(cell) for cell in cells}
+        return table
+
+    def state(self, position: Maze) -> Hashable:
+        return position.pawns, position.walls_left
+
+    def current(self, position: Maze) -> Maze:
+        said = self._said
+        if position.homes != said.homes:  # they are swapped only before any pawn moves
+            position = replace(position, homes=said.homes, pawns=position.pawns[::-1])
+        same = position.setup is said.setup
+        return position if same else replace(position, setup=said.setup, counts=said.counts)
+
+    def moves(self, position: Maze, cells: Collection[Cell]) -> Iterator[Attempt]:
+        if position.result:
+            return
+        if position.walls_left[position.to_move - 1]:
+            free = (c for c in cells if c in INDEX and c not in position.walls)
+            yield from (Attempt(Wall(cell), {cell: WALL}) for cell in sorted(free))
+        if position.laying_walls:
+            return
+        way_out, key = position.exit(position.to_move), (position.pawns, position.walls)
+        if (key, position.to_move) not in self._walks:
+            self._walks[key, position.to_move] = [*position.walks(position.to_move)]
+        for walk in self._walks[key, position.to_move]:
+            if walk.end in cells:
+                yield Attempt(walk, _changes(position, walk))
+            elif walk.end is None and (walk.start in cells or way_out in cells):
+                yield Attempt(walk, _changes(position, walk), EXIT)
+
+    def unseen(self, position: Maze) -> Attempt | None:
+        walks = self._walks.get(((position.pawns, position.walls), position.to_move))
+        return None if walks or position.foul(Pass()) else Attempt(Pass(), {}, PASS)
+
+    def may_redo(self, move: Move) -> bool:
+        return not (isinstance(move, Walk) and move.end)
+
+    def fouls(self, position: Maze, read: Mapping[Cell, Look]) -> Iterator[Offence]:
+        for cell, look in () if position.result else read.items():
+            if look in STANDING:
+                yield from self._walks_to(position, cell, look)
+            elif look in (WALL, SECOND_WALL) and (foul := position.foul(wall := Wall(cell))):
+                yield Offence(str(wall), foul, {cell: look}, wall)
+            elif look is None and cell in position.walls:
+                yield Offence(cell.name, Foul(DISTURBED, (cell,), "wall"), {cell: None})
+            elif look == ODD and cell not in position.owners and not self._by_a_pawn(cell):
+                yield Offence(cell.name, Foul(DISTURBED, (cell,), "map"), {cell: ODD})
+
+    def _walks_to(self, position: Maze, end: Cell, look: Look) -> Iterator[Offence]:
+        there = sum(cells.count(end) for cells in position.pawns)
+        if there and look != there + 1:
+            return
+        for start, owner in position.owners.items():
+            leaves = end == position.exit(owner) and "step-off" not in position.setup.rules
+            walk = Walk(start, None if leaves else end)
+            lone = position.pawns[owner - 1].count(start) == 1
+            stays = lone and self._odds.get(start, {}).get(1, 0.0) >= SURE
+            if start != end and not stays and (foul := position.foul(walk)):
+                steps = abs(start.column - end.column) + abs(start.row - end.row)
+                cost = STEP * steps + TOO_FAR * (steps > MOST_STEPS + 1)
+                changes = _changes(position, Walk(start, None)) | {end: there + 1}
+                yield Offence(str(walk), foul, changes, walk, cost, self._changed_mind(walk))
+
+    def _changed_mind(self, walk: Walk) -> Asked | None:
+        """A pawn that is moved again, to where its first move could have gone."""
+        step = self.history.steps[-1] if self.history.steps else None
+        if not step or not isinstance(step.cause, Moved) or step.cells[1:] != (walk.start,):
+            return None
+        if step.before.foul(Walk(step.cells[0], walk.end)):
+            return None
+        return Asked(News(Question.CHANGED_MIND, step.cause.player, cells=walk.deed.cells[-1:]))
+
+    def misreading(self, cell: Cell, table: Table, read: Table) -> float:
+        there, seen = table.get(cell), read.get(cell)
+        if there == WAY_OUT:
+            return 0.0 if seen is None or seen in STANDING else FALLEN
+        if there in STANDING:
+            return _pawn_misread(cell, seen, table, read)
+        if there == WALL and seen not in STANDING:
+            return SLIGHT if seen == WHITE else MISSED + SLIGHT
+        pawns = [other for other in around(cell) if table.get(other) in STANDING]
+        missing = [other for other in pawns if read.get(other) not in STANDING]
+        if seen in STANDING:
+            if any(other in missing for other in beside(cell)):
+                return DISPLACED
+            return LEANING if pawns else PHANTOM
+        if seen in (WHITE, ODD) and missing:
+            return FALLEN
+        if seen == WHITE and pawns:
+            return 2 * SLIGHT
+        return MISSED + SLIGHT if seen in (ODD, None) else PHANTOM
+
+    def unnoticed(self, was: Look, now: Look) -> float:
+        if {was, now} == {None, WAY_OUT}:
+            return 0.0
+        return STACK_UNNOTICED if was in STANDING and now in STANDING else UNNOTICED
+
+    def excuse(self, offence: Offence) -> Revised | None:
+        if not isinstance(walk := offence.move, Walk):
+            return None
+        if offence.foul.rule == "turn":
+            return misjudged(self.history, self.sight, walk)
+        return self._recounted(walk) if offence.foul.rule == "no-path" else None
+
+    def _recounted(self, walk: Walk) -> Revised | None:
+        """The walk is legal if its first tile counts what the camera now likes better."""
+        said = self._said
+        for cell in filter(INDEX.__contains__, beside(walk.start)):
+            seen, known = counts_of(self.sight.now.get(cell)), said.counts[INDEX[cell]]
+            likelier = (n for n in seen if n and seen[n] > max(seen.get(known, 0.0), POSSIBLE))
+            for count in likelier:
+                if not said.amended(cell.name, str(count)).foul(walk):
+                    counts = list(parse_map(said.setup.options["map"]))
+                    counts[INDEX[cell]] = count
+                    setup = said.setup.with_options(map=map_text(counts))
+                    if counts != list(parse_map(said.setup.options["map"])):
+                        return Revised((Learnt(setup),), afresh=True)
+        return None
+
+    def remark(self, cells: Collection[Cell]) -> News | None:
+        tops = {cell: max(odds, key=odds.__getitem__) for cell, odds in self._odds.items()}
+        down = (cell for cell in cells if tops.get(cell) not in STANDING)
+        if not (missing := tuple(sorted(self._said.owners.keys() & down))):
+            return None
+        near = (other for cell in missing for other in (cell, *around(cell)))
+        fallen = any(tops.get(other) in (WHITE, ODD) for other in near)
+        return News("pawn-fallen" if fallen else "pawn-missing", cells=missing)
+
+
+def _look(piece: Piece | None) -> Look:
+    if is_white(piece):
+        return WALL if is_wall(piece) else WHITE
+    return _bare_or_pawn(piece)
+
+
+def _bare_or_pawn(piece: Piece | None) -> Look:
+    return min(piece.count, PAWNS) if isinstance(piece, Standing) else None
+
+
+def _pawn_misread(cell: Cell, seen: Look, table: Table, read: Table) -> float:
+    if seen in STANDING:
+        return MISCOUNTED
+    if seen in (WHITE, ODD):
+        return SLIGHT + FALLEN
+    if any(read.get(other) in (WHITE, ODD) and other not in table for other in around(cell)):
+        return FALLEN
+    return MISSED
+
+
+def _changes(position: Maze, walk: Walk) -> dict[Cell, Look]:
+    left = position.pawns[position.owners[walk.start] - 1].count(walk.start) - 1
+    return {walk.start: left or None, **({walk.end: 1} if walk.end else {})}

@@ -1,0 +1,137 @@
+"""How a position of Roots looks: each tile by its strokes, as the bits of `Sides`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from functools import cached_property
+from typing import cast
+
+from referee.following.findings import Revised
+from referee.following.observation import SURE, grouped
+from referee.following.tracking.appearance import (
+    MISSED,
+    MISTAKEN,
+    PHANTOM,
+    Appearance,
+    Attempt,
+    Look,
+    Offence,
+    Table,
+)
+from referee.games.roots.rules import FACES, Draw, Lay, Roots
+from referee.notation import cell_name
+from referee.pieces import Cell, Piece, Sides, Tile
+from referee.rules import DISTURBED, Foul, News
+from referee.verdicts import Corrected, Learnt, Notice, Question
+
+DRAW = 2.0
+MISSED_BLANK = 3.0  # it has no strokes to show on a table of its own colour
+_BITS = {face: face.value for face in FACES}
+_SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
+"""The step to each neighbour, the bit of the side that faces it, and the bit of its own side."""
+
+
+def _look(piece: Piece | None) -> int | None:
+    return _BITS[piece.strokes] if isinstance(piece, Tile) else None
+
+
+def _one_stroke_apart(one: Look, other: Look) -> bool:
+    return isinstance(one, int) and isinstance(other, int) and (one ^ other).bit_count() == 1
+
+
+def _fitting(position: Roots, cell: Cell) -> Iterator[int]:
+    """The faces worth asking the rules about, which are too slow to ask about all sixteen."""
+    touching = strokes = 0
+    for step, own, theirs in _SIDES:
+        if (face := position.tiles.get(cell.shifted(*step))) is not None:
+            touching, strokes = touching | own, strokes | own * bool(_BITS[face] & theirs)
+    if touching or not position.tiles:
+        odd = position.plays_odd(position.to_move)
+        faces = (bits for bits in range(len(FACES)) if bits & touching == strokes)
+        yield from (bits for bits in faces if not bits or bits.bit_count() % 2 == odd)
+
+
+class RootsAppearance(Appearance[Roots]):
+    unseen_question = Question.DREW
+
+    def odds(self) -> Mapping[Cell, Mapping[Look, float]]:
+        listed = self.sight.now.listed
+        return {c: grouped(listed[c], _look) for c in listed.keys() - self.history.loose}
+
+    def table(self, position: Roots) -> Table:
+        return {cell: _BITS[face] for cell, face in position.tiles.items()}
+
+    def state(self, position: Roots) -> Hashable:
+        return position.hands, position.jokers, position.switched
+
+    def moves(self, position: Roots, cells: Collection[Cell]) -> Iterator[Attempt]:
+        for cell in sorted(cells):
+            if cell not in position.tiles and cell not in self.history.loose:
+                for bits in _fitting(position, cell):
+                    yield Attempt(Lay(cell, FACES[bits]), {cell: bits})
+
+    def unseen(self, position: Roots) -> Attempt | None:
+        return None if position.result else Attempt(Draw(), {}, DRAW)
+
+    def fouls(self, position: Roots, read: Mapping[Cell, Look]) -> Iterator[Offence]:
+        for cell, bits in read.items():
+            face = FACES[bits] if isinstance(bits, int) else None
+            if cell in position.tiles:
+                yield from self._disturbed(position, cell, face, read)
+            elif face is not None and (foul := position.foul(lay := Lay(cell, face))):
+                # If a draw would excuse it, only the arm tells the two apart.
+                excusable = not (position.result or position.play_unchecked(Draw()).foul(lay))
+                offer = Notice(News("offer-extra-jokers")) if foul.rule == "joker-spent" else None
+                yield Offence(str(lay), foul, {cell: bits}, lay, (DRAW - 0.5) * excusable, offer)
+
+    def _disturbed(
+        self, position: Roots, cell: Cell, face: Sides | None, read: Mapping[Cell, Look]
+    ) -> Iterator[Offence]:
+        played, name = position.tiles[cell], cell_name(cell)
+        turnings = [played.turned(turns) for turns in range(4)]
+        if position.result or face == played:
+            return
+        if face is None:
+            yield Offence(name, Foul(DISTURBED, (cell,), "gone"), {cell: None})
+            for other, bits in read.items():
+                if other not in position.tiles and bits in map(_BITS.get, turnings):
+                    foul = Foul(DISTURBED, (cell, other), "moved")
+                    yield Offence(name, foul, {other: bits, cell: None})
+        elif not _one_stroke_apart(_BITS[face], _BITS[played]) or cell in self._flipped:
+            reason = "turned" if face in turnings else "changed"
+            yield Offence(name, Foul(DISTURBED, (cell,), reason), {cell: _BITS[face]})
+
+    @cached_property
+    def _flipped(self) -> set[Cell]:
+        """Tiles of another colour than before. One stroke more or fewer is only a misreading."""
+        before, now = self.sight.before, self.sight.now
+        pairs = ((c, before and before.top(c), now.top(c)) for c in now.holding(Tile, SURE))
+        flipped = {
+            cell
+            for cell, was, tile in pairs
+            if isinstance(was, Tile) and isinstance(tile, Tile) and was.colour != tile.colour
+        }
+        return flipped.union([self.history.at_fault] if self.history.at_fault else [])
+
+    def misreading(self, cell: Cell, table: Table, read: Table) -> float:
+        if cell not in read:
+            return MISSED if table.get(cell) else MISSED_BLANK
+        return MISTAKEN if _one_stroke_apart(table.get(cell), read[cell]) else PHANTOM
+
+    def excuse(self, offence: Offence) -> Revised | None:
+        history = self.history
+        setup, rule = history.position.setup, offence.foul.rule
+        on_grid = setup.options.get("grid") == "fixed" and history.steps
+        if rule == "off-board" and on_grid and self.sight.board.grid is None:
+            # Tiles that no longer keep to the printed grid are not held to its edge.
+            return Revised((Learnt(setup.with_options(grid="slipped")),), afresh=True)
+        return self._other_joker(cast(Roots, history.position)) if rule == "joker-spent" else None
+
+    def _other_joker(self, position: Roots) -> Revised | None:
+        """A Joker that no arm was seen to lay may have been the next player's, after a draw."""
+        player, following = position.to_move, position.to_move % position.setup.players + 1
+        theirs = [m for m in self.history.moves if m.player == player and m.deed.kind == "joker"]
+        if [move.bearing for move in theirs] != [None] or following not in position.jokers:
+            return None
+        facts = {f"joker {player}": "held", f"joker {following}": "spent"}
+        return Revised((Corrected(facts),), afresh=True)

@@ -1,0 +1,1 @@
+"""Rival histories: the few cheapest explanations of all that the camera has shown."""

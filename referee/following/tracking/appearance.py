@@ -1,0 +1,107 @@
+"""What a game must supply to be tracked: its moves, its plausible fouls, and how it looks.
+
+Costs are minus the logarithm of a probability, beside a legal move that is plainly seen.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from referee.following.findings import Revised
+from referee.following.observation import Observation
+from referee.history import GameHistory
+from referee.pieces import Cell
+from referee.rules import Foul, Move, News, Position
+from referee.verdicts import Verdict
+
+MISSED = 3.5  # a piece is there, and none is read
+MISTAKEN = 6.0  # a piece is read as the one most like it
+PHANTOM = 8.0  # any other misreading
+UNNOTICED = 6.0  # a cell was handled, and does not look changed
+
+Look = Hashable
+"""All that matters about a cell, as seen from above. None is a cell with nothing on it."""
+Table = Mapping[Cell, Look]
+"""Without the cells that have nothing on them."""
+P = TypeVar("P", bound=Position[Any])
+
+
+class Attempt(NamedTuple):
+    move: Move
+    changes: Mapping[Cell, Look]
+    """What it leaves on each cell that it touches. The last is where it shows."""
+    cost: float = 0.0
+
+
+@dataclass(frozen=True)
+class Offence:
+    """A foul as it lies on the table."""
+
+    text: str
+    foul: Foul
+    changes: Mapping[Cell, Look]
+    """What it leaves on each cell that it touches. The last is where it shows."""
+    move: Move | None = None
+    """None for a piece that was disturbed."""
+    cost: float = 0.0
+    """Beyond that of any foul."""
+    offer: Verdict | None = None
+
+
+class Appearance(ABC, Generic[P]):
+    """Made anew for each board. All cells are the game's own."""
+
+    unseen_question: ClassVar[str | None] = None
+    """What to ask when it is only a guess that a player made the unseen move."""
+
+    def __init__(self, history: GameHistory, sight: Observation) -> None:
+        self.history, self.sight = history, sight
+
+    @abstractmethod
+    def odds(self) -> Mapping[Cell, Mapping[Look, float]]:
+        """What was read. Covered cells, and those that are surely bare, may be left out."""
+
+    @abstractmethod
+    def table(self, position: P) -> Table: ...
+
+    @abstractmethod
+    def state(self, position: P) -> Hashable:
+        """What the rest of the game hangs on, and the table does not show."""
+
+    @abstractmethod
+    def moves(self, position: P, cells: Collection[Cell]) -> Iterable[Attempt]:
+        """The moves that would show on one of these cells. Any illegal ones are passed over."""
+
+    @abstractmethod
+    def fouls(self, position: P, read: Mapping[Cell, Look]) -> Iterable[Offence]:
+        """The fouls that would leave one of these cells as it is read."""
+
+    def misreading(self, cell: Cell, table: Table, read: Table) -> float:
+        """The cost of a cell's being read for sure as something that it is not."""
+        return PHANTOM if cell in read else MISSED
+
+    def unnoticed(self, was: Look, now: Look) -> float:
+        return UNNOTICED
+
+    def unseen(self, position: P) -> Attempt | None:
+        """The move that leaves no mark, if it is legal."""
+        return None
+
+    def may_redo(self, move: Move) -> bool:
+        """Whether its player may make this move again another way, until the next one is made."""
+        return True
+
+    def current(self, position: P) -> P:
+        """With what the game has learnt since the position was reached."""
+        return position
+
+    def excuse(self, offence: Offence) -> Revised | None:
+        """A mistake of the referee's, outside the moves, that would make this no foul."""
+        return None
+
+    def remark(self, cells: Collection[Cell]) -> News | None:
+        """What to say if these cells stay unlike the game, and nothing has been played."""
+        return None

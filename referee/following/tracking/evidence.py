@@ -1,0 +1,131 @@
+"""What one reach over the table, and the looks that follow it, tell against any history."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from referee.following.observation import SURE, Observation, beside, likeliest
+from referee.following.tracking.appearance import Appearance, Look, Table
+from referee.pieces import Arm, Cell
+
+SPILL = (1, 8)
+"""So many of so many cells beside a move look changed too, until the table shows its own share."""
+UNEXPLAINED = 2.0  # the cost of a cell's looking changed, with nothing seen to be done
+FAINT = 3.0  # no piece is missed more cheaply
+BARE: Mapping[Look, float] = {None: 1.0}
+
+Misfits = Mapping[Cell, float]
+"""The cost of each cell that is not read as a history has it."""
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """How things stood before the reach."""
+
+    read: Table = field(default_factory=dict)
+    """With covered cells as they were last seen."""
+    unseen: frozenset[Cell] = frozenset()
+    handled: frozenset[Cell] = frozenset()
+    """Cells that also looked changed when their reading last changed."""
+    spill: tuple[int, int] = SPILL
+
+
+@dataclass(frozen=True)
+class Reach:
+    """All that has been gathered since the baseline."""
+
+    changed: frozenset[Cell] = frozenset()
+    arms: tuple[Arm, ...] = ()
+    covered: frozenset[Cell] = frozenset()
+    """At any time."""
+
+    def then(self, later: Reach) -> Reach:
+        return Reach(
+            self.changed | later.changed, self.arms + later.arms, self.covered | later.covered
+        )
+
+
+class Evidence:
+    def __init__(self, game: Appearance[Any], baseline: Baseline, reach: Reach) -> None:
+        self.game, self.baseline, self.arms = game, baseline, reach.arms
+        sight: Observation = game.sight
+        self.covered = sight.now.covered
+        self._odds = {c: odds for c, odds in game.odds().items() if c not in self.covered}
+        tops = {cell: likeliest(odds) for cell, odds in self._odds.items()}
+        tops |= {cell: look for cell, look in baseline.read.items() if cell in self.covered}
+        self.read: Table = {cell: look for cell, look in tops.items() if look is not None}
+        self.renewed = frozenset(cell for cell, _ in self.read.items() ^ baseline.read.items())
+        """The cells that read differently, and so count as new evidence."""
+        self.changed = reach.changed - self.covered
+        self.touchable = self.changed | (baseline.unseen | reach.covered) - self.covered
+        """Where a hand may have done something without its going unnoticed."""
+        self.hiding = self.covered & sight.covered_this_turn - game.history.misread.keys()
+        """Where a hand may be lying on what it has done."""
+        self._misfits: dict[frozenset[tuple[Cell, Look]], Misfits] = {}
+
+    def chance(self, cell: Cell, look: Look) -> float:
+        return 0.0 if cell in self.covered else self._odds.get(cell, BARE).get(look, 0.0)
+
+    def is_sure(self, cell: Cell) -> bool:
+        return self.chance(cell, self.read.get(cell)) >= SURE
+
+    def doubt(self, cell: Cell, look: Look) -> float:
+        """The cost of the reader's having liked another look better."""
+        chance = self.chance(cell, look)
+        return math.log(self.chance(cell, self.read.get(cell)) / chance) if chance else math.inf
+
+    def misfits(self, table: Table) -> Misfits:
+        """For the cells in view."""
+        key = frozenset(table.items())
+        if key not in self._misfits:
+            cells = {cell for cell, _ in key ^ self.read.items()} - self.covered
+            costs = {cell: self.misfit(cell, table) for cell in cells}
+            self._misfits[key] = {cell: cost for cell, cost in costs.items() if cost}
+        return self._misfits[key]
+
+    def misfit(self, cell: Cell, table: Table) -> float:
+        return min(self.doubt(cell, table.get(cell)), self.game.misreading(cell, table, self.read))
+
+    def vanished(self, table: Table) -> int:
+        """How many pieces that were being read, and that a history has still there, are not."""
+        gone = self.renewed & self.changed - self.read.keys()
+        return sum(table.get(cell) == self.baseline.read[cell] for cell in gone)
+
+    @cached_property
+    def _beside_moves(self) -> frozenset[Cell]:
+        moved = self.renewed & self.changed
+        return frozenset(other for cell in moved for other in beside(cell)) - moved
+
+    @cached_property
+    def _spill(self) -> tuple[int, int]:
+        spilt, near = self.baseline.spill
+        return spilt + len(self._beside_moves & self.changed), near + len(self._beside_moves)
+
+    def trace(self, cell: Cell) -> float:
+        """What a history gains by explaining why a cell that reads the same looks changed."""
+        if cell not in self.changed or cell in self.renewed:
+            return 0.0
+        return self.spill if self._beside_moves else UNEXPLAINED
+
+    @property
+    def spill(self) -> float:
+        """The cost of a cell's looking changed because of a move beside it."""
+        spilt, near = self._spill
+        return math.log(near / spilt)
+
+    def faintest(self, cell: Cell) -> float:
+        """About the least that it can cost to have a move there that does not show."""
+        return -self.trace(cell) + (0.0 if self._is_open_to_doubt(cell) else FAINT)
+
+    def _is_open_to_doubt(self, cell: Cell) -> bool:
+        return len(self._odds.get(cell, BARE)) > 1 or cell in self.read or cell in self.covered
+
+    def as_baseline(self) -> Baseline:
+        handled = self.baseline.handled - self.renewed | self.renewed & self.touchable
+        return replace(
+            self.baseline, read=self.read, unseen=self.covered, handled=handled, spill=self._spill
+        )

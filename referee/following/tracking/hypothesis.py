@@ -1,0 +1,81 @@
+"""One history that might be the true one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from referee.following.seats import Seats
+from referee.following.tracking.appearance import Offence, Table
+from referee.history import GameHistory
+from referee.pieces import Cell
+from referee.rules import Move, Position
+from referee.verdicts import Moved
+
+Record = tuple[tuple[int, str], ...]
+"""Each step's player and move. A correction has no text."""
+
+
+def record_of(history: GameHistory) -> Record:
+    return tuple(
+        (step.before.to_move, step.cause.move if isinstance(step.cause, Moved) else "")
+        for step in history.steps
+    )
+
+
+def shared(one: Record, other: Record) -> int:
+    """For how many steps they agree."""
+    differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+class Turn(NamedTuple):
+    move: Move | None
+    """None for a correction."""
+    before: Position[Any]
+    inferred: bool = False
+    bearing: float | None = None
+    shown_on: Cell | None = None
+    forced: bool = False
+    """A foul that play went on from."""
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return self.move.deed.cells if self.move else ()
+
+
+@dataclass(slots=True)
+class Hypothesis:
+    """Never changed once it is in the beam."""
+
+    position: Position[Any]
+    table: Table
+    """With the offence, if one stands."""
+    turns: tuple[Turn, ...]
+    record: Record
+    seats: Seats
+    spent: float = 0.0
+    """The cost of its moves, and of readings that have since been replaced."""
+    misfits: Mapping[Cell, float] = field(default_factory=dict)
+    """The cost of the readings that still stand."""
+    offence: Offence | None = None
+    offender: float | None = None
+    """The bearing of the arm."""
+    mended: str | None = None
+    """The latest foul that was put right."""
+    lifted_from: Record | None = None
+    """Its record until a move was taken back on the table."""
+    old_turns: int = 0
+    """How many of its turns were made before the latest reach."""
+
+    @property
+    def cost(self) -> float:
+        return self.spent + sum(self.misfits.values())
+
+    def follows(self, said: Record) -> bool:
+        return self.record[: len(said)] == said
+
+    def lifts(self, said: Record) -> bool:
+        was = self.lifted_from
+        return was is not None and was[: len(said)] == said and not self.follows(said)

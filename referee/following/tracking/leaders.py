@@ -1,0 +1,270 @@
+"""What the leading histories agree on, set beside what has been said."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from referee.following.findings import (
+    HESITATION,
+    PATIENCE,
+    Agrees,
+    Finding,
+    FoulSeen,
+    Lifted,
+    Play,
+    Plays,
+    Revised,
+    Unclear,
+    Unexplained,
+    cannot_see,
+)
+from referee.following.observation import SURE
+from referee.following.seats import Seats, logged
+from referee.following.tracking.appearance import MISSED, MISTAKEN
+from referee.following.tracking.evidence import Evidence
+from referee.following.tracking.hypothesis import Hypothesis, Record, Turn, shared
+from referee.following.tracking.search import REVISED
+from referee.history import moved
+from referee.pieces import Cell
+from referee.rules import Move, News
+from referee.verdicts import (
+    WRONG_PLACE,
+    Asked,
+    Learnt,
+    Notice,
+    NoticeKind,
+    Question,
+    Restored,
+    TookBack,
+    Verdict,
+)
+
+# Differences of cost.
+ENOUGH = 1.0  # to accuse somebody, or to tell of a move that hardly shows
+DECISIVE = 2.5  # to ask nothing, and wait for nothing
+MOST_MISSING = 2  # pieces, before the table no longer matches the game
+CARRYING = 2.0  # seconds for which a piece on its way back from a foul may be off the table
+
+
+class Leaders:
+    def __init__(self, evidence: Evidence, beam: Sequence[Hypothesis], said: Record) -> None:
+        self._evidence, self._said = evidence, said
+        self._game, self._history = evidence.game, evidence.game.history
+        self._ranked = sorted(beam, key=self._rank)
+
+    def _rank(self, hypothesis: Hypothesis) -> float:
+        called, said = self._history.foul, self._said
+        keeps_word = hypothesis.follows(said) or hypothesis.lifts(said)
+        if called and keeps_word and not self._is_called(hypothesis):
+            keeps_word = hypothesis.mended == called.move or self._plays_on(hypothesis)
+        return hypothesis.cost + REVISED * (not keeps_word)
+
+    def _is_called(self, hypothesis: Hypothesis) -> bool:
+        called, offence = self._history.foul, hypothesis.offence
+        return bool(called and offence and offence.text == called.move)
+
+    def _plays_on(self, hypothesis: Hypothesis) -> bool:
+        return any(turn.forced for turn in hypothesis.turns)
+
+    def _close_to(self, best: Hypothesis, within: float) -> Iterator[Hypothesis]:
+        most = self._rank(best) + within
+        return (other for other in self._ranked if other is not best and self._rank(other) < most)
+
+    @cached_property
+    def best(self) -> Hypothesis:
+        """The cheapest, but with the benefit of the doubt."""
+        best = self._ranked[0]
+        if self._is_innocent(best) or self._is_called(best):
+            return best
+        rivals = self._close_to(best, ENOUGH)
+        return next((h for h in rivals if self._is_innocent(h) or self._is_called(h)), best)
+
+    def _is_innocent(self, hypothesis: Hypothesis) -> bool:
+        return not (hypothesis.offence or self._plays_on(hypothesis))
+
+    @cached_property
+    def unexplained(self) -> frozenset[Cell]:
+        """Where something has been done that even the best history cannot account for."""
+        handled, misfits = self._evidence.as_baseline().handled, self.best.misfits
+        odd = {c for c in handled & misfits.keys() - self._evidence.covered if misfits[c] >= MISSED}
+        plain = {cell for cell in odd if misfits[cell] > MISTAKEN}
+        return frozenset(odd if len(odd) + bool(self.best.offence) > MOST_MISSING else plain)
+
+    @property
+    def is_lost(self) -> bool:
+        return bool(self.unexplained) or self._plays_on(self.best)
+
+    def fits_better_than(self, other: Leaders) -> bool:
+        own, theirs = (sum(each.best.misfits.values()) for each in (self, other))
+        return own + DECISIVE < theirs
+
+    def finding(self) -> Finding:
+        best, said = self.best, self._said
+        if self._plays_on(best):
+            later = best.turns[shared(best.record, said) :]
+            return Unexplained(frozenset(cell for turn in later for cell in turn.cells))
+        if best.lifts(said):
+            return Lifted(PATIENCE * self._lifted_by_another())
+        if not best.follows(said):
+            return Unexplained(self.unexplained) if self.unexplained else self._revision(best)
+        if len(self.unexplained) > 1 or (self.unexplained and self._history.foul):
+            return Unexplained(self.unexplained)
+        return self._plays(best) or self._foul() or self._nothing_new(best)
+
+    def _lifted_by_another(self) -> bool:
+        """Then it is likelier that a head or a sleeve is in the way."""
+        seats, arms = Seats.of(self._history), self._evidence.arms
+        mover = next(move.player for move in reversed(self._history.moves) if move.cells)
+        others = (seats.owner(arm.bearing) not in (None, mover) for arm in arms)
+        gone = not any(cell in self._evidence.read for cell in self._history.view().last)
+        return bool(arms) and all(others) and gone and not self._new_turns(self.best)
+
+    def _revision(self, best: Hypothesis) -> Finding:
+        if hidden := self._hidden(best):
+            return cannot_see(hidden)
+        kept = shared(best.record, self._said)
+        step, mended = self._history.steps[kept], best.turns[kept : max(best.old_turns, kept)]
+        steps = len(self._said) - kept
+        verdicts: list[Verdict] = [
+            TookBack(step.before.to_move, self._said[kept][1], steps, revised=True),
+            *self._counted(best),
+        ]
+        for turn in mended:
+            verdict = moved(self._game.current(turn.before), turn.move)
+            verdicts.append(replace(verdict, inferred=turn.inferred, bearing=logged(turn.bearing)))
+        cells = next((turn.cells for turn in mended if turn.cells), step.cause.cells)
+        verdicts.append(Notice(News(NoticeKind.REVISED, best.position.to_move, cells=cells[-1:])))
+        return Revised(tuple(verdicts), HESITATION)
+
+    def _counted(self, best: Hypothesis) -> tuple[Verdict, ...]:
+        setup, players = self._history.opening.setup, best.position.setup.players
+        if players == setup.players:
+            return ()
+        news = News(NoticeKind.PLAYERS, number=players)
+        return Learnt(replace(setup, players=players)), Notice(news)
+
+    def _new_turns(self, hypothesis: Hypothesis) -> Sequence[Turn]:
+        return hypothesis.turns[shared(hypothesis.record, self._said) :]
+
+    def _hidden(self, best: Hypothesis) -> set[Cell]:
+        """Covered cells under which the verdict lies."""
+        rivals = (h for h in self._close_to(best, DECISIVE) if not h.follows(best.record))
+        turns = (turn for each in (best, *rivals) for turn in self._new_turns(each))
+        return {t.shown_on for t in turns if t.shown_on and t.shown_on in self._evidence.covered}
+
+    def _shows(self, best: Hypothesis, turn: Turn) -> bool:
+        """Whether a move can be told of, with no later one to bear it out."""
+        if (cell := turn.shown_on) is None or cell in self._evidence.covered:
+            return False
+        if cell not in best.misfits:
+            return True
+        doubters = (h for h in self._close_to(best, ENOUGH) if best.follows(h.record))
+        return best.misfits[cell] < DECISIVE and all(h.record == best.record for h in doubters)
+
+    def _plays(self, best: Hypothesis) -> Finding | None:
+        turns = list(self._new_turns(best))
+        shown = [index for index, turn in enumerate(turns) if self._shows(best, turn)]
+        if best.offence and turns:
+            shown = [len(turns) - 1]
+        if not shown:
+            return None
+        if hidden := self._hidden(best):
+            return cannot_see(hidden)
+        last = turns[shown[-1]]
+        if self._evidence.read.get(last.shown_on) is None:
+            # A piece that seems to have left may be what is faintly seen elsewhere.
+            fouls = (h.offence for h in self._close_to(best, DECISIVE) if h.offence)
+            if strays := {cell for foul in fouls for cell in foul.changes if cell in best.misfits}:
+                return cannot_see(strays)
+        if any(turn.shown_on for turn in turns[shown[-1] + 1 :]):
+            del turns[shown[-1] + 1 :]
+        cells = [turn.shown_on for turn in turns if turn.shown_on]
+        doubtful = any(c in best.misfits or not self._evidence.is_sure(c) for c in cells)
+        contested = any(not h.follows(best.record) for h in self._close_to(best, 2 * DECISIVE))
+        wait = HESITATION * (doubtful and contested)
+        if self._history.foul and last.shown_on not in best.table:
+            wait = CARRYING
+        return Plays(
+            tuple(Play(turn.move, turn.inferred, turn.bearing) for turn in turns if turn.move),
+            self.unexplained.union(best.offence.changes if best.offence else ()),
+            wait,
+            (*self._counted(best), *self._apology(best)),
+            () if best.position.result else tuple(self._questions(best, turns))[:1],
+        )
+
+    def _apology(self, best: Hypothesis) -> tuple[Verdict, ...]:
+        """For a foul that was called, and never was one."""
+        called = self._history.foul
+        if called is None or best.mended == called.move or self._is_called(best):
+            return ()
+        return Restored(), Notice(News(NoticeKind.REVISED, cells=called.foul.cells[:1]))
+
+    def _questions(self, best: Hypothesis, turns: Iterable[Turn]) -> Iterator[Asked]:
+        if self._history.human:
+            return
+        seats, at = Seats.of(self._history, best.position.setup.players), len(self._said)
+        for index, turn in enumerate(turns, at + 1):
+            player, kind = turn.before.to_move, self._game.unseen_question
+            rivals = self._close_to(best, DECISIVE)
+            if turn.inferred and kind and any(not h.follows(best.record[:index]) for h in rivals):
+                yield Asked(News(kind, player))
+            elif seats.owner(turn.bearing) not in (None, player):
+                yield Asked(News(Question.WHOSE_MOVE, player, cells=turn.cells[-1:]))
+
+    def _foul(self) -> Finding | None:
+        first, best = self._ranked[0], self.best
+        new = first.record == self._said and not self._is_called(first)
+        if new and first.offence and (excuse := self._game.excuse(first.offence)):
+            return excuse
+        if (offence := best.offence) is None:
+            return None
+        if counted := self._counted(best):
+            return Revised(counted)
+        *_, cell = offence.changes
+        was = self._game.table(best.position).get(cell)
+        doubted = cell in self._evidence.covered or self._evidence.chance(cell, was) > 1 - SURE
+        if not self._is_called(best) and (doubted or best.misfits.get(cell, 0.0) >= ENOUGH):
+            return cannot_see([cell])
+        # A piece that is nowhere to be seen may only be in the hand, on its way.
+        in_hand = offence.foul.rule == WRONG_PLACE and offence.changes[cell] is None
+        foul = offence.foul
+        if self._history.chosen and offence.move:
+            foul = replace(foul, rule=WRONG_PLACE, cells=foul.cells[:2], reason="", number=None)
+        offer = None if self._history.chosen else offence.offer
+        return FoulSeen(offence.text, foul, best.offender, PATIENCE * in_hand, offer)
+
+    def _nothing_new(self, best: Hypothesis) -> Finding:
+        evidence, said = self._evidence, self._said
+        if self.unexplained:
+            return Unexplained(self.unexplained)
+        odd = evidence.game.sight.changed & best.misfits.keys() - evidence.covered
+        standing = next((h for h in self._ranked if h.record == said and not h.offence), best)
+        lately = evidence.game.sight.changed & standing.misfits.keys() - evidence.covered
+        if news := self._game.remark(lately):
+            return Unclear(news)
+        hanging = {turn.shown_on for turn in self._new_turns(best) if turn.shown_on}
+        for rival in self._close_to(best, DECISIVE):
+            cells = [turn.shown_on for turn in self._new_turns(rival) if turn.shown_on]
+            cells += list(rival.offence.changes)[-1:] if rival.offence else []
+            hanging |= {c for c in cells if c in evidence.changed and not evidence.is_sure(c)}
+        if self._history.foul:
+            # It is put right only when its cells are seen as they were.
+            amiss = {c for c in odd if best.misfits[c] >= MISSED}
+            if amiss.intersection(self._history.foul.foul.cells[:2]):
+                return cannot_see(amiss)
+        elif hanging:
+            return cannot_see(hanging)
+        return Agrees(frozenset(odd | hanging))
+
+    def nearest_legal(self, cells: Iterable[Cell]) -> Move | None:
+        """The legal move that the camera would most easily have read as the foul on these cells."""
+        position, near = self._history.position, set(cells) | self._evidence.changed
+
+        def misfit(move: Move) -> float:
+            table = self._game.table(position.play_unchecked(move))
+            return sum(self._evidence.misfits(table).values())
+
+        moves = (move for move in position.legal_moves() if not near.isdisjoint(move.deed.cells))
+        return min(moves, key=misfit, default=None)
