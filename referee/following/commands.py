@@ -60,6 +60,12 @@ class Commands:
             replies += [Reply.LEGAL, *misread, Reply.TAKEN_BACK]
         return tuple(replies)
 
+    def offer(self, history: GameHistory) -> Learnt | Moved | None:
+        """What Accept agrees to, where that is not the table."""
+        if history.position.deadlocked and not history.foul:
+            return moved(history.position, End())
+        return self._state.table.offer(history)
+
     def check(self, command: Command) -> None:
         """Raises RefereeError for a command that cannot be carried out, before anything changes."""
         history = self._state.history
@@ -130,6 +136,8 @@ class Commands:
                 self._count(history, self._declared(history, command))
             case Correct():
                 self._correct(history, command)
+            case Accept() if history.question:
+                self._answer(history, Reply.YES)
             case Accept():
                 self._accept(history)
             case Answer(reply):
@@ -249,8 +257,8 @@ class Commands:
 
     def _accept(self, history: GameHistory) -> None:
         state = self._state
-        if offer := state.table.offer(history):
-            state.say(offer if isinstance(offer, Learnt) else moved(history.position, offer))
+        if offer := self.offer(history):
+            state.say(offer)
             return
         steps = len(history.steps)
         called = history.foul and _move_in(history, history.foul.move)

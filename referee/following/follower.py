@@ -50,7 +50,9 @@ class Follower:
 
     def wait_before_fouls(self, seconds: float) -> None:
         """Even with no wait asked for, a foul must stand long enough to be sure of."""
-        self._decider.choices = replace(self.choices, foul_wait=max(seconds, Choices.foul_wait))
+        state, seconds = self._state, max(seconds, Choices.foul_wait)
+        state.standing = replace(state.standing, foul_wait=seconds)
+        state.choices = replace(state.choices, foul_wait=seconds)
 
     def see(self, board: Board, time: float) -> list[Verdict]:
         self._state.look(board)
@@ -91,15 +93,6 @@ class Follower:
         elif self.history:
             self._state.say(*self.history.owed())
         return self._state.said()
-
-    @property
-    def foul_wait(self) -> float:
-        return self._state.choices.foul_wait
-
-    @foul_wait.setter
-    def foul_wait(self, seconds: float) -> None:
-        self._state.standing = replace(self._state.standing, foul_wait=seconds)
-        self._state.choices = replace(self._state.choices, foul_wait=seconds)
 
     def view(self) -> View | None:
         history = self._state.history
@@ -183,7 +176,7 @@ class Follower:
         if (history := self._state.history) is None:
             return False
         table, position = self._state.table, history.position
-        if history.asked or table.offer(history):
+        if history.asked or self._commands.offer(history):
             return True
         if history.foul is None:
             return False

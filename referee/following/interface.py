@@ -73,8 +73,8 @@ class TableReader(ABC):
         """The move that the referee makes for the player, if there is one."""
         return None
 
-    def offer(self, history: GameHistory) -> Learnt | Move | None:
-        """What Accept agrees to, where that is not the table."""
+    def offer(self, history: GameHistory) -> Learnt | None:
+        """The change of rules that Accept agrees to, if one has been offered."""
         return None
 
     def recount(self, position: Position[Any]) -> Corrected | None:

@@ -13,6 +13,7 @@ from referee.history import GameHistory
 from referee.pieces import Sides
 from referee.placement import QUARTER_TURN
 from referee.verdicts import Moved
+from referee.view import Shape
 
 REMEMBERED = 7  # arms for each player, so that a change of chair is learnt
 SAME_SEAT = 45.0  # degrees between two reaches from one chair
@@ -131,7 +132,8 @@ def side_of(history: GameHistory, player: int, north: float) -> Sides:
     near_right = extent.corner.shifted(extent.columns - 1, 0)
     far_left = extent.corner.shifted(0, extent.rows - 1)
     sides = {Sides.S: near_right, Sides.N: far_left}
-    homes = [s for s, c in sides.items() if c in view.squares and view.squares[c].home == player]
+    starts = view.players_at(Shape.RING)
+    homes = [side for side, cell in sides.items() if starts.get(cell) == player]
     if arms is None or history.placement is None:
         return homes[0] if homes else Sides.S
     bearing = history.placement.bearing(arms, north)

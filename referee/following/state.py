@@ -18,6 +18,7 @@ from referee.pieces import Board, Cell
 from referee.placement import QUARTER_TURN, Placement
 from referee.rules import News
 from referee.verdicts import (
+    CORRECTION,
     Finished,
     Learnt,
     Moved,
@@ -180,7 +181,7 @@ class FollowState:
         steps = self.history.steps
         first, last = last_move(steps, self.table.automatic, on_table=lifted)
         cause, cells = steps[last].cause, {cell for step in steps[first:] for cell in step.cells}
-        took = TookBack(steps[first].before.to_move, "correction", len(steps) - first)
+        took = TookBack(steps[first].before.to_move, CORRECTION, len(steps) - first)
         if isinstance(cause, Moved):
             took = replace(took, move=cause.move, deed=cause.deed, by=cause.player)
         self.reopen(cells)

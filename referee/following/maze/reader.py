@@ -18,7 +18,7 @@ from referee.games.maze.rules import CORNERS, Maze
 from referee.history import GameHistory
 from referee.pieces import Cell
 from referee.placement import Placement
-from referee.rules import End, Move, News, Position, Setup
+from referee.rules import Move, News, Position, Setup
 from referee.verdicts import Learnt, Verdict
 
 FOUR_CORNERS = {Cell(column, row) for column, _ in CORNERS for _, row in CORNERS}
@@ -80,11 +80,6 @@ class MazeTable(TableReader):
             return None
         other = position.opponent
         return None if position.stuck(other) and not position.walls_left[other - 1] else Pass()
-
-    def offer(self, history: GameHistory) -> Move | None:
-        position = cast(Maze, history.position)
-        stalemate = not position.foul(Pass()) and position.stuck(position.opponent)
-        return End() if stalemate and not history.foul else None
 
 
 def _before_play(sight: Observation) -> Finding | None:

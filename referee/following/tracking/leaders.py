@@ -116,8 +116,10 @@ class Leaders:
     def _lifted_by_another(self) -> bool:
         """Then it is likelier that a head or a sleeve is in the way."""
         seats, arms = Seats.of(self._history), self._evidence.arms
-        mover = next(move.player for move in reversed(self._history.moves) if move.cells)
-        others = (seats.owner(arm.bearing) not in (None, mover) for arm in arms)
+        last = next(move for move in reversed(self._history.moves) if move.cells)
+        if last.bearing is None:
+            return False
+        others = (seats.owner(arm.bearing) not in (None, last.player) for arm in arms)
         gone = not any(cell in self._evidence.read for cell in self._history.view().last)
         return bool(arms) and all(others) and gone and not self._new_turns(self.best)
 

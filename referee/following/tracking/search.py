@@ -117,7 +117,8 @@ class Search:
         for follower in sorted(self._moves(progress, unexplained), key=lambda each: each.now.cost):
             self._explore(follower)
         if fouls and unexplained and not (progress.guessed or self._hopeless(now.spent + FOUL)):
-            read = {cell: evidence.read.get(cell) for cell in sorted(unexplained)}
+            new = unexplained & (evidence.renewed | evidence.baseline.handled)
+            read = {cell: evidence.read.get(cell) for cell in sorted(new)}
             for offence in self._game.fouls(now.position, read):
                 self._offend(progress, offence)
         if self._has_spare_arm(progress) and not progress.guessed:

@@ -62,13 +62,13 @@ class Tracker:
         return roots
 
     def see(self, board: Board) -> None:
-        """A board with an arm begins a new reach, unless a hand still hides the last one."""
+        """A reach takes in the looks that follow it, and lasts while a hand still hides it."""
         placement = self._history.placement
         assert placement
         if self._latest:
             evidence, leaders = self._latest
             hiding = evidence.hiding - self._baseline.unseen and len(evidence.arms) < MOST_ACTS
-            if self._settled or (board.arms and not hiding):
+            if self._settled or not (hiding or (evidence.arms and not board.arms)):
                 self._beam, self._baseline, self._reach = leaders, evidence.as_baseline(), Reach()
         arms = (Arm(arm.bearing, placement.all_to_game(arm.cells)) for arm in board.arms)
         changed, covered = map(placement.all_to_game, (board.changed, board.covered))

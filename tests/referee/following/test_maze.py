@@ -6,6 +6,7 @@ from referee.games.maze.paths import CELLS
 from referee.notation import parse_cell
 from referee.pieces import Colour, Standing
 from referee.placement import Placement
+from referee.verdicts import RefusedMoveError
 from tests.referee.simulated import Table, brief, cells, tile
 
 WALLS = ("a1", "b1", "a2", "g7", "f7", "g6")
@@ -141,8 +142,8 @@ def test_a_stack_that_reads_as_before_still_lost_its_pawn():
 
 def test_a_pawn_that_hardly_shows_is_believed_before_anyone_is_accused():
     table, faint = walled(), {parse_cell("f2"): {Standing(): 0.1, black("NS"): 0.9}}
-    assert walk(table, 1, "g1-f2", doubts=faint, wait=9) == ["cannot-see"]
-    assert walk(table, 2, "a7-a5", doubts=faint) == ["1 g1-f2", "2 a7-a5"]
+    assert walk(table, 1, "g1-f2", doubts=faint) == ["1 g1-f2"]
+    assert walk(table, 2, "a7-a5", doubts=faint) == ["2 a7-a5"]
     assert walk(table, 1, "f2-f4") == ["1 f2-f4"]
 
 
@@ -156,8 +157,7 @@ def test_a_faint_pawn_off_a_stack_that_reads_as_before_is_believed_too():
 def test_nobody_is_out_of_turn_after_a_move_that_did_not_show():
     table, unseen = walled(), {parse_cell("f2"): black("NS"), parse_cell("g1"): Standing(3)}
     assert walk(table, 1, "g1-f2", misread=unseen) == []
-    assert walk(table, 2, "a7-a5", misread=unseen, wait=9) == ["cannot-see"]
-    assert table.log[-1]["cells"] == [list(parse_cell("f2"))]
+    assert walk(table, 2, "a7-a5", misread=unseen) == ["1 g1-f2", "2 a7-a5"]
 
 
 @pytest.mark.parametrize(("first", "told"), [("g1-g3", "1 g1-g3"), ("g1-g4", "no-path g1-g4")])
@@ -170,10 +170,12 @@ def test_a_move_that_was_put_back_excuses_nobody(first, told):
     assert walk(table, 2, "a7-a5") == ["turn a7-a5"]
 
 
-@pytest.mark.parametrize(("end", "told"), [("g4", ["no-path g1-g4"]), ("g2", [])])
-def test_a_likely_pawn_is_enough_for_a_foul_only_well_away_from_its_stack(end, told):
-    likely = {parse_cell(end): {Standing(): 0.88, black("NS"): 0.12}}
-    assert walk(walled(), 1, f"g1-{end}", doubts=likely, wait=9) == told
+@pytest.mark.parametrize("end", ["g4", "g2"])
+@pytest.mark.parametrize("chance", [0.8, 0.94, 0.96])
+def test_nobody_is_accused_on_a_pawn_less_likely_than_nineteen_in_twenty(end, chance):
+    likely = {parse_cell(end): {Standing(): chance, black("NS"): 1 - chance}}
+    told = walk(walled(), 1, f"g1-{end}", doubts=likely, wait=9)
+    assert told == [f"no-path g1-{end}" if chance > 0.95 else "cannot-see"]
 
 
 def test_a_pawn_that_is_misread_as_a_tile_spoils_no_later_move():
@@ -281,7 +283,9 @@ def test_a_foul_beside_a_stack_still_stands_after_a_power_cut():
     assert brief(table.look(wait=9)) == []
 
 
-@pytest.mark.parametrize(("chance", "told"), [(0.9, "no-path b6-c6"), (0.6, "cannot-see")])
+@pytest.mark.parametrize(
+    ("chance", "told"), [(0.96, "no-path b6-c6"), (0.9, "cannot-see"), (0.6, "cannot-see")]
+)
 def test_a_pawn_that_probably_stands_elsewhere_has_not_left(chance, told):
     unsure = {parse_cell("c6"): {Standing(): chance, black("NS"): 1 - chance}}
     assert walk(arranged("b6 g1", "e2"), 1, "b6-c6", doubts=unsure, wait=9) == [told]
@@ -371,7 +375,10 @@ def test_accepting_a_table_that_no_moves_explain():
 
 def test_a_declared_pass_must_be_legal():
     table = walled()
-    assert brief(table.command(Declare())) == ["must-move pass"]
+    logged = len(table.log)
+    with pytest.raises(RefusedMoveError, match="must-move"):
+        table.command(Declare())
+    assert table.wait(1) == [] and len(table.log) == logged
     assert walk(table, 1, "g1-g3") == ["1 g1-g3"]
 
 

@@ -7,7 +7,7 @@ from referee.following import Choices
 from referee.notation import parse_cell
 from referee.pieces import Colour, Extent
 from referee.placement import Placement
-from referee.rules import RefereeError
+from referee.rules import News, RefereeError
 from tests.referee.simulated import Table, brief, cells, tile
 
 
@@ -58,7 +58,8 @@ def test_players_side_by_side_get_the_legal_reading():
     table.seats = (175, 190)
     lay(table, 1, "c3 NS"), lay(table, 2, "c4 S")
     assert lay(table, 1, "b3 W") == ["1 draw", "2 b3 W"]
-    assert table.log[-2]["inferred"]
+    assert table.log[-3]["inferred"]
+    assert table.follower.question == News("drew", 1)
 
 
 def test_a_bad_tile_after_a_draw_is_blamed_on_the_arm_that_laid_it():
@@ -120,13 +121,13 @@ def test_a_misreading_is_no_disturbance():
 def test_a_tile_misread_when_it_was_laid_does_not_spoil_its_neighbour():
     table = opened()
     assert lay(table, 1, "b3 NW", misread={parse_cell("b3"): tile("SW")}) == ["1 b3 SW"]
-    assert lay(table, 2, "b4 S") == ["corrected", "2 b4 S"]
+    assert lay(table, 2, "b4 S") == ["undone b3 SW", "1 b3 NW", "revised", "2 b4 S"]
 
 
 def test_nobody_is_accused_over_a_neighbour_whose_face_was_a_guess():
     table, hazy = opened(), doubt("b3", SW=0.25, NW=0.2, W=0.2, S=0.2, NSW=0.15)
     assert lay(table, 1, "b3 NW", doubts=hazy) == ["1 b3 SW"]
-    assert lay(table, 2, "b4 S", doubts=hazy) == ["corrected", "2 b4 S"]
+    assert lay(table, 2, "b4 S", doubts=hazy) == ["undone b3 SW", "1 b3 NW", "revised", "2 b4 S"]
 
 
 def test_lifting_the_last_tile_takes_it_back_with_the_draw_that_it_implied():
@@ -193,14 +194,15 @@ def test_a_legal_move_and_a_foul_at_once():
 def test_a_bare_table_or_a_large_map_is_a_free_grid():
     table = Table(grid=False, placement=Placement(0, -7, 3))
     table.look()
-    assert lay(table, 1, "e5 EW") == ["1 e5 EW"]
+    assert lay(table, 1, "e5 EW") == []  # it may be any tile
+    assert lay(table, 2, "f5 NEW") == ["1 e5 EW", "2 f5 NEW"]
     assert table.follower.setup.options == {"grid": "free"}
     assert lay(table, 2, "e9 N", wait=9) == []  # well clear, so loose
-    for player, name in zip((2, 1, 2, 1), ("f5 NEW", "g5 EW", "h5 NEW", "i5 EW"), strict=True):
+    for player, name in zip((1, 2, 1), ("g5 EW", "h5 NEW", "i5 EW"), strict=True):
         assert lay(table, player, name) == [f"{player} {name}"]
     assert lay(table, 2, "j5 EW") == ["off-board j5 EW"]
 
-    mapped = Table()
+    mapped = Table(Choices("roots"))
     mapped.piles = {parse_cell("b2"): (tile("NS"),)}
     board = replace(mapped.board(), grid=Extent(parse_cell("a1"), 10, 7))
     assert brief(mapped.record(mapped.follower.see(board, 0))) == ["1 e5 NS"]
@@ -372,27 +374,22 @@ def test_a_senseless_command_changes_nothing(command):
     assert table.command(Repeat()) == [{"type": "command", "command": "repeat"}]
 
 
-def test_the_first_tiles_of_a_maze_map_are_no_game():
-    table, black = Table(grid=False), Colour.BLACK
+@pytest.mark.parametrize(
+    "tiles", [("a1 NE", "b1 NSW", "c1 NW", "d1 NEW", "e1 S"), ("a1 E", "b1 ESW", "c1 N", "d1 E")]
+)
+def test_laying_out_a_maze_map_logs_nothing(tiles):
+    table = Table(grid=False)
     table.look()
-    assert lay(table, 1, "a1 NE", colour=black) == ["1 e5 NE"]
-    assert lay(table, 1, "b1 N", colour=black) == []
-    assert lay(table, 1, "c1 NW", colour=black) == ["undone e5 NE", "setting-up"]
-    assert lay(table, 1, "d1 NEW", "e1 S", colour=black, wait=9) == []
-
-
-def test_draws_that_a_half_laid_map_seems_to_imply_do_not_prove_a_game():
-    table, black = Table(grid=False), Colour.BLACK
-    table.look()
-    for move in ("a1 E", "b1 ESW"):
-        lay(table, 1, move, colour=black)
-    assert "setting-up" in lay(table, 1, "c1 N", "d1 E", colour=black)
+    for move in tiles:
+        lay(table, 1, move, colour=Colour.BLACK, wait=9)
+    assert table.log == []
 
 
 def test_a_map_whose_first_tiles_were_a_legal_game_is_still_a_map():
     table, black = Table(grid=False), Colour.BLACK
     table.look()
     for index, move in enumerate(("a1 NE", "b1 NEW", "c1 NW", "a2 S")):
-        assert len(lay(table, index % 2 + 1, move, colour=black)) == 1
+        lay(table, index % 2 + 1, move, colour=black)
+    assert len(table.follower.history.moves) == 4
     rest = [f"{column}{row} N" for column in "abcde" for row in range(3, 8)]
     assert "setting-up" in lay(table, 1, *rest, colour=black)

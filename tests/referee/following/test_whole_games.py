@@ -11,7 +11,7 @@ from referee.judging import judge_events
 from referee.placement import Placement
 from tests.referee.simulated import Noise, Table, assert_logged, brief
 
-NOISY = Noise(doubts=0.05, cover=0.5, miscount=0.3, spill=0.2)
+NOISY = Noise(doubts=0.05, cover=0.5, miscount=0.3, spill=0.8)
 
 
 def table_for(script, seed, named=True):
