@@ -29,6 +29,7 @@ COMMANDS = {
     "check": "Judge every move of typed records and logs.",
     "hint": "Suggest what to play next in a record or a log.",
     "games": "List the saved games.",
+    "standings": "Show who has won most, with ratings and head to head.",
     "replay": "Show a saved game move by move.",
     "export": "Write a saved game as a record, an animation or a web page.",
     "report": "Pack a game into one file, for a bug report.",

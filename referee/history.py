@@ -90,14 +90,14 @@ def after(position: Position[Any], cause: Moved | Corrected) -> Position[Any]:
         return position
     move = position.move(cause.move)
     if isinstance(move, End):
-        return position.ended()
+        return move.outcome(position)
     if not position.can_force(move):
         raise RefereeError(f"the move {quoted(cause.move)} cannot be made in this position")
     return position.play_unchecked(move)
 
 
 def moved(position: Position[Any], move: Move) -> Moved:
-    news = () if isinstance(move, End) else position.news(move)
+    news = move.news if isinstance(move, End) else position.news(move)
     return Moved(position.to_move, str(move), move.deed, news)
 
 
@@ -241,7 +241,8 @@ class GameHistory:
             return
         if not 0 < verdict.steps <= len(self.steps):
             raise RefereeError("it takes back more moves than were made")
-        undone = {s.cause.move for s in self.steps[-verdict.steps :] if isinstance(s.cause, Moved)}
+        causes = (step.cause for step in self.steps[-verdict.steps :])
+        undone = {c.move for c in causes if isinstance(c, Moved) and c.deed != End().deed}
         del self.steps[-verdict.steps :]
         self.seated_from = min(self.seated_from, len(self.steps))
         if not (verdict.lifted or verdict.revised):

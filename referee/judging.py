@@ -38,7 +38,8 @@ def judge_record(record: Record) -> Iterator[tuple[int | None, Verdict]]:
         if isinstance(verdict, Fouled):
             fouls[text] = verdict
             continue
-        position = position.ended() if isinstance(move, End) else position.play_unchecked(move)
+        is_end = isinstance(move, End)
+        position = move.outcome(position) if is_end else position.play_unchecked(move)
         fouls.clear()
         if position.result:
             yield line, Finished(position.result.winner)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Self, TypeVar
+from enum import StrEnum
+from typing import Any, Generic, Self, TypeVar, cast
 
 from referee.notation import cell_name, quoted, tidy
 from referee.pieces import BLANK, Cell, Sides
@@ -101,6 +103,41 @@ class End(Move):
     def deed(self) -> Deed:
         return Deed("end")
 
+    @property
+    def news(self) -> tuple[News, ...]:
+        return ()
+
+    def outcome(self, position: Position[Any]) -> Position[Any]:
+        return position.ended()
+
+
+class Loss(StrEnum):
+    RESIGN = "resign"
+    TIMEOUT = "timeout"
+
+
+@dataclass(frozen=True)
+class Forfeit(End):
+    """The game ends, and one player has lost it, whoever's turn it is."""
+
+    loss: Loss
+    player: int
+
+    @classmethod
+    def named(cls, text: str, to_move: int) -> Forfeit | None:
+        found = re.fullmatch(r"(resign|timeout)s?(?: (?:player )?([0-9]))?", text)
+        return cls(Loss(found[1]), int(found[2] or to_move)) if found else None
+
+    def __str__(self) -> str:
+        return f"{self.loss} {self.player}"
+
+    @property
+    def news(self) -> tuple[News, ...]:
+        return (News(self.loss, self.player),)
+
+    def outcome(self, position: Position[Any]) -> Position[Any]:
+        return position.lost_by(self.player)
+
 
 M = TypeVar("M", bound=Move)
 
@@ -152,6 +189,11 @@ class Position(ABC, Generic[M]):
         """Nobody can make headway any more, so the referee offers to end the game."""
         return False
 
+    def lost_by(self, player: int) -> Self:
+        """After a forfeit. A game for more than two says which of the others wins."""
+        first, *more = (each for each in range(1, self.setup.players + 1) if each != player)
+        return cast(Self, replace(cast(Any, self), result=Result(None if more else first)))
+
     def cell_values(self, cell: Cell) -> tuple[str, ...]:
         """What `amended` can set the cell to."""
         return ()
@@ -170,6 +212,10 @@ class Position(ABC, Generic[M]):
     def move(self, text: str) -> M | End:
         """The move that text names, however it was typed. Raises InvalidMoveError."""
         text = tidy(text)
+        if forfeit := Forfeit.named(text, self.to_move):
+            if not 1 <= forfeit.player <= self.setup.players:
+                raise InvalidMoveError(f"this game has no Player {forfeit.player}")
+            return forfeit
         return End() if text == "end" else self.parse(text)
 
     def play(self, move: M) -> Self:

@@ -19,6 +19,10 @@ def games_folder() -> Path:
     return data_folder() / "games"
 
 
+def club_folder() -> Path:
+    return data_folder() / "club"
+
+
 def settings_file() -> Path:
     folder = _chosen_home() or platformdirs.user_config_path("gemji", appauthor=False)
     return folder / "settings.toml"

@@ -125,6 +125,8 @@ def parse_request(typed: str) -> PlayerRequest:
             return WORDS[KEYS.get(word, word)]
         case ["move", first, *rest]:
             return Declare(" ".join([first, *rest]))
+        case ["resign", *player]:
+            return Declare(" ".join(["resign", *player]))
         case ["set", name, player, first, *rest] if player.isdecimal():
             return Correct(f"{name} {player}", " ".join([first, *rest]))
         case ["set", name, first, *rest]:
@@ -144,8 +146,8 @@ def parse_request(typed: str) -> PlayerRequest:
             return Solo(level, next((int(word) for word in words if word.isdecimal()), None))
     raise BadInput(
         f"{quoted(typed)} is not a command. Try `set c3 NE`, `set hand 2 5`, `move c3 NE`, "
-        f"`new {next(iter(GAMES))} 3`, `names Ann, Bo`, `solo easy`, `read 3`, `listen 2`, "
-        f"or one of {', '.join(WORDS)}."
+        f"`new {next(iter(GAMES))} 3`, `names Ann, Bo`, `resign 2`, `solo easy`, `read 3`, "
+        f"`listen 2`, or one of {', '.join(WORDS)}."
     )
 
 

@@ -7,6 +7,7 @@ from gemji.live.snapshot import Snapshot
 from gemji.page.to_json import Json
 from gemji.wording.games import WORDINGS
 from referee.opponent import Level, adviser_for
+from referee.view import name_of
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,16 @@ def toolbar(snapshot: Snapshot) -> Iterator[Button]:
     if under_way:
         question = "End the game here, with the result as it stands?"
         yield Button("End the game", "end", question=question)
+        yield from _resignations(snapshot)
     if game and adviser_for(game).can_play:
         yield from _solo(snapshot)
+
+
+def _resignations(snapshot: Snapshot) -> Iterator[Button]:
+    for player in range(1, len(snapshot.view.facts) + 1 if snapshot.view else 0):
+        if not (snapshot.solo and snapshot.solo.player == player):
+            name = name_of(player, snapshot.names)
+            yield Button(f"{name} resigns", f"resign {player}", question=f"Does {name} give up?")
 
 
 def _solo(snapshot: Snapshot) -> Iterator[Button]:

@@ -16,6 +16,7 @@ from gemji.wording.blanks import (
     strokes_words,
 )
 from gemji.wording.catalogue import all_phrases as all_phrases
+from gemji.wording.clock import LOSSES
 from gemji.wording.games import WORDINGS
 from gemji.wording.lines import Line
 from gemji.wording.viewpoint import AS_LOGGED, Viewpoint
@@ -233,7 +234,7 @@ def _foul_line(fouled: Fouled, game: str) -> Line:
 def _news(news: News, game: str | None, view: View | None) -> Announcement:
     # Advice on setting up comes before any game has begun.
     wordings = [*([WORDINGS[game]] if game else []), *WORDINGS.values()]
-    lines = (common.NOTICES, *(wording.news for wording in wordings))
+    lines = (common.NOTICES, LOSSES, *(wording.news for wording in wordings))
     line = next((each[news.kind] for each in lines if news.kind in each), common.NOTHING)
     blanks = {"player": str(news.player or ""), **count_blanks(news.number)}
     blanks |= _place(news.cells, view, None)

@@ -72,7 +72,7 @@ class GemmeaComparison:
         if not new:
             return Agrees()
         turn, cells = token_turn(new[0]), frozenset(token.cell for token in new)
-        if any(parse_turn(move).token == turn.token for move in history.undone - {"end"}):
+        if any(parse_turn(move).token == turn.token for move in history.undone):
             return Unexplained(frozenset([new[0].cell]))
         if foul := self._token_foul():
             return foul

@@ -193,7 +193,13 @@ class Roots(Position[Lay | Draw]):
         return self.ended() if full or 0 in self.hands else self
 
     def ended(self) -> Roots:
-        fewest = [p for p, held in enumerate(self.hands, 1) if held == min(self.hands)]
+        return self._won_by_fewest(dict(enumerate(self.hands, 1)))
+
+    def lost_by(self, player: int) -> Roots:
+        return self._won_by_fewest({p: held for p, held in enumerate(self.hands, 1) if p != player})
+
+    def _won_by_fewest(self, hands: Mapping[int, int]) -> Roots:
+        fewest = [p for p, held in hands.items() if held == min(hands.values())]
         return replace(self, result=Result(fewest[0] if len(fewest) == 1 else None))
 
     def news(self, move: Lay | Draw) -> tuple[News, ...]:

@@ -1,0 +1,1 @@
+"""Who has won most, worked out from the logs alone."""
