@@ -139,6 +139,8 @@ class View:
     """A move that is still to be made, cell by cell. One cell alone means "lay it here"."""
     names: tuple[str, ...] = ()
     """The players', in order, as far as they are known."""
+    clocks: tuple[int, ...] = ()
+    """The seconds that each player has left, in a game with a clock."""
 
     @property
     def extent(self) -> Extent:

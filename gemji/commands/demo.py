@@ -28,5 +28,8 @@ def demo(
     name = game.strip().lower()
     if name not in films:
         raise BadInput(f"There is no sample film of {game!r}. Choose from: {', '.join(films)}.")
-    run = plan(str(films[name]), game=name, log=log, batch=batch, speaker=speaker, display=display)
+    film = str(films[name])
+    run = plan(
+        film, game=name, log=log, batch=batch, speaker=speaker, display=display, clock="none"
+    )
     referee_table(run, plain_watcher)

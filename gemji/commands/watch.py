@@ -67,6 +67,10 @@ def watch(
     keep_film: Annotated[
         bool, Option("--keep-film", help="Keep the frames that were looked at, for `gemji report`.")
     ] = False,
+    clock: Annotated[
+        str | None,
+        Option(metavar="TIME", help="10+5 (minutes each, plus seconds a move), or 30/move."),
+    ] = None,
     rejudge: Annotated[
         bool, Option("--rejudge", help="Referee a report's film afresh, in place of its log.")
     ] = False,
@@ -88,6 +92,7 @@ def watch(
         names=names,
         mirrored=mirrored,
         keep_film=keep_film,
+        clock=clock,
     )
     is_report = bug_report.is_report(run.settings.source)
     if rejudge and not is_report:

@@ -16,6 +16,7 @@ from typing import Any
 from gemji.config import files, paths
 from gemji.config.encoding import decode
 from gemji.errors import BadInput
+from referee.clock import parse_control
 
 FORMAT = 1
 
@@ -59,6 +60,7 @@ class Settings:
     think_seconds: float = 1.0
     listener: int = 0
     foul_wait_seconds: float = 0.0
+    clock: str = "none"
     evidence_megabytes: int = 50
     keep_film: bool = False
     film_megabytes: int = 500
@@ -185,6 +187,8 @@ def _value(name: str, written: str) -> object:
         nearest = difflib.get_close_matches(name, _KINDS, n=1, cutoff=0)[0]
         raise ValueError(f"there is no setting {name[:40]}; the nearest is {nearest}")
     text, kind = _unquoted(written), _KINDS[name]
+    if name == "clock":
+        return str(parse_control(text) or "none")
     if kind is str and name not in _CHOICES:
         text = text or getattr(Settings(), name)
         return text.lower() if text.lower() in ("auto", "none") else text

@@ -18,6 +18,7 @@ from gemji.displays.content import (
     result_of,
     role_of,
     state_of,
+    time_of,
 )
 from gemji.displays.drawing import SMOOTH_FONT, Box, Type, write
 from gemji.wording.announcements import Screen, Tone
@@ -105,7 +106,7 @@ class _Painter:
         places = Places(screen, view, layout.board)
         self._banner(layout.banner, view, state)
         for player, (card, facts) in enumerate(zip(layout.cards, view.facts, strict=True), 1):
-            self._card(card, player, facts, player == leading_player(view))
+            self._card(card, player, facts, player == leading_player(view), time_of(view, player))
         colour_board.draw_board(self._pen, view, places, state is State.FOUL)
         # The result is in the banner already.
         if screen.caption and screen.tone is not Tone.WIN:
@@ -130,7 +131,9 @@ class _Painter:
             rest = inside
         self._write(rest, words, 28, ink, align=0.5 if rest is inside else 0)
 
-    def _card(self, box: Box, player: int, facts: Sequence[Fact], is_leading: bool) -> None:
+    def _card(
+        self, box: Box, player: int, facts: Sequence[Fact], is_leading: bool, time: str
+    ) -> None:
         """The leading player's card is light and the rest are dark, whatever their colours."""
         face = colour_of(player) if is_leading else SLATE
         strong, faint = (NIGHT, NIGHT) if is_leading else (IVORY, MIST)
@@ -147,7 +150,7 @@ class _Painter:
         colour_board.draw_badge(
             self._pen, badge.inset(0, (top.height - side) / 2), player, *colours
         )
-        self._write(beside, heading, 19, strong, align=1)
+        self._write(beside, time or heading, 19, strong, align=1)
         for row, fact in zip(rows, listed, strict=False):
             name, value = row.cut_left(row.width * (0.6 if is_count(fact) else 0.46))
             self._write(name, fact.name, 15 if is_count(fact) else 13, faint, align=0)
@@ -171,5 +174,5 @@ def _banner_of(view: View, state: State) -> tuple[str, str, str]:
             return SLATE, IVORY, view.title
         case State.PLAYING:
             role = role_of(view)
-            words = f"to play {role}" if role else "to play"
+            words = f"{time_of(view, view.to_move) or 'to play'} {role}".rstrip()
             return colour_of(view.to_move), NIGHT, words

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from gemji.displays.drawing import Box
 from gemji.wording.announcements import Screen, Tone
+from referee.clock import clock_text
 from referee.pieces import Cell
 from referee.view import Fact, Point, View, name_of
 
@@ -52,6 +53,11 @@ def role_of(view: View) -> str:
     """Such as `odd`: the first fact of the player to move, if it is a word."""
     facts = view.facts[view.to_move - 1]
     return facts[0].value if facts and not is_count(facts[0]) else ""
+
+
+def time_of(view: View, player: int) -> str:
+    """Empty in a game with no clock."""
+    return clock_text(view.clocks[player - 1]) if player <= len(view.clocks) else ""
 
 
 def is_count(fact: Fact) -> bool:

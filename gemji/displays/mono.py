@@ -10,6 +10,7 @@ from gemji.displays.content import (
     role_of,
     shown_name,
     state_of,
+    time_of,
 )
 from gemji.displays.drawing import CRISP_FONT, Box, Type, write
 from gemji.displays.mono_board import DARK, LIT, PAWN_SIDE, draw_board, draw_pawn
@@ -72,7 +73,7 @@ def _banner_words(view: View, state: State) -> str:
         case State.NO_PLAYERS:
             return view.title
         case State.PLAYING:
-            role = role_of(view)
+            role = time_of(view, view.to_move) or role_of(view)
             return f"P{view.to_move} {role}" if role else f"Player {view.to_move}"
 
 

@@ -13,6 +13,7 @@ from gemji.errors import one_line, show
 from gemji.wording.announcements import Screen, Tone
 from gemji.wording.updates import Update
 from gemji.wording.written import with_names, written
+from referee.clock import clock_text
 from referee.view import View
 
 if TYPE_CHECKING:
@@ -100,9 +101,10 @@ def _players(view: View) -> Iterator[str]:
     for player, facts in enumerate(view.facts, 1):
         pointer = "▶" if player == view.to_move and not view.result else " "
         told = ", ".join(f"{fact.name} {fact.value}" for fact in facts)
+        time = f", {clock_text(view.clocks[player - 1])}" if player <= len(view.clocks) else ""
         won = " ★" if view.result and view.result.winner == player else ""
         name = one_line(view.names[player - 1]) if player <= len(view.names) else ""
-        yield f"{pointer} Player {player}{name and f' ({name})'}: {told}{won}"
+        yield f"{pointer} Player {player}{name and f' ({name})'}: {told}{time}{won}"
     if view.paused:
         yield "  Paused"
 

@@ -16,6 +16,7 @@ from gemji.live.assistant import Assistant
 from gemji.live.obstacles import ObstacleFinder
 from gemji.live.resting_screen import lasting_words
 from gemji.live.snapshot import Snapshot, snapshot_of
+from gemji.live.timekeeper import Timekeeper
 from gemji.live.trouble_teller import TroubleTeller
 from gemji.live.watchers import AutoWatcher, OpenWatcher
 from gemji.opponent.seat import Response
@@ -24,7 +25,8 @@ from gemji.wording import common, refusals
 from gemji.wording.announce import explain, tell
 from gemji.wording.announcements import Announcement
 from gemji.wording.lines import Line
-from referee.commands import Accept, Command, Name, NewGame, Pause, Repeat
+from referee.clock import parse_control
+from referee.commands import Accept, Command, Declare, Name, NewGame, Pause, Repeat
 from referee.following import Follower
 from referee.pieces import Board
 from referee.rules import News, RefereeError
@@ -43,12 +45,14 @@ class Loop:
         seconds: float = 0.0,
         assistant: Assistant | None = None,
         find_damage: Callable[[], tuple[Damage, ...]] = tuple,
+        timekeeper: Timekeeper | None = None,
     ) -> None:
         self._watcher = AutoWatcher(open_watcher, lambda: follower.expected)
         self._follower = follower
         self._recorder = recorder
         self._announcer = announcer
         self._assistant = assistant or Assistant(follower)
+        self._timekeeper = timekeeper or Timekeeper(follower, recorder)
         self._presses = Presses(follower)
         self._obstacles = ObstacleFinder(seconds)
         self._troubles = TroubleTeller(find_damage)
@@ -68,6 +72,8 @@ class Loop:
         if not self._has_begun:
             self._has_begun = True
             self._tell(self._troubles.about_files())
+        if self._timekeeper.is_needed:
+            self._keep_time()
         if isinstance(sight, Stall):
             self._obstacles.stall(sight.seconds, sight.lasted)
             self._tell_obstacle(sight)
@@ -97,6 +103,7 @@ class Loop:
         self._follower.wait_before_fouls(settings.foul_wait_seconds)
         self._recorder.retune(settings)
         self._assistant.retune(settings)
+        self._timekeeper.set_control(parse_control(settings.clock))
 
     def snapshot(self) -> Snapshot:
         return replace(
@@ -105,6 +112,17 @@ class Loop:
             grid=self._watcher.grid,
             lesson=self._lesson.progress if self._lesson else None,
         )
+
+    def _keep_time(self) -> None:
+        keeper, watcher = self._timekeeper, self._watcher
+        shown, seeing = keeper.shown, self._picture is not None and not watcher.blind
+        due = keeper.step(self._seconds, self._how_things_stand(), seeing, watcher.busy)
+        if keeper.shown != shown:
+            self._standing = None
+        if isinstance(due, Declare):
+            self._command(due)
+        else:
+            self._tell(due)
 
     def _watch(self, frame: Frame) -> None:
         watcher, follower, now = self._watcher, self._follower, frame.seconds
@@ -117,6 +135,7 @@ class Loop:
             self._publish(follower.tick(now, busy=watcher.busy or watcher.blind))
         else:
             self._board, self._standing = board, None
+            self._timekeeper.see(board)
             self._recorder.follow_grid(now, watcher.grid, board.layout)
             self._judge(frame, board)
         self._tell_obstacle()
@@ -175,6 +194,7 @@ class Loop:
         if not verdicts:
             return
         self._recorder.write(self._seconds, verdicts)
+        self._timekeeper.hear(verdicts)
         self._standing = None
         news = [verdict.news for verdict in verdicts if isinstance(verdict, Notice)]
         self._set_up_news = next((each for each in news if each.kind not in common.NOTICES), None)
@@ -239,7 +259,8 @@ class Loop:
 
     def _view(self) -> View | None:
         view = self._assistant.view()
-        return view and replace(view, names=tidy_names(list(view.names)))
+        clocks = self._timekeeper.shown
+        return view and replace(view, names=tidy_names(list(view.names)), clocks=clocks)
 
     def _how_things_stand(self) -> Snapshot:
         self._standing = self._standing or replace(

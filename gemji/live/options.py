@@ -11,6 +11,7 @@ from gemji.config.damage import unless_damaged
 from gemji.config.settings import PageAccess, Settings, load_settings, sound_settings
 from gemji.errors import BadInput
 from gemji.history.log_format import tidy_names
+from referee.clock import parse_control
 from referee.following import Choices, Follower
 from referee.games import GAMES, find_game
 from referee.notation import quoted, tidy
@@ -49,6 +50,7 @@ def plan(
     names: str = "",
     mirrored: bool = False,
     keep_film: bool = False,
+    clock: str | None = None,
 ) -> WatchOptions:
     """Takes the options of `gemji watch`, and refuses a game that cannot be set up so."""
     if resume and not log:
@@ -66,6 +68,7 @@ def plan(
         solo_player=solo_player or saved.solo_player,
         mirrored=mirrored or saved.mirrored,
         keep_film=keep_film or saved.keep_film,
+        clock=saved.clock if clock is None else _clock(clock),
     )
     house_rules = frozenset(tidy(" ".join(rules)).replace(",", " ").split())
     try:
@@ -102,6 +105,13 @@ def _names(typed: str) -> tuple[str, ...]:
     if len(names) > (most := max(game.players[-1] for game in GAMES.values())):
         raise BadInput(f"No game is for more than {most} players. Give --names fewer names.")
     return names
+
+
+def _clock(typed: str) -> str:
+    try:
+        return str(parse_control(typed) or "none")
+    except RefereeError as error:
+        raise BadInput(f"{error}.") from error
 
 
 def _level(typed: str) -> str:

@@ -37,7 +37,7 @@ def rejudge(report: Path, run: WatchOptions) -> None:
             raise BadInput(f"Cannot set up the game in {report}: {error}.") from error
         # Someone else's game is not one of the saved games.
         log = run.log or folder / "game.jsonl"
-        settings = replace(run.settings, keep_film=False, solo="none")
+        settings = replace(run.settings, keep_film=False, solo="none", clock="none")
         rerun = Rerun(partial(PackedFilm, report), partial(_LoggedPlayers, game))
         afresh = replace(run, settings=settings, choices=choices, log=log)
         referee_table(afresh, partial(calibrated_watcher, folder=folder), rerun)

@@ -24,8 +24,10 @@ from gemji.live.loop import Loop
 from gemji.live.options import WatchOptions, correctable_games
 from gemji.live.session import Session
 from gemji.live.systemd import power_off
+from gemji.live.timekeeper import Timekeeper
 from gemji.live.watchers import OpenWatcher, calibrated_watcher, plain_watcher
 from gemji.threads import Capture
+from referee.clock import parse_control
 from referee.events import EventError
 from referee.following import Choices, Follower
 from vision.frames import Frame
@@ -74,6 +76,7 @@ def referee_table(
             if rerun
             else Assistant(follower, settings, run.batch)
         )
+        timekeeper = Timekeeper(follower, recorder, parse_control(settings.clock), events)
         loop = Loop(
             lambda picture, grid: open_watcher(picture, grid or logged_grid(events, picture)),
             follower,
@@ -82,6 +85,7 @@ def referee_table(
             start,
             opened.enter_context(closing(assistant)),
             find_damage,
+            opened.enter_context(closing(timekeeper)),
         )
         announcer.join(refocusing(source))
         session = Session(settings, source, devices, announcer, loop, inbox, calibrated)

@@ -46,7 +46,7 @@ class Field:
 def form(now: Settings) -> dict[str, list[Field]]:
     """By heading. A device that only the file can name is offered while it is in use."""
     return {
-        "Play": _play(),
+        "Play": [*_play(), _clock(now)],
         "Sound": _sound(now),
         "Display": _display(now),
         "Buttons": _buttons(now),
@@ -69,6 +69,15 @@ def _play() -> list[Field]:
         Field("solo_player", "The referee is", "Player 1 begins.", {1: "Player 1", 2: "Player 2"}),
         Field("think_seconds", "Time to think", "In seconds, for a move or a hint.", None, 60, 0.5),
     ]
+
+
+def _clock(now: Settings) -> Field:
+    clocks: dict[str | int, str] = {"none": "None"}
+    clocks |= {f"{seconds}/move": f"{seconds} s a move" for seconds in (15, 30, 60, 120)}
+    totals = ((3, 2), (5, 3), (10, 5), (15, 10), (30, 20))
+    clocks |= {f"{minutes}+{more}": f"{minutes} min + {more} s" for minutes, more in totals}
+    clocks.setdefault(now.clock, now.clock)
+    return Field("clock", "Clock", "Nobody presses it. Whoever runs out of time loses.", clocks)
 
 
 def _sound(now: Settings) -> list[Field]:

@@ -45,6 +45,7 @@ def checked(capsys, *files):
         ("watch log.jsonl --rejudge", "takes a report"),
         ("watch torn.zip --rejudge", "not a whole gemji report"),
         ("watch --names A,B,C,D,E", "more than 4 players"),
+        ("watch --clock soon", "10+5"),
         ("check", "FILE"),
         ("check missing\x1b[2J.txt", "missing?[2J.txt"),
         ("check .", "directory"),

@@ -1,5 +1,6 @@
 // The players of a game, with what each of them holds.
 
+import { TimeLeft } from "./clock.js";
 import { html } from "./elements.js";
 import { Badge } from "./squares.js";
 
@@ -12,7 +13,8 @@ export function Players({ view, names, onPick }) {
       <div>
         <strong>${names[index]}</strong>
         <span>${facts.map(({ name, value }) => `${name}\u00a0${value}`).join(", ")}</span>
-      </div>`;
+      </div>
+      <${TimeLeft} seconds=${view.clocks?.[index]} />`;
     return html`
       <li aria-current=${player === leading ? "true" : null}>
         ${onPick ? html`<button onClick=${() => onPick(player)}>${content}</button>` : html`<div>${content}</div>`}

@@ -48,6 +48,7 @@ def all_screens():
         "waiting": Screen(caption="Lay the first tile"),
         "two players": Screen(two),
         "four players": Screen(four, "Switch", Tone.LEGAL),
+        "clock": Screen(replace(two, clocks=(600, 7))),
         "free grid": Screen(free),
         "foul": Screen(replace(two, marked=(empty, *two.last)), "Take it back", Tone.FOUL),
         "off the board": Screen(two, "Off the board", Tone.FOUL, (Cell(40, 2),)),
