@@ -1,11 +1,11 @@
 """Runs the whole referee on frames, in this process, and reads back its log."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gemji.cameras import open_source
+from gemji.cameras import Source, open_source
 from gemji.config.settings import Speech
 from gemji.history.log_writer import LogWriter
 from gemji.history.recorder import Recorder
@@ -21,13 +21,9 @@ def read_log(log: Path) -> list[Event]:
     return [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
 
 
-def frames_of(film: Path) -> Iterator[Frame]:
-    """Those that `gemji watch` would look at."""
-    with open_source(str(film), thinned=True) as source:
-        yield from (frame for frame in source if isinstance(frame, Frame))
-
-
-def refereed(frames: Iterable[Frame], follower: Follower | None = None) -> list[Event]:
+def refereed(
+    frames: Iterable[Frame], follower: Follower | None = None, source: Source | None = None
+) -> list[Event]:
     """By default the referee is told nothing: not the game, nor how many play."""
     with TemporaryDirectory() as folder:
         log = Path(folder) / "game.jsonl"
@@ -37,5 +33,16 @@ def refereed(frames: Iterable[Frame], follower: Follower | None = None) -> list[
         loop = Loop(plain_watcher, follower, Recorder(log_writer, 0), announcer)
         for frame in frames:
             loop.step(frame)
+            if source:
+                source.resting = loop.resting
         log_writer.close()
         return read_log(log)
+
+
+def refereed_film(
+    film: Path, through: Callable[[Iterable[Frame]], Iterable[Frame]] = iter
+) -> list[Event]:
+    """On the frames that `gemji watch` would look at."""
+    with open_source(str(film), thinned=True) as source:
+        frames = (frame for frame in source if isinstance(frame, Frame))
+        return refereed(through(frames), source=source)

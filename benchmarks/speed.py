@@ -5,7 +5,7 @@ import socket
 import statistics
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -25,11 +25,12 @@ from benchmarks.habits.catalogue import made
 from benchmarks.habits.habit import ScenePlan
 from benchmarks.habits.scenes import staged
 from benchmarks.processes import GEMJI, cost_of
-from benchmarks.refereeing import frames_of, refereed
+from benchmarks.refereeing import refereed_film
 from benchmarks.scoring import Due, Score, score
 from benchmarks.scripts import Mishaps
 from benchmarks.truth import has_truth, read_truth, write_truth
 from gemji.cameras import capture
+from gemji.cli import reuse_freed_memory
 from models.synthetic.film import write_film
 from vision.frames import Frame
 
@@ -94,9 +95,9 @@ class Meter:
     marks: list[tuple[float, float]] = field(default_factory=list)
     """After each frame: its time, and the CPU so far that was not grabbing."""
 
-    def frames(self, film: Path) -> Iterator[Frame]:
+    def timed(self, frames: Iterable[Frame]) -> Iterator[Frame]:
         with patch("gemji.cameras.film.grabbed", self._grabbed):
-            for frame in frames_of(film):
+            for frame in frames:
                 yield frame
                 self.marks.append((frame.seconds, time.process_time() - self.grabbing))
 
@@ -118,9 +119,9 @@ def on_a_slow_machine(film: Path, due: list[Due], game: str) -> Score:
     """
     done: dict[int, float] = {}
 
-    def newest() -> Iterator[Frame]:
+    def newest(frames: Iterable[Frame]) -> Iterator[Frame]:
         clock = 0.0
-        for frame, following in pairwise(frames_of(film)):
+        for frame, following in pairwise(frames):
             if following.seconds > clock:
                 began = time.process_time()
                 yield frame
@@ -128,7 +129,7 @@ def on_a_slow_machine(film: Path, due: list[Due], game: str) -> Score:
                 clock = max(clock, frame.seconds) + SLOWDOWN * work
                 done[round(frame.seconds * RATE)] = clock
 
-    events = [event for event in refereed(newest()) if "t" in event]
+    events = [event for event in refereed_film(film, newest) if "t" in event]
     return score([{**event, "t": done[round(event["t"] * RATE)]} for event in events], due, game)
 
 
@@ -159,7 +160,7 @@ def _delays(found: Score) -> str:
 
 def report_cpu(film: Path, due: list[Due], game: str) -> None:
     meter = Meter()
-    found = score(refereed(meter.frames(film)), due, game)
+    found = score(refereed_film(film, meter.timed), due, game)
     end, _ = meter.marks[-1]
     floor = 1000 * meter.grabbing / end
     in_play = meter.milliseconds_a_second(STARTING_SECONDS, end - STILL_SECONDS)
@@ -187,7 +188,8 @@ def report_command(film: Path, baseline: bool) -> None:
     print(f"  peak memory, with the page and a voice: {megabytes_with_page(film):.0f} MB")
 
 
-def _use_one_thread() -> None:
+def _tune_as_the_command_does() -> None:
+    reuse_freed_memory()
     cv2.setNumThreads(1)
 
 
@@ -200,12 +202,12 @@ def main() -> None:
         "--baseline", action="store_true", help="time a webcam chess watcher's idle work too"
     )
     options = parser.parse_args()
-    _use_one_thread()
+    _tune_as_the_command_does()
     for game in [options.game] if options.game else GAMES:
         film, due = filmed(options.films, game)
         for report in (report_cpu, report_delay):
             # A new process for each, or the first would warm the caches of the next.
-            with ProcessPoolExecutor(1, get_context("spawn"), _use_one_thread) as process:
+            with ProcessPoolExecutor(1, get_context("spawn"), _tune_as_the_command_does) as process:
                 process.submit(report, film, due, game).result()
         if not options.quick:
             report_command(film, options.baseline)

@@ -53,7 +53,7 @@ class _LazyCommands(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, _, rest = super().resolve_command(ctx, args)
         command = load_command(str(name))
-        _reuse_freed_memory()
+        reuse_freed_memory()
         return name, command, rest
 
 
@@ -66,7 +66,7 @@ def load_command(name: str) -> Any:
     return typer.main.get_command(single)
 
 
-def _reuse_freed_memory() -> None:
+def reuse_freed_memory() -> None:
     """Otherwise each picture goes back to the kernel, and every page of the next is a fault."""
     numpy = sys.modules.get("numpy")
     if numpy and platform.libc_ver()[0] == "glibc":

@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.gemmea.filming import GemmeaFilming, Pace
 from benchmarks.gemmea.scene import KitScene
 from benchmarks.gemmea.script import script_of
-from benchmarks.refereeing import frames_of, refereed
+from benchmarks.refereeing import refereed_film
 from benchmarks.scoring import Score, score, summary
 from models.synthetic.film import write_film
 
@@ -26,7 +26,7 @@ def trial(seed: int) -> Score:
     with TemporaryDirectory() as folder:
         film = Path(folder) / "game.mp4"
         write_film(film, filming.frames(), pace.rate, int(rng.choice(QUALITIES)), "ultrafast")
-        return score(refereed(frames_of(film)), filming.due, "gemmea")
+        return score(refereed_film(film), filming.due, "gemmea")
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.habits.catalogue import HABITS, SCENES, parse_scene
 from benchmarks.habits.scenes import short_scene
-from benchmarks.refereeing import frames_of, refereed
+from benchmarks.refereeing import refereed_film
 from benchmarks.scoring import score_games, summary
 from benchmarks.truth import has_truth, read_truth, write_truth
 from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES
@@ -59,7 +59,7 @@ def main() -> None:
     for name in names:
         film = filmed(options.films, name, options.seed)
         if not options.film_only:
-            found = score_games(refereed(frames_of(film)), read_truth(film))
+            found = score_games(refereed_film(film), read_truth(film))
             print(f"{name}:", " | ".join(map(str, found)), flush=True)
             scores += found
     if scores:

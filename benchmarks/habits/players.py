@@ -48,17 +48,30 @@ class CloseSeats(Habit):
 
 
 class Helping(Habit):
-    """Once, a parent lays the child's Joker or wall. The move counts, and is asked about."""
+    """Once, the next player lays the child's piece. The move counts, and is asked about.
+
+    A Joker from that seat looks just like a draw and their own Joker, until the next moves.
+    """
+
+    def __init__(self, rng: Rng, joker: bool = False) -> None:
+        super().__init__(rng)
+        self._joker = joker
 
     def plan(self, plan: ScenePlan) -> None:
-        plan.expect(jokers_after=(3,))
+        if self._joker:
+            plan.expect(jokers_after=(3,))
 
     def recast(self, script: Script) -> Script:
         actions = list(script.actions)
         for index, (action, following) in enumerate(pairwise(actions)):
-            move = action.events[0].get("move", "")
-            suits_anyone = move.endswith("joker") or move.startswith("wall")
-            if index > 2 and suits_anyone and following.kind == "move" == action.kind:
+            moves = [event.get("move", "") for event in action.events]
+            suits = len(moves) == 1 and moves[0].endswith("joker") == self._joker
+            if (
+                index > 2
+                and suits
+                and not action.source
+                and following.kind == "move" == action.kind
+            ):
                 parent = action.player % script.setup.players + 1
                 events = ({**action.events[0], "asked": "whose-move"}, *action.events[1:])
                 actions[index] = replace(action, player=parent, events=events)

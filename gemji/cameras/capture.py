@@ -1,6 +1,5 @@
 """OpenCV's video capture, made quiet and given time limits."""
 
-import math
 import os
 import time
 from collections.abc import Mapping
@@ -8,7 +7,8 @@ from typing import Any, cast
 
 import cv2
 
-from vision.frames import GLANCE_SECONDS, Picture
+from gemji.cameras.pace import Pace
+from vision.frames import Picture
 
 FRAME_LIMIT_SECONDS = 2
 """How long any live source may take over one frame before it counts as stalled."""
@@ -42,16 +42,11 @@ def retrieved(capture: cv2.VideoCapture) -> Picture | None:
     return cast(Picture, picture) if found else None
 
 
-class Thinned:
-    """A live capture that unpacks only the frames that will be looked at."""
-
-    def __init__(self, capture: cv2.VideoCapture) -> None:
-        self._capture, self._due = capture, -math.inf
-
-    def next_picture(self) -> Picture | None:
-        while grabbed(self._capture):
-            if (now := time.monotonic()) >= self._due:
-                if (picture := retrieved(self._capture)) is not None:
-                    self._due = now + GLANCE_SECONDS
-                return picture
-        return None
+def next_picture(capture: cv2.VideoCapture, pace: Pace) -> Picture | None:
+    """Of a live capture. It unpacks only the frames that will be looked at."""
+    while grabbed(capture):
+        if pace.wants(now := time.monotonic()):
+            if (picture := retrieved(capture)) is not None:
+                pace.took(now)
+            return picture
+    return None

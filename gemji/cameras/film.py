@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 
 from gemji.cameras.capture import grabbed, open_capture, retrieved
+from gemji.cameras.pace import Pace
 from gemji.cameras.source import SameSize, Source
 from gemji.errors import BadInput
 from vision.frames import Frame
@@ -40,14 +41,16 @@ class Film(Source):
             )
 
     def __iter__(self) -> Iterator[Frame]:
-        same_size = SameSize()
-        at_frame, seconds, due = self._seek(), -self._usual_gap, self._start
+        same_size, pace = SameSize(), Pace(self._gap)
+        at_frame, seconds = self._seek(), -self._usual_gap
         while at_frame:
             # Some containers give no times, or none for their last frames.
             stamped = self._stamp()
             seconds = stamped if stamped > seconds else seconds + self._usual_gap
-            if seconds >= due and (picture := retrieved(self._capture)) is not None:
-                due = seconds + self._gap
+            pace.resting = self.resting
+            is_wanted = seconds >= self._start and pace.wants(seconds)
+            if is_wanted and (picture := retrieved(self._capture)) is not None:
+                pace.took(seconds)
                 yield self._frame(same_size(picture), seconds)
             at_frame = self._advance()
 

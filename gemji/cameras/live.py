@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
+from gemji.cameras.pace import Paced
 from gemji.cameras.pi import PiCamera
 from gemji.cameras.source import SameSize, Source, Stall
 from gemji.errors import BadInput
@@ -74,6 +75,8 @@ class Live(Source):
         if self._camera is None:
             self._camera = self._connect()
             self.label = self._camera.label
+        if isinstance(self._camera, Paced):
+            self._camera.pace.resting = self.resting
         return self._camera.read()
 
     def _disconnect(self) -> None:

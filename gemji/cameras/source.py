@@ -36,6 +36,8 @@ class Source(ABC):
     """Seconds from the very beginning to the end, where known."""
     mirrored: bool = False
     """Turns each picture over, left for right. Any thread may set it, at any time."""
+    resting: bool = False
+    """The table is still, so fewer frames will do. Any thread may set this too."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame | Stall]: ...

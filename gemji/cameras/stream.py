@@ -3,7 +3,6 @@
 It is read with PyAV, as OpenCV would stretch each picture to the shape of the first.
 """
 
-import math
 import time
 from typing import cast
 
@@ -11,8 +10,9 @@ import av
 
 from gemji.cameras.capture import FRAME_LIMIT_SECONDS
 from gemji.cameras.labels import safe_label
+from gemji.cameras.pace import Pace
 from gemji.errors import BadInput
-from vision.frames import GLANCE_SECONDS, Picture
+from vision.frames import Picture
 
 OPEN_LIMIT_SECONDS = 8
 """FFmpeg may listen to a stream for five before it gives the first frame."""
@@ -35,13 +35,13 @@ class Stream:
         video.codec_context.thread_count = 1  # Each further thread holds a frame back.
         self._stands_alone = video.codec_context.codec.intra_only
         self._packets = self._container.demux(video)
-        self._due = -math.inf
+        self.pace = Pace()
 
     def read(self) -> Picture:
         """Unpacks only the frames that will be looked at."""
         damaged = 0
         while damaged < MOST_DAMAGED_PACKETS and (packet := self._next_packet()):
-            is_due = (now := time.monotonic()) >= self._due
+            is_due = self.pace.wants(now := time.monotonic())
             if self._stands_alone and not is_due:
                 continue
             try:
@@ -50,7 +50,7 @@ class Stream:
                 damaged += 1
                 continue
             if is_due and frames:
-                self._due = now + GLANCE_SECONDS
+                self.pace.took(now)
                 return cast(Picture, cast(av.VideoFrame, frames[-1]).to_ndarray(format="bgr24"))
         raise self._silence()
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import cv2
 
-from gemji.cameras.capture import Thinned, open_capture
+from gemji.cameras.capture import next_picture, open_capture
+from gemji.cameras.pace import Pace
 from gemji.errors import BadInput
 from vision.frames import Picture
 
@@ -33,12 +34,12 @@ class Webcam:
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_WIDTH)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_HEIGHT)
         self._capture.set(cv2.CAP_PROP_FPS, WANTED_FRAMES_A_SECOND)
-        self._frames = Thinned(self._capture)
+        self.pace = Pace()
 
     def read(self) -> Picture:
         # Many webcams send a broken frame now and then, the first above all.
         for _ in range(2):
-            if (picture := self._frames.next_picture()) is not None:
+            if (picture := next_picture(self._capture, self.pace)) is not None:
                 return picture
         raise BadInput(
             f"No picture comes from {self.label}. Check its cable, and close any other program"

@@ -34,6 +34,8 @@ from referee.verdicts import Moved, Notice, RefusedMoveError, Started, Verdict
 from referee.view import View
 from vision.frames import Frame, Picture
 
+RESTING_AFTER_SECONDS = 0.8
+
 
 class Loop:
     def __init__(
@@ -56,7 +58,7 @@ class Loop:
         self._presses = Presses(follower)
         self._obstacles = ObstacleFinder(seconds)
         self._troubles = TroubleTeller(find_damage)
-        self._seconds = seconds
+        self._seconds = self._stirred_at = seconds
         self._picture: Picture | None = None
         self._board = Board()
         self._lesson: LessonMode | None = None
@@ -80,10 +82,16 @@ class Loop:
             self._publish(self._follower.tick(sight.seconds, busy=True))
         elif self._lesson and self._lesson.under_way:
             self._lesson.see(sight)
+            self._stirred_at = sight.seconds
         else:
             self._watch(sight)
             self._pass_on(self._assistant.step(sight.seconds))
             self._keep_screens_true()
+
+    @property
+    def resting(self) -> bool:
+        """Whether the table has been still for so long that nothing is about to be said."""
+        return self._seconds - self._stirred_at > RESTING_AFTER_SECONDS
 
     def obey(self, request: PlayerRequest, aloud: bool = True) -> str:
         """Gives any refusal in plain words. Unless `aloud`, that is all that is made of it."""
@@ -131,6 +139,8 @@ class Loop:
         self._recorder.look(frame)
         board = watcher.see(frame)
         self._obstacles.see(frame, watcher.blind)
+        if board is not None or watcher.busy:
+            self._stirred_at = now
         if board is None:
             self._publish(follower.tick(now, busy=watcher.busy or watcher.blind))
         else:

@@ -38,6 +38,7 @@ class Session:
         for sight in sights:
             if sight:
                 self.loop.step(sight)
+                self.source.resting = self.loop.resting
             # A camera driver that hangs is cured only by a restart.
             if sight and not (isinstance(sight, Stall) and sight.blocked):
                 watchdog.feed()

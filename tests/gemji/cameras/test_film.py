@@ -46,6 +46,15 @@ def test_a_thinned_film_gives_at_most_eleven_frames_a_second(tmp_path, rate, ste
     assert given == pytest.approx({n: n / rate for n in range(0, 36, step)}, abs=0.002)
 
 
+def test_a_still_table_gets_fewer_frames_until_it_stirs(tmp_path):
+    film, given = write_film(tmp_path / "game.mp4", [n / 15 for n in range(20)]), []
+    with open_source(str(film), thinned=True) as source:
+        for frame in source:
+            given.append(number_of(frame.picture))
+            source.resting = 2 <= given[-1] < 14
+    assert given == [0, 2, 6, 10, 14, 16, 18]
+
+
 def test_a_phone_s_hevc_plays(tmp_path):
     film = write_film(tmp_path / "phone.mov", EVEN[:12], "libx265")
     assert played(film) == pytest.approx(dict(enumerate(EVEN[:12])), abs=0.002)

@@ -182,3 +182,15 @@ def test_a_resumed_game_is_greeted_with_how_it_stands(table, tmp_path, order, gr
     later.follower.resume(table.events())
     later.tenths = 15
     assert later.until(2) == [greeting]
+
+
+def test_the_loop_rests_only_while_nothing_happens(tmp_path):
+    table = Table(tmp_path)
+    table.watcher.see = lambda frame: None
+    table.until(2)
+    assert table.loop.resting
+    table.watcher.busy = True
+    table.until(2.1)
+    table.watcher.busy = False
+    table.until(2.6)
+    assert not table.loop.resting
