@@ -50,14 +50,15 @@ READS = ["/", "/main.js", "/events", "/camera", "/foul", "/games", "/set-up", "/
 class Box:
     """A loop with its page. Orders are obeyed at once."""
 
-    def __init__(self):
+    def __init__(self, game="roots"):
+        self.heard = []
         self.secret, self.settings, self.tenths = new_secret(), Settings(), 0
         announcer, recorder = (
-            Announcer([], Speech.BRIEF),
+            Announcer([self.heard.append], Speech.BRIEF),
             Recorder(LogWriter(paths.games_folder()), 10**6),
         )
         self.eyes = ScriptedEyes()
-        self.loop = Loop(lambda *_: self.eyes, Follower(Choices("roots")), recorder, announcer)
+        self.loop = Loop(lambda *_: self.eyes, Follower(Choices(game)), recorder, announcer)
         self.table = SharedState(self.loop.snapshot)
         announcer.join(self.table.hear)
         self.controls = Controls(self._obey, lambda: self.settings, self._retune)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from random import Random
 
 import pytest
@@ -10,6 +11,8 @@ from referee.events import from_event, to_event
 from referee.following.registry import TABLES
 from referee.games import GAMES, opening
 from referee.history import GameHistory, judged
+from referee.notation import CELL, cell_name
+from referee.pieces import extent_of
 from referee.rules import IllegalMoveError, Setup
 from referee.verdicts import Started, TookBack
 
@@ -52,6 +55,18 @@ def gemmea_texts(position, random):
     return ["skip", *tokens, *trips, *both, *(t for t in listed if t.count(" "))]
 
 
+def any_setups(game):
+    return ((players, {}) for players in game.players)
+
+
+def any_texts(position, random):
+    """The listed moves, and those of the opening, each also with its first cell put elsewhere."""
+    moves = [*position.legal_moves(), *opening(position.setup).legal_moves()]
+    names = [cell_name(cell) for cell in extent_of(position.view().squares, ring=1)]
+    return [re.sub(CELL, name, str(move), count=1) for move in moves for name in names]
+
+
+# A game needs no entry, unless it cannot open without options or has moves that these would miss.
 TRIALS = {
     "roots": (roots_setups, roots_texts),
     "maze": (maze_setups, maze_texts),
@@ -62,7 +77,8 @@ TRIALS = {
 def setups():
     random = Random(0)
     for name, game in GAMES.items():
-        for number, (players, options) in enumerate(TRIALS[name][0](random)):
+        openings = TRIALS[name][0](random) if name in TRIALS else any_setups(game)
+        for number, (players, options) in enumerate(openings):
             for rules in [()] if number > 1 else [(), *([rule] for rule in game.house_rules)]:
                 yield Setup(name, players, frozenset(rules), options)
 
@@ -73,19 +89,20 @@ def test_every_game_can_be_followed():
 
 @pytest.mark.parametrize("setup", list(setups()), ids=lambda setup: setup.game)
 def test_listed_moves_are_legal_and_no_others_are(setup):
-    game, ledger, random = (
+    game, history, random = (
         GAMES[setup.game],
         GameHistory(Started(setup)),
         Random(repr(setup.options)),
     )
     for turn in range(40):
-        position = ledger.position
+        position = history.position
         listed = list(position.legal_moves())
         assert len(set(listed)) == len(listed)
         assert bool(listed) == (position.result is None)
         assert all(position.move(str(move)) == move for move in listed)
         if turn % 9 == 0 or not listed:
-            tried = {position.move(text) for text in TRIALS[game.name][1](position, random)}
+            texts = TRIALS[game.name][1] if game.name in TRIALS else any_texts
+            tried = {position.move(text) for text in texts(position, random)}
             fouls = {move: position.foul(move) for move in tried}
             assert {move for move, foul in fouls.items() if not foul} == set(listed)
             assert {(f.rule, f.reason) for f in fouls.values() if f} <= set(game.reasons)
@@ -94,13 +111,13 @@ def test_listed_moves_are_legal_and_no_others_are(setup):
                 position.play(illegal)
         if not listed:
             break
-        verdict, view = judged(position, random.choice(listed)), ledger.view()
+        verdict, view = judged(position, random.choice(listed)), history.view()
         assert verdict.deed.kind in game.deeds
         assert {news.kind for news in verdict.news} <= set(game.news)
         assert from_event(json.loads(json.dumps(to_event(verdict)))) == verdict
-        ledger.enter(verdict)
-        assert ledger.position != position
-        ledger.enter(TookBack(position.to_move, verdict.move))
-        assert ledger.view() == view
-        ledger.enter(verdict)
-    assert ledger.opening == opening(setup)
+        history.enter(verdict)
+        assert history.position != position
+        history.enter(TookBack(position.to_move, verdict.move))
+        assert history.view() == view
+        history.enter(verdict)
+    assert history.opening == opening(setup)
