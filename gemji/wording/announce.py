@@ -34,6 +34,8 @@ from referee.verdicts import (
     Fouled,
     Moved,
     Notice,
+    NoticeKind,
+    Question,
     Restored,
     Seated,
     Started,
@@ -85,7 +87,7 @@ def announce(
 def _worth_saying(verdicts: Sequence[Verdict]) -> Sequence[Verdict]:
     """A revision speaks for the moves that it mends, and a question for the guess that it asks."""
     for index, verdict in reversed(list(enumerate(verdicts))):
-        if isinstance(verdict, Notice) and verdict.news.kind == "revised":
+        if isinstance(verdict, Notice) and verdict.news.kind == NoticeKind.REVISED:
             kept = [
                 each for each in verdicts[:index] if isinstance(each, Started | Notice | Finished)
             ]
@@ -94,7 +96,7 @@ def _worth_saying(verdicts: Sequence[Verdict]) -> Sequence[Verdict]:
     guessed = [
         each.question.player
         for each in verdicts
-        if isinstance(each, Asked) and each.question.kind == "drew"
+        if isinstance(each, Asked) and each.question.kind == Question.DREW
     ]
     return [
         each
@@ -167,7 +169,7 @@ def _parts(
             yield recognised
             yield replace(_news(news, game, view), caption=recognised.caption)
             yield tell(common.CHOOSE_AGAIN)
-        case Notice(news) if news.kind == "revised":
+        case Notice(news) if news.kind == NoticeKind.REVISED:
             yield _revision(news, view)
         case Notice(news):
             yield _news(news, game, view)

@@ -35,7 +35,10 @@ class Ground(NamedTuple):
 
 
 def bits(cells: Iterable[Cell]) -> int:
-    return sum(1 << INDEX[cell] for cell in set(cells))
+    mask = 0
+    for cell in cells:
+        mask |= 1 << INDEX[cell]
+    return mask
 
 
 def indices(mask: int) -> Iterator[int]:

@@ -83,7 +83,8 @@ class Maze(Position[MazeMove]):
                 yield Walk(CELLS[start], None if end == OUT else CELLS[end])
 
     def stuck(self, player: int) -> bool:
-        return next(self.walks(player), None) is None
+        ground = self.ground(player)
+        return not any(paths.landings(ground, start) for start in paths.indices(ground.own))
 
     @property
     def deadlocked(self) -> bool:

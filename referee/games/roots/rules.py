@@ -203,6 +203,8 @@ class Roots(Position[Lay | Draw]):
         return replace(self, result=Result(fewest[0] if len(fewest) == 1 else None))
 
     def news(self, move: Lay | Draw) -> tuple[News, ...]:
+        if isinstance(move, Draw):
+            return ()
         after, news = self.play_unchecked(move), []
         if after.result:
             return ()

@@ -27,6 +27,7 @@ from referee.verdicts import (
     Moved,
     Named,
     Notice,
+    Question,
     Restored,
     Seated,
     Started,
@@ -49,7 +50,7 @@ def every_verdict(game):
         yield from (Started(Setup(game.name)), Finished(player), Finished(None))
         yield from (Finished(player, counted=True), Restored(), Corrected({"turn": "1"}))
         yield from (Seated(player), Seated(None), Commanded(NewGame(players=game.players[-1])))
-        yield from (Asked(News(kind, player)) for kind in common.QUESTIONS)
+        yield from (Asked(News(kind, player)) for kind in Question)
         yield from (TookBack(1, "", deed=Deed(kind), by=player) for kind in game.deeds)
         yield from (TookBack(1, "", 0, by=player), TookBack(1, "correction"))
         yield Notice(News("other-game"), game.name)
