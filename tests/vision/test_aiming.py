@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.gemmea.scene import Scene
+from benchmarks.gemmea.scene import KitScene
 from calibration.grid import Grid
 from gemji.wording.obstacles import in_writing
 from referee.pieces import Board, Cell, Extent
@@ -112,7 +112,7 @@ def test_every_problem_has_a_cause_and_a_cure_in_writing(problem):
 
 @cache
 def kit():
-    return Scene(np.random.default_rng(0), (1280, 720)).picture
+    return KitScene(np.random.default_rng(0), (1280, 720)).picture
 
 
 def slid(picture, right, scale=1.0):
