@@ -19,7 +19,7 @@ from gemji.errors import BadInput, cause_of, discard, warn
 BAD_INPUT_STATUS = 2
 INTERRUPTED_STATUS = 130
 # From glibc's malloc.h. The largest mapping threshold that it takes is 32 MB.
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 KEPT_BYTES = 32 * 2**20
 
 COMMANDS = {
@@ -72,6 +72,8 @@ def reuse_freed_memory() -> None:
     if numpy and platform.libc_ver()[0] == "glibc":
         for threshold in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
             ctypes.CDLL(None).mallopt(threshold, KEPT_BYTES)
+        # What one thread frees then serves the others.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
         # numpy asks for huge pages under a large array, and the heap keeps them when it is freed.
         numpy.empty(KEPT_BYTES * 3 // 4, "uint8")
 

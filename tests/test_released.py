@@ -16,9 +16,11 @@ from gemji.live.snapshot import Snapshot
 from gemji.page.app import page_app
 from gemji.page.shared_state import Controls, SharedState
 from referee.following import Choices
+from referee.view import Square
 from tests import released
 
 RELEASED = json.loads((Path(__file__).parent / "samples" / "released-0.1.0.json").read_text())
+SQUARE = "referee.view.Square"
 READ = (
     "/ /events /rules /camera /foul /cells/c3 /voice/1 /set-up /set-up/camera /set-up/advice"
     " /games /games.csv /games/1 /games/1/turning-points /games/1/as/gif /games/1/pictures/2"
@@ -46,7 +48,11 @@ def test_each_command_keeps_its_options(words):
     )
 
 
-@pytest.mark.parametrize("name", RELEASED["python"])
+def test_a_square_which_is_only_ever_returned_can_be_read_as_before():
+    assert all(hasattr(Square(), field) for field in RELEASED["python"][SQUARE] if field)
+
+
+@pytest.mark.parametrize("name", [name for name in RELEASED["python"] if name != SQUARE])
 def test_each_public_name_keeps_its_members_and_their_parameters(name):
     now = released.described(pkgutil.resolve_name(name))
     for member, parameters in RELEASED["python"][name].items():

@@ -18,12 +18,17 @@ from vision.gemmea.locating import KitPlace, locate_kit
 from vision.gemmea.markers import GLIMPSE_PIXELS, SEARCH_PIXELS, grey_of
 from vision.gemmea.reading import LEAST_PITCH
 from vision.still import Still
+from vision.tiles.detector import marks_at
 
 Grey = NDArray[np.uint8]
 
 NARROWEST_TILE_PIXELS = 35
 HOPELESS_TILE_PIXELS = 28
 """Between the two, most games are still followed."""
+UNFOUND_TILE_PIXELS = 32
+CLOSE_LOOK_PIXELS = 288
+CLOSE_SCALE, WIDE_SCALE = 1.2, 0.45
+SURE_MARK = 0.6
 FEWEST_TILES = 3
 """That show how wide a tile is."""
 MAP_TILES, MAP_CELLS_ACROSS = 14, 5
@@ -94,7 +99,8 @@ def advise(picture: Picture, still: Still) -> tuple[ViewAdvice, ...]:
         return tuple(_with_kit(grey, kit))
     cells = _cells(still.board)
     if still.grid is None or not cells:
-        return tuple(_without_board(grey))
+        is_far = has_tiny_tiles(picture, (grey.shape[1] / 2, grey.shape[0] / 2))
+        return (ViewAdvice(Problem.FAR),) if is_far else tuple(_without_board(grey))
     advice = list(_with_board(grey, still.board, still.grid, cells))
     if still.board.doubts and not advice:
         advice.append(ViewAdvice(Problem.UNSURE, _places(grey, still.grid, [*still.board.doubts])))
@@ -134,6 +140,23 @@ def hinders_play(
     if len(board.doubts) > len(board.pieces) and is_dark(picture, HOPELESS_LEVEL):
         return Problem.DARK
     return None
+
+
+def has_tiny_tiles(picture: Picture, pixel: tuple[float, float]) -> bool:
+    """Whether a close look about this pixel shows tiles that are too small to be found."""
+    left, top = (max(0, round(along) - CLOSE_LOOK_PIXELS // 2) for along in pixel)
+    patch = picture[top : top + CLOSE_LOOK_PIXELS, left : left + CLOSE_LOOK_PIXELS]
+    close = _tile_widths(patch, CLOSE_SCALE)
+    if len(close) < 2 or np.median(close) >= UNFOUND_TILE_PIXELS:
+        return False
+    # Seen too large, a tile with a cross passes for four.
+    large = _tile_widths(patch, WIDE_SCALE) >= NARROWEST_TILE_PIXELS
+    return 4 * int(large.sum()) < len(close)
+
+
+def _tile_widths(patch: Picture, scale: float) -> Points:
+    marks = marks_at(patch, scale)
+    return marks.pitches[marks.tiles & (marks.strengths > SURE_MARK)]
 
 
 def is_being_set_out(before: Board, board: Board) -> bool:

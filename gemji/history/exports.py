@@ -36,7 +36,7 @@ def as_record(story: Timeline) -> bytes:
 
 
 def as_gif(story: Timeline) -> bytes:
-    from gemji.displays.panels import draw_screen
+    from gemji.displays.panels import draw_screen  # Late, to spare the page Pillow's memory.
 
     size, gif = (GIF_PIXELS, GIF_PIXELS), io.BytesIO()
     first, *rest = (

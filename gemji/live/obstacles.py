@@ -2,6 +2,9 @@
 
 from collections.abc import Collection
 
+import cv2
+import numpy as np
+
 from calibration.grid import Grid
 from gemji.wording.obstacles import Obstacle
 from referee.pieces import Board, Cell
@@ -9,6 +12,7 @@ from vision import aiming
 from vision.aiming import Problem
 from vision.frames import Frame
 from vision.motion.freezing import FreezeDetector
+from vision.motion.thumbnail import Thumbnail
 
 LASTING_SECONDS = 4.0
 """Anything shorter, such as someone leaning over the table, is not worth a word."""
@@ -28,6 +32,8 @@ class ObstacleFinder:
         self._board = Board()
         self._tiles_laid: int | None = None
         self._laid_in_vain = 0
+        self._thumbnail: Thumbnail | None = None
+        self._looked_at: tuple[float, float] | None = None
 
     @property
     def obstacle(self) -> Obstacle | None:
@@ -66,11 +72,26 @@ class ObstacleFinder:
             problem = aiming.hinders_start(
                 frame.picture, board, grid, grown or self._view is Problem.CUT_OFF
             )
+            if problem is None and grid is None and self._is_too_far(frame):
+                problem = Problem.FAR
         if problem is None and self._laid_in_vain >= LAID_IN_VAIN:
             problem = Problem.NO_GAME
         if problem != self._view:
             self._view, self._view_since = problem, frame.seconds
         self._board = board
+
+    def _is_too_far(self, frame: Frame) -> bool:
+        """With nothing found, it looks closely where the table last changed, or was too far."""
+        before, self._thumbnail = self._thumbnail, (now := Thumbnail(frame.picture))
+        if before and before.shape == now.shape and self._view is not Problem.FAR:
+            changed = cv2.findNonZero(now.changed_from(before))
+            if changed is None:
+                return False
+            column, row = np.median(np.reshape(changed, (-1, 2)), axis=0) / now.scale
+            self._looked_at = column, row
+        height, width = frame.picture.shape[:2]
+        column, row = self._looked_at or (width / 2, height / 2)
+        return aiming.has_tiny_tiles(frame.picture, (min(column, width - 1), min(row, height - 1)))
 
     def count_laid(self, tiles_laid: int, board: Board, seeking: bool) -> None:
         """Before `examine`. Dealing by the handful, and laying out a map, are not play."""

@@ -146,3 +146,10 @@ def test_corners_for_another_board_are_named():
     assert corners_fit(Grid.from_corners(outer + 3, 5, 5), still)
     assert not corners_fit(Grid.from_corners(outer, 7, 7), still)
     assert not corners_fit(Grid.from_corners(outer + 30, 5, 5), still)
+
+
+@pytest.mark.parametrize(
+    ("zoom", "is_far"), [(0.12, True), (0.2, True), (0.35, False), (0.6, False)]
+)
+def test_tiles_too_small_to_be_found_are_seen_by_a_close_look(zoom, is_far):
+    assert (problems(view(zoom=zoom)[0], NOTHING) == [Problem.FAR]) == is_far
