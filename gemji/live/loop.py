@@ -154,11 +154,11 @@ class Loop:
         """A mirror image must start no game, so until one is found the view is examined first."""
         standing, grid = self._how_things_stand(), self._watcher.grid
         self._obstacles.count_laid(self._watcher.tiles_laid, board, standing.seeks_a_game)
-        if standing.view is None:
+        if standing.view is None or standing.seeks_a_game:
             self._obstacles.examine(frame, board, grid, None)
         if not self._obstacles.misleads:
             self._publish(self._follower.see(board, frame.seconds))
-        if (standing := self._how_things_stand()).view:
+        if (standing := self._how_things_stand()).view and not standing.seeks_a_game:
             self._obstacles.examine(frame, board, grid, standing.needed_cells)
 
     def _carry_out(self, request: PlayerRequest) -> str:

@@ -19,6 +19,8 @@ LASTING_SECONDS = 4.0
 LAID_IN_VAIN = 4
 """So many times, each of them one tile or two, with no game found."""
 MOST_AT_ONCE = 2
+MISSES_IN_A_ROW = 4
+"""Tiles that are too small are often missed even by a close look."""
 
 
 class ObstacleFinder:
@@ -33,7 +35,7 @@ class ObstacleFinder:
         self._tiles_laid: int | None = None
         self._laid_in_vain = 0
         self._thumbnail: Thumbnail | None = None
-        self._looked_at: tuple[float, float] | None = None
+        self._misses = MISSES_IN_A_ROW
 
     @property
     def obstacle(self) -> Obstacle | None:
@@ -79,19 +81,22 @@ class ObstacleFinder:
         if problem != self._view:
             self._view, self._view_since = problem, frame.seconds
         self._board = board
+        if grid:
+            self._misses = MISSES_IN_A_ROW
 
     def _is_too_far(self, frame: Frame) -> bool:
-        """With nothing found, it looks closely where the table last changed, or was too far."""
+        """With nothing found, it looks closely where the table last changed."""
         before, self._thumbnail = self._thumbnail, (now := Thumbnail(frame.picture))
-        if before and before.shape == now.shape and self._view is not Problem.FAR:
-            changed = cv2.findNonZero(now.changed_from(before))
-            if changed is None:
-                return False
-            column, row = np.median(np.reshape(changed, (-1, 2)), axis=0) / now.scale
-            self._looked_at = column, row
         height, width = frame.picture.shape[:2]
-        column, row = self._looked_at or (width / 2, height / 2)
-        return aiming.has_tiny_tiles(frame.picture, (min(column, width - 1), min(row, height - 1)))
+        column, row = width / 2, height / 2
+        if before and before.shape == now.shape:
+            if (changed := cv2.findNonZero(now.changed_from(before))) is None:
+                return self._misses < MISSES_IN_A_ROW
+            column, row = np.median(np.reshape(changed, (-1, 2)), axis=0) / now.scale
+        self._misses = (
+            0 if aiming.has_tiny_tiles(frame.picture, (column, row)) else self._misses + 1
+        )
+        return self._misses < MISSES_IN_A_ROW
 
     def count_laid(self, tiles_laid: int, board: Board, seeking: bool) -> None:
         """Before `examine`. Dealing by the handful, and laying out a map, are not play."""

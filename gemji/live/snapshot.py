@@ -96,7 +96,7 @@ class Snapshot:
     @property
     def needed_cells(self) -> list[Cell]:
         """Those of `grid` in which something of the game lies, or may be put next."""
-        if self.view is None or self.placement is None or self.view.result or self.seeks_a_game:
+        if self.view is None or self.placement is None or self.view.result:
             return []
         squares = self.view.squares
         taken = {cell for cell, square in squares.items() if square.things}

@@ -7,7 +7,9 @@ import pytest
 from calibration.grid import Grid
 from gemji.cameras import Stall
 from gemji.config.settings import Speech
-from gemji.controls.requests import Action
+from gemji.controls.buttons import Press
+from gemji.controls.presses import PRESSES
+from gemji.controls.requests import Action, parse_request
 from gemji.history.log_format import saved_games
 from gemji.history.log_writer import LogWriter
 from gemji.history.recorder import Recorder, logged_grid
@@ -15,17 +17,17 @@ from gemji.live.announcer import Announcer
 from gemji.live.loop import Loop
 from referee.commands import Correct, Pause, Repeat, Undo
 from referee.following import Choices, Follower
-from tests.scripted import GRID, PICTURE, ScriptedEyes
+from tests.scripted import GAME, GRID, NORTH, PICTURE, ScriptedEyes
 from vision.frames import Frame
 
 
 class Table:
     """A loop, with all that it says and all that was on disk as it said it."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, choices=None):
         self.folder, self.watcher, self.tenths = folder, ScriptedEyes(), 0
         self.moments, self.on_disk = [], []
-        self.follower, self.log_writer = Follower(Choices("roots")), LogWriter(folder)
+        self.follower, self.log_writer = Follower(choices or Choices("roots")), LogWriter(folder)
         announcer = Announcer([self._hear], Speech.BRIEF)
         self.loop = Loop(
             lambda *_: self.watcher, self.follower, Recorder(self.log_writer, 10**6), announcer
@@ -194,3 +196,38 @@ def test_the_loop_rests_only_while_nothing_happens(tmp_path):
     table.watcher.busy = False
     table.until(2.6)
     assert not table.loop.resting
+
+
+def test_one_press_of_undo_says_that_the_winner_still_has_tiles(table):
+    table.until(17)
+    assert table.loop.snapshot().view.result.winner == 1
+    table.obey(PRESSES[Press.UNDO])
+    assert table.loop.snapshot().view.result is None
+    assert table.events("move")[-1]["move"] == "d3 ES"
+    assert table.follower.history.moves[-1].move == "d3 ES"
+
+
+@pytest.mark.parametrize(
+    ("request_", "reply"),
+    [
+        (PRESSES[Press.DRAW], "yes"),
+        (PRESSES[Press.UNDO], "no"),
+        (parse_request("y"), "yes"),
+        (parse_request("x"), "no"),
+    ],
+)
+def test_a_button_or_a_key_answers_a_question(table, request_, reply):
+    table.watcher.script = [*GAME[:1], *GAME[3:6], (NORTH, "c1 NE")]
+    table.until(8)
+    assert table.loop.snapshot().question
+    table.obey(request_)
+    assert table.loop.snapshot().question is None
+    assert table.events("command")[-1]["reply"] == reply
+
+
+def test_a_game_that_is_chosen_at_the_table_holds_for_one_game(tmp_path):
+    table = Table(tmp_path, Choices())
+    table.obey(parse_request("new roots"))
+    assert table.follower.expected == ("roots",)
+    table.until(17)
+    assert len(table.follower.expected) > 1

@@ -18,6 +18,7 @@ from gemji.wording.catalogue import all_phrases
 from referee.commands import Correct, Name, NewGame, Pause, Undo
 from referee.following import Choices, Follower
 from referee.pieces import Board, Cell, Colour, Extent, Sides, Standing, Tile
+from tests.printed_kits import cut_tiles, lay, photograph
 from tests.scripted import GAME, GRID, PICTURE, ScriptedEyes
 from vision.aiming import Problem
 from vision.frames import Frame
@@ -223,3 +224,13 @@ def test_names_solo_play_and_settings_show_before_a_game(room):
     snapshot = room.loop.snapshot()
     assert (snapshot.names, snapshot.choices.foul_wait) == (("Ann", "Bo"), 5)
     assert (snapshot.solo.player, snapshot.solo.level) == (2, "medium")
+
+
+def test_tiles_too_small_to_be_found_are_told_of_until_a_board_is(room):
+    room.watcher.grid = None
+    tiles = {Cell(column, 2): cut_tiles()[9 * column + 5][1] for column in range(4)}
+    far, _ = photograph(*lay(tiles, on_grid=False), zoom=0.18)
+    room.watcher.boards.append(Board())
+    assert room.wait(10, lambda _: far) == ["Too far. Bring the camera closer to the board."]
+    room.watcher.grid = GRID
+    assert room.show(block((0, 0), 2, 2)) == ["That is better."]
