@@ -114,6 +114,10 @@ def _next_step(now: Now) -> Iterator[Note]:
     elif snapshot.next_step is NextStep.SET_UP:
         yield _set_up(now)
     elif view and snapshot.next_step is NextStep.MOVE:
+        if now.game and now.game.position.deadlocked:
+            yield Note(
+                Kind.QUESTION, "Nobody can move", buttons=(Button("End as a tie", "accept"),)
+            )
         yield _turn(snapshot, view)
 
 

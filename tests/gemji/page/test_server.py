@@ -264,6 +264,16 @@ def test_a_question_stands_with_its_answers_and_the_players_name(box):
     assert [button["body"] for button in note["buttons"]] == [{"reply": "yes"}, {"reply": "no"}]
 
 
+def test_a_game_in_which_nobody_can_move_is_offered_an_end_until_it_ends(box, monkeypatch):
+    box.play(1.9)
+    monkeypatch.setattr(type(box.table.now.game.position), "deadlocked", True)
+    box.local.post("/order", json={"typed": "repeat"})
+    (button,) = state_json(box.table.now)["standing"]["main"]["buttons"]
+    assert button["label"] == "End as a tie"
+    assert box.local.post("/order", json={"typed": button["typed"]}).is_success
+    assert state_json(box.table.now)["standing"]["main"]["kicker"] == "Game over"
+
+
 def test_once_the_table_is_cleared_the_next_step_is_the_first(box):
     laid = dict.fromkeys(deed[:2] for _, deed in GAME)
     box.eyes.script = [*GAME, *((SOUTH, f"{cell} lifted") for cell in laid)]
