@@ -92,8 +92,6 @@ def _foul(snapshot: Snapshot, foul: Fouled) -> Note:
     if Reply.MISREAD not in snapshot.replies and is_on_board:
         # The referee has no second guess, so the player says what lies there.
         answers += (Button(REPLY_LABELS[Reply.MISREAD], corrects=cell_name(at_fault[0])),)
-    if Reply.LEGAL not in snapshot.replies:
-        answers += (Button(REPLY_LABELS[Reply.LEGAL], "accept"),)
     caption, sentence = _in_words(snapshot, foul)
     return Note(Kind.FOUL, caption, sentence, answers, "Foul")
 

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from gemji.commands.demo import SAMPLES
@@ -43,7 +42,7 @@ def test_a_foul_stands_through_all_that_is_said_and_a_misreading_is_corrected(ph
         page.locator("#moves").scroll_into_view_if_needed()
         table.lay(2, "c4 S", read_as="E")
         reason = page.get_by_text(re.compile("Ben, .* meets a stroke"))
-        phone.sees_whole(reason, phone.button("It is legal"), phone.button("You misread it"))
+        phone.sees_whole(reason, phone.standing.get_by_role("button").last)
         phone.cell("c5").scroll_into_view_if_needed()
         phone.check("foul")
         phone.press("Hint")
@@ -71,17 +70,42 @@ def test_a_foul_stands_through_all_that_is_said_and_a_misreading_is_corrected(ph
         assert len(logged("illegal")) == 1
 
 
-@pytest.mark.parametrize(
-    ("answer", "then"),
-    [("It is legal", "Player 1 to play"), ("I took it back", "Player 2 to play")],
-)
-def test_a_foul_is_answered_with_one_tap(phone, tmp_path, answer, then):
+def test_each_answer_to_a_foul_is_one_tap(phone, tmp_path):
     with room(tmp_path, game="roots") as table:
         table.lay(1, "c3 NS")
         table.lay(2, "c4 E")
         phone.open(table.url)
-        phone.press(answer)
-        expect(phone.headline).to_have_text(then)
+        phone.press("I took it back")
+        expect(phone.headline).to_have_text("Player 2 to play")
+        table.lay(2, "c4")
+        table.lay(2, "c2 N", read_as="NS")
+        phone.press("You misread it")
+        expect(phone.headline).to_have_text("Player 1 to play")
+        table.lay(1, "b3 EW")
+        phone.press("It is legal")
+        expect(phone.headline).to_have_text("Player 2 to play")
+        assert [move[:2] for move in moves()] == ["c3", "c2", "b3"]
+        assert [event.get("forced", False) for event in logged("move")] == [False, False, True]
+
+
+def test_a_question_and_a_counted_win_are_answered(phone, tmp_path):
+    with room(tmp_path, game="roots") as table:
+        table.table.seats = (175, 190)
+        for player, move in ((1, "c3 NS"), (2, "c4 S"), (1, "b3 W")):
+            table.lay(player, move)
+        phone.open(table.url)
+        phone.press("More", "Say the rules")
+        expect(phone.page.locator("#said")).to_contain_text("Take turns")
+        expect(phone.headline).to_have_text("Did Player 1 draw a tile?")
+        phone.check("question")
+        phone.press("Yes")
+        expect(phone.headline).to_have_text("Player 1 to play")
+
+        phone.page.request.post(f"{table.url}/correct", data={"name": "hand 1", "value": "1"})
+        table.lay(1, "c2 NE")
+        expect(phone.headline).to_have_text("Player 1 wins!")
+        phone.press("I still have tiles")
+        expect(phone.headline).to_have_text("Player 2 to play")
 
 
 def test_a_result_a_lost_camera_and_a_rematch(phone, new_phone, tmp_path):
