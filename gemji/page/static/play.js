@@ -49,9 +49,8 @@ function GameBoard({ state: { view, names, cells, entries, lesson } }) {
       onPick=${({ name }) => pickCell(name)} />`;
 }
 
-function Controls({ state: { view, names, buttons, passing, lesson } }) {
+function Controls({ state: { view, names, buttons, passing } }) {
   const piece = picked.use();
-  if (lesson?.under_way) return null;
   if (piece) return html`<${PickedPiece} cell=${piece} />`;
   return html`
     <p id="said" class="said" role="status" tabindex=${passing ? 0 : null}>${passing}</p>
@@ -69,6 +68,7 @@ const Moves = ({ state: { entries, names } }) => html`
 export function Play() {
   const state = table.use();
   useEffect(() => picked.set(null), [state?.stage]);
+  const isLesson = state?.lesson?.under_way;
   return html`
     <div class="play">
       <${Standing} />
@@ -78,9 +78,9 @@ export function Play() {
           <div class="below">
             <div class="at-table">
               <div id="board" class="on-table"><${GameBoard} state=${state} /></div>
-              <div class="controls"><${Controls} state=${state} /></div>
+              ${!isLesson && html`<div class="controls"><${Controls} state=${state} /></div>`}
             </div>
-            ${state.entries.length > 0 && html`<${Moves} state=${state} />`}
+            ${!isLesson && state.entries.length > 0 && html`<${Moves} state=${state} />`}
           </div>`
       }
     </div>`;

@@ -3,6 +3,8 @@ from contextlib import ExitStack
 
 import pytest
 
+pytest.register_assert_rewrite("tests.gemji.page.screens.phone")
+
 
 @pytest.fixture(scope="package")
 def browser():

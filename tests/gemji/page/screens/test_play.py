@@ -1,15 +1,17 @@
 """The game in hand, on a phone."""
 
 import re
+import threading
 
 from playwright.sync_api import expect
 
 from gemji.commands.demo import SAMPLES
+from gemji.config import paths
 from gemji.live.watchers import plain_watcher
 from referee.notation import cell_name
 from tests.gemji.page.room import logged, room
-from tests.gemji.page.screens.phone import ON_ITS_SIDE, PATIENCE_MS, UPRIGHT
-from tests.served import MAZE, free_port, save_record, served
+from tests.gemji.page.screens.phone import ON_ITS_SIDE, UPRIGHT
+from tests.served import MAZE, PATIENCE_SECONDS, free_port, save_record, served
 from tests.solo import Person
 
 AWKWARD_NAME = "</script><img src=x>"
@@ -22,6 +24,18 @@ def moves():
 def middle(target):
     box = target.bounding_box()
     return complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def wind_to_the_foul(reel):
+    fouled = threading.Event()
+
+    def going():
+        if any(b'"illegal"' in log.read_bytes() for log in paths.games_folder().glob("*.jsonl")):
+            fouled.set()
+        return not fouled.is_set()
+
+    reel.going = going
+    assert fouled.wait(4 * PATIENCE_SECONDS)
 
 
 def test_a_foul_stands_through_all_that_is_said_and_a_misreading_is_corrected(phone, tmp_path):
@@ -73,16 +87,15 @@ def test_a_foul_stands_through_all_that_is_said_and_a_misreading_is_corrected(ph
 def test_each_answer_to_a_foul_is_one_tap(phone, tmp_path):
     with room(tmp_path, game="roots") as table:
         table.lay(1, "c3 NS")
-        table.lay(2, "c4 E")
-        phone.open(table.url)
-        phone.press("I took it back")
-        expect(phone.headline).to_have_text("Player 2 to play")
-        table.lay(2, "c4")
         table.lay(2, "c2 N", read_as="NS")
+        phone.open(table.url)
         phone.press("You misread it")
         expect(phone.headline).to_have_text("Player 1 to play")
         table.lay(1, "b3 EW")
         phone.press("It is legal")
+        expect(phone.headline).to_have_text("Player 2 to play")
+        table.lay(2, "c4 E")
+        phone.press("I took it back")
         expect(phone.headline).to_have_text("Player 2 to play")
         assert [move[:2] for move in moves()] == ["c3", "c2", "b3"]
         assert [event.get("forced", False) for event in logged("move")] == [False, False, True]
@@ -237,9 +250,8 @@ def test_gemmea_zooms_is_told_in_words_and_has_its_carts_moved(phone, tmp_path):
 def test_a_filmed_foul_is_pictured_spoken_and_turned_to_the_seat(phone):
     page = phone.page
     with served(SAMPLES / "roots.mp4", plain_watcher, game="roots") as reel:
-        reel.going = lambda: not logged("illegal")
+        wind_to_the_foul(reel)
         phone.open(reel.url)
-        expect(page.locator(".verdict.foul")).to_be_visible(timeout=4 * PATIENCE_MS)
         at_fault = phone.cell(logged("illegal")[0]["move"][:2])
         expect(at_fault).to_have_accessible_name(re.compile("foul"))
         photo, board = page.get_by_role("img", name="The foul"), page.locator("#board svg")
