@@ -115,7 +115,14 @@ class Seats:
         unseated = NEW_SEAT + SHARED_SEAT * max(1 - nearest, 0.0)
         odd = min(nearest, NO_SEAT)
         costs = {p: odd + min(miss - nearest, OTHER_SEAT) for p, miss in misses.items()}
-        return {player: costs.get(player, unseated) for player in range(1, len(self.arms) + 1)}
+        if len(self.arms) > 2 and sum(miss < 1 for miss in misses.values()) > 1:
+            # One who was counted twice is likelier than two on one chair.
+            costs = {player: cost + NEW_SEAT for player, cost in costs.items()}
+        for player in range(1, len(self.arms) + 1):
+            # A new seat shows a further player only when it can be nobody else's.
+            overtakes = player > 2 and not all(self.arms[: player - 1])
+            costs.setdefault(player, unseated + SHARED_SEAT * overtakes)
+        return costs
 
     def owner(self, bearing: float | None) -> int | None:
         """Whose arm it clearly was."""

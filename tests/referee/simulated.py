@@ -22,6 +22,7 @@ class Noise:
 
     doubts: float = 0.0
     cover: float = 0.0
+    """A hand stays over some cells, often those of the move, until a second look."""
     miscount: float = 0.0
     spill: float = 0.0
     """A neighbour of a changed cell also looks changed."""
@@ -45,18 +46,20 @@ class Table:
         self.grid, self.placement, self.north = grid, placement or Placement(), north
         self.seats = SEATS[self.choices.players]
         self.random, self.noise = Random(seed), Noise()
-        self.time, self.layout, self.log = 0.0, 0, []
-        self.shown = dict(self.piles)
+        self.time, self.layout, self.log, self.covers = 0.0, 0, [], 0
+        self.shown, self.sway = dict(self.piles), 15
 
     def arm(self, player, touched):
         """From the player's seat, over the touched cells and on to the edge."""
         seat = self.seats[player - 1]
         _, step = list(Cell(0, 0).neighbours())[round(seat / 90) % 4]
         over = {c.shifted(step[0] * n, step[1] * n) for c in touched for n in range(7)}
-        bearing = seat + self.north + 90 * self.placement.turns + self.random.uniform(-15, 15)
+        bearing = (
+            seat + self.north + 90 * self.placement.turns + self.random.uniform(-1, 1) * self.sway
+        )
         return Arm(bearing % 360, frozenset(map(self.placement.to_camera, over)))
 
-    def board(self, arms=(), covered=frozenset(), doubts=None, misread=None, changed=None):
+    def board(self, arms=(), covered=(), doubts=None, misread=None, changed=None, also_changed=()):
         covered = frozenset(covered)
         tops = {cell: pile[-1] for cell, pile in self.piles.items() if pile} | (misread or {})
         if changed is None:
@@ -65,6 +68,7 @@ class Table:
             changed |= {
                 o for c in sorted(changed) for o in around(c) if self._has(self.noise.spill)
             }
+        changed = {*changed, *also_changed}
         for cell in changed:
             self.shown[cell] = self.piles.get(cell)
         doubts = self._doubts(tops) | (doubts or {})
@@ -130,12 +134,13 @@ class Table:
         self.piles = dict(actions[-1].piles)
         reaches = [self.arm(a.player, [c for c in (a.source, a.target) if c]) for a in actions]
         touched = {cell for action in actions for cell in (action.source, action.target) if cell}
-        if self._has(self.noise.cover):
-            # A hand that was already resting there before the move.
-            far = set(self.piles) - touched - {o for cell in touched for o in around(cell)}
-            bare = sorted(c for c in far if not isinstance(self.piles[c][-1], Standing))
-            faults["covered"] = bare[:2] if actions[-1].kind == "restore" else ()
-        return self.look(arms=reaches if arms else [], **faults)
+        if not self._has(self.noise.cover):
+            return self.look(arms=reaches if arms else [], **faults)
+        under = self.random.choice([*sorted(touched), *sorted(self.piles)[:1]])
+        hand = {under, *self.random.sample(sorted(around(under)), 3)}
+        self.covers += 1
+        told = self.look(arms=reaches if arms else [], covered=hand, **faults)
+        return told + self.look(**faults)
 
     def command(self, command):
         return self.record(self.follower.command(command, self.time)) + self.wait(1.5)

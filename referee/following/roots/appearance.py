@@ -9,7 +9,6 @@ from typing import cast
 from referee.following.findings import Revised
 from referee.following.observation import SURE, grouped
 from referee.following.tracking.appearance import (
-    MISSED,
     MISTAKEN,
     PHANTOM,
     Appearance,
@@ -26,6 +25,7 @@ from referee.verdicts import Corrected, Learnt, Notice, Question
 
 DRAW = 2.0
 MISSED_BLANK = 3.0  # it has no strokes to show on a table of its own colour
+MISSED_STROKES = 4.8
 _BITS = {face: face.value for face in FACES}
 _SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
 """The step to each neighbour, the bit of the side that faces it, and the bit of its own side."""
@@ -115,7 +115,7 @@ class RootsAppearance(Appearance[Roots]):
 
     def misreading(self, cell: Cell, table: Table, read: Table) -> float:
         if cell not in read:
-            return MISSED if table.get(cell) else MISSED_BLANK
+            return MISSED_STROKES if table.get(cell) else MISSED_BLANK
         return MISTAKEN if _one_stroke_apart(table.get(cell), read[cell]) else PHANTOM
 
     def excuse(self, offence: Offence) -> Revised | None:

@@ -14,7 +14,7 @@ from referee.following.roots.appearance import RootsAppearance
 from referee.following.roots.start import MOST_TILES, faces
 from referee.games.roots.rules import GRID, SIZE, Roots
 from referee.history import GameHistory
-from referee.pieces import Cell, Colour, Tile
+from referee.pieces import Cell, Tile
 from referee.placement import Placement
 from referee.rules import News, Position, Setup
 from referee.verdicts import Corrected, Learnt, Verdict
@@ -55,9 +55,7 @@ class RootsTable(TableReader):
         if position.result:
             # Clearing up takes nothing back.
             return Agrees() if gone else None
-        tops = map(now.top, now.holding(Tile, SURE) - history.loose)
-        black = sum(isinstance(top, Tile) and top.colour == Colour.BLACK for top in tops)
-        return Gone(mistaken=True) if guessed and black > SIZE * SIZE else None
+        return _a_map_after_all(history, sight) if guessed and position.free else None
 
     def adopt(self, position: Position[Any], sight: Observation) -> Mapping[str, str]:
         position = cast(Roots, position)
@@ -78,6 +76,22 @@ class RootsTable(TableReader):
             setup = history.position.setup
             return Learnt(replace(setup, rules=setup.rules | {"extra-jokers"}))
         return None
+
+
+def _a_map_after_all(history: GameHistory, sight: Observation) -> Finding | None:
+    """Two people who lay out a Maze map can begin it with a few legal moves of Roots."""
+    played, seen = cast(Roots, history.position).tiles, start.likeliest_faces(sight.now)
+    tiles = sight.now.holding(Tile, SURE) - history.loose
+    if not start.may_be_a_map(tiles, sight.now):
+        return Gone(mistaken=True) if len(tiles) > SIZE * SIZE + MOST_TILES else None
+    if len(tiles) > SIZE * SIZE:
+        return Gone(mistaken=True)
+    if len(played) >= MOST_TILES or start.fit(tiles, seen):
+        return None
+    new = tiles - played.keys()
+    if len(new) > 1:
+        return Gone(mistaken=True)
+    return Agrees(frozenset(new)) if len(played) < MOST_TILES - 1 else None
 
 
 def _within_reach(position: Roots, cell: Cell) -> bool:

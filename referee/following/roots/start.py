@@ -9,7 +9,7 @@ from dataclasses import replace
 from referee.following.observation import SURE, CellOdds, Observation, beside, grouped, likeliest
 from referee.following.seats import apart
 from referee.games.roots.rules import CENTRE, FIELD, GRID, SIZE, Lay, Roots
-from referee.pieces import Board, Cell, Extent, Odds, Sides, Tile
+from referee.pieces import Board, Cell, Colour, Extent, Odds, Sides, Tile
 from referee.placement import Placement
 from referee.rules import News, Setup
 from referee.verdicts import Corrected, Learnt, Notice, NoticeKind, Started, Verdict
@@ -48,7 +48,10 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     near = group.union(*map(beside, group), grid or ())
     taken = any(now.get(cell) and not now.chance(cell, Tile) for cell in old & near)
     crowded = len(tiles) - len(group) > MOST_LOOSE and not group <= sight.arrivals()
-    if not insist and (crowded or (taken and len(old) > 1) or not _matching(group, tiles)):
+    if not insist and (crowded or (taken and len(old) > 1)):
+        return set()
+    contested = _from_several_seats(group, sight) and not may_be_a_map(group, now)
+    if not (insist or fit(group, tiles, misfits=int(contested))):
         return set()
     return group if _within_five(group) else set()
 
@@ -62,15 +65,25 @@ def _group(cell: Cell, tiles: Mapping[Cell, Sides]) -> set[Cell]:
     return group
 
 
-def _matching(group: set[Cell], tiles: Mapping[Cell, Sides]) -> bool:
-    """One side in ten may be misread."""
+def may_be_a_map(cells: Iterable[Cell], now: CellOdds) -> bool:
+    tops = map(now.top, cells)
+    return all(isinstance(t, Tile) and t.colour == Colour.BLACK and t.strokes for t in tops)
+
+
+def _from_several_seats(group: set[Cell], sight: Observation) -> bool:
+    arms = [arm.bearing for cell in group & sight.arrivals() for arm in sight.arms_over(cell)]
+    return any(apart(one, other) > ANOTHER_SEAT for one in arms for other in arms)
+
+
+def fit(group: set[Cell], tiles: Mapping[Cell, Sides], misfits: int = 0) -> bool:
+    """One joint in ten may be misread, and `misfits` more."""
     sides = [
         (side in tiles[cell]) == (side.turned(2) in tiles[other])
         for cell in group
         for side, other in cell.neighbours()
         if other in group
     ]
-    return 10 * sides.count(False) <= len(sides)
+    return 10 * (sides.count(False) - 2 * misfits) <= len(sides)
 
 
 def _within_five(cells: Iterable[Cell]) -> bool:
@@ -83,9 +96,8 @@ def anchored(setup: Setup, sight: Observation, group: set[Cell]) -> tuple[Setup,
     tiles = likeliest_faces(sight.now)
 
     def laid_when(cell: Cell) -> tuple[int, int, Cell]:
-        arms = [sight.arms.index(arm) for arm in sight.arms_over(cell)]
         opens = bool(tiles[cell]) and len(tiles[cell]) % 2 == 0
-        return -opens, min(arms, default=0), cell
+        return -opens, _laid_when(cell, sight), cell
 
     return setup.with_options(grid="free"), Placement.joining(CENTRE, min(group, key=laid_when))
 
@@ -100,11 +112,23 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     parities = {len(tiles[cell]) % 2 if tiles[cell] else None for cell in group}
     if len(parities) < 2:
         return False
-    if not group <= sight.arrivals():
+    if not (laid := group & sight.arrivals()):
         return len(group) >= LEAST_UNWATCHED
-    arms = [arm.bearing for cell in group for arm in sight.arms_over(cell)]
-    several_seats = any(apart(one, other) > ANOTHER_SEAT for one in arms for other in arms)
-    return several_seats or len(group) >= MOST_TILES
+    several_seats = _from_several_seats(group, sight)
+    if not may_be_a_map(group, sight.now):
+        return several_seats or len(group) >= MOST_TILES
+    if laid != group:
+        return len(group) >= LEAST_UNWATCHED
+    in_order = sorted(group, key=lambda cell: _laid_when(cell, sight))
+    in_turn = all(len(tiles[cell]) % 2 == index % 2 for index, cell in enumerate(in_order))
+    if several_seats:
+        return len(tiles[in_order[0]]) % 2 == 0 or len(group) > 2
+    return in_turn and len(group) >= MOST_TILES
+
+
+def _laid_when(cell: Cell, sight: Observation) -> int:
+    """Which arm first passed over it."""
+    return min(map(sight.arms.index, sight.arms_over(cell)), default=0)
 
 
 def begin(setup: Setup, sight: Observation, insist: bool, guessed: bool) -> list[Verdict] | None:

@@ -15,6 +15,7 @@ from referee.pieces import Arm, Cell
 SPILL = (1, 8)
 """So many of so many cells beside a move look changed too, until the table shows its own share."""
 UNEXPLAINED = 2.0  # the cost of a cell's looking changed, with nothing seen to be done
+USUALLY_CHANGED = 4  # cells, by one move
 FAINT = 3.0  # no piece is missed more cheaply
 BARE: Mapping[Look, float] = {None: 1.0}
 
@@ -109,7 +110,10 @@ class Evidence:
         """What a history gains by explaining why a cell that reads the same looks changed."""
         if cell not in self.changed or cell in self.renewed:
             return 0.0
-        return self.spill if self._beside_moves else UNEXPLAINED
+        if self._beside_moves:
+            return self.spill
+        # The more cells look changed, the likelier it is that a shadow passed.
+        return max(UNEXPLAINED - math.log(max(len(self.changed) / USUALLY_CHANGED, 1)), 0.0)
 
     @property
     def spill(self) -> float:

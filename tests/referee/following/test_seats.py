@@ -1,0 +1,98 @@
+import pytest
+
+from benchmarks.scripts import CALM, roots_script
+from referee.commands import Answer, Name, NewGame, Reply
+from referee.following import Choices
+from referee.rules import News
+from tests.referee.following.test_maze import put, walled
+from tests.referee.following.test_roots import facts, lay, opened
+from tests.referee.simulated import SEATS, Table, assert_logged, brief
+
+
+@pytest.mark.parametrize("players", [3, 4])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_third_and_fourth_player_need_no_flag(players, seed):
+    script, table = roots_script(seed, players, mishaps=CALM), Table(seed=seed)
+    table.seats = SEATS[players]
+    table.look()
+    for action in script.actions:
+        table.act(action)
+    assert_logged(table.log, script.events)
+    assert table.follower.setup.players == players
+    table.restart()
+    assert table.follower.setup.players == players
+
+
+def test_two_who_sit_side_by_side_are_told_apart_by_their_arms():
+    def played():
+        table = Table(Choices("roots"))
+        table.seats, table.sway = (160, 195), 4
+        for player, move in zip((1, 2, 1, 2), ("c3 NS", "c4 S", "c2 NE", "d2 W"), strict=True):
+            lay(table, player, move)
+        return table
+
+    assert lay(played(), 1, "b3 W") == ["parity b3 W"]
+    table = played()
+    assert lay(table, 2, "b3 W") == ["1 draw", "2 b3 W"]
+    assert table.follower.question is None
+
+
+def test_a_move_from_another_seat_is_counted_and_asked_about():
+    table = opened()
+    assert lay(table, 2, "b3 NW") == ["1 b3 NW"]
+    assert (table.follower.question.kind, table.follower.question.player) == ("whose-move", 1)
+    assert brief(table.look(wait=9), ["asked"]) == []
+    assert lay(table, 2, "d4 E") == ["2 d4 E"]
+    assert table.follower.question is None
+
+
+def test_a_wall_laid_out_of_turn_is_taken_back_at_a_no():
+    table = walled()
+    assert put(table, 2, "d4") == ["1 wall d4"]
+    assert brief(table.command(Answer(Reply.NO))) == ["undone wall d4", "match-table"]
+
+
+def test_a_joker_that_a_parent_lays_is_asked_about():
+    table = opened()
+    assert lay(table, 2, "b3") == ["1 draw", "2 b3 joker"]
+    assert table.follower.question == News("drew", 1)
+    table.restart()
+    table.look()
+    assert brief(table.command(Answer(Reply.NO))) == ["undone b3 joker", "1 b3 joker", "answered"]
+    assert facts(table, 1) == {"plays": "odd", "tiles": "5", "joker": "spent"}
+    assert lay(table, 2, "d4 NE") == ["2 d4 NE"]
+
+
+def rematch(table, opener):
+    table.piles = {}
+    table.look(wait=9)
+    lay(table, opener, "a1 NE")
+    return table.follower.names
+
+
+@pytest.mark.parametrize("restart", [False, True])
+@pytest.mark.parametrize(("opener", "names"), [(1, ("Ada", "Bo")), (2, ("Bo", "Ada"))])
+def test_names_stay_with_seats(restart, opener, names):
+    table = opened(names=("Ada", "Bo"))
+    assert table.follower.view().names == ("Ada", "Bo")
+    if restart:
+        table.restart()
+        table.look()
+    assert rematch(table, opener) == names
+    table.restart()
+    assert table.follower.names == names
+    table.look()
+    lay(table, 3 - opener, "a2 S")
+    assert rematch(table, 2) == ("Bo", "Ada")
+
+
+def test_names_that_the_players_give_are_not_rearranged():
+    table = opened(names=("Ada", "Bo"))
+    rematch(table, 2)
+    table.command(Name(("Ada", "Bo")))
+    lay(table, 1, "a2 S")
+    assert table.follower.names == ("Ada", "Bo")
+
+    table.command(NewGame())
+    table.command(Name(("Bo", "Ada")))
+    assert rematch(table, 2) == ("Bo", "Ada")
