@@ -135,8 +135,9 @@ class Observation:
         listed |= {cell: odds for cell, odds in old.listed.items() if cell in kept}
         unseen = kept & old.covered if self.before else kept
         changed = self.changed & kept
+        open_cells = changed | self.covered_lately
         arms = tuple(
-            Arm(arm.bearing, arm.cells & changed) for arm in self.arms if arm.cells & changed
+            Arm(a.bearing, a.cells & open_cells) for a in self.arms if a.cells & open_cells
         )
         this_turn = frozenset() if moved else self.covered_this_turn
         return Observation(

@@ -19,6 +19,7 @@ REMEMBERED = 7  # arms for each player, so that a change of chair is learnt
 SAME_SEAT = 45.0  # degrees between two reaches from one chair
 USUAL_SPREAD, LEAST_SPREAD = 11.0, 5.0  # degrees about a seat, until the table shows its own
 NEXT_SIDE = 70.0  # degrees; an arm reaches in at a slant, so half a right angle is too little
+BETWEEN_SEATS, OFF_ALL_SEATS = 12, 4  # degrees of freedom; a stray arm is seldom a new player
 # Costs are minus the logarithm of a probability.
 NEW_SEAT = 1.0
 SHARED_SEAT = 2.0
@@ -98,22 +99,23 @@ class Seats:
         scatter = USUAL_SPREAD**2 + sum(chair.scatter for chair in usual)
         return max(math.sqrt(scatter / (1 + sum(c.arms - 1 for c in usual))), LEAST_SPREAD)
 
-    def _miss(self, player: int, bearing: float) -> float:
-        """Student's t with four degrees of freedom, since now and then a player leans."""
+    def _miss(self, player: int, bearing: float, freedom: int) -> float:
+        """By Student's t, since now and then a player leans."""
         chairs, costs = self._chairs[player], []
         for chair in chairs:
             spreads = apart(bearing, chair.bearing) / self._spread
             rarity = 2 * math.log(chairs[0].arms / chair.arms)
-            costs.append(2.5 * math.log1p(spreads**2 / (1 + 1 / chair.arms) / 4) + rarity)
+            squared = spreads**2 / (1 + 1 / chair.arms)
+            costs.append((freedom + 1) / 2 * math.log1p(squared / freedom) + rarity)
         return min(costs)
 
     @lru_cache(maxsize=256)  # noqa: B019 - rival histories share their seats, which are small
     def costs(self, bearing: float) -> Mapping[int, float]:
         """Of an arm from there making each player's move."""
-        misses = {player: self._miss(player, bearing) for player in self._chairs}
+        misses = {player: self._miss(player, bearing, BETWEEN_SEATS) for player in self._chairs}
         nearest = min(misses.values(), default=math.inf)
         unseated = NEW_SEAT + SHARED_SEAT * max(1 - nearest, 0.0)
-        odd = min(nearest, NO_SEAT)
+        odd = min([NO_SEAT, *(self._miss(player, bearing, OFF_ALL_SEATS) for player in misses)])
         costs = {p: odd + min(miss - nearest, OTHER_SEAT) for p, miss in misses.items()}
         if len(self.arms) > 2 and sum(miss < 1 for miss in misses.values()) > 1:
             # One who was counted twice is likelier than two on one chair.

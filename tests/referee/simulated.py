@@ -71,7 +71,9 @@ class Table:
         changed = {*changed, *also_changed}
         for cell in changed:
             self.shown[cell] = self.piles.get(cell)
-        doubts = self._doubts(tops) | (doubts or {})
+        doubts = self._doubts({c: top for c, top in tops.items() if c not in changed}, tops) | (
+            doubts or {}
+        )
         for cell, top in tops.items():
             if isinstance(top, Standing) and top.count > 1 and self._has(self.noise.miscount):
                 tops[cell] = Standing(self.random.randint(1, 3))
@@ -96,10 +98,10 @@ class Table:
     def _has(self, chance):
         return self.random.random() < chance
 
-    def _doubts(self, tops):
+    def _doubts(self, lying, tops):
         """A stroke in doubt on tiles that lie as they did; beside a pawn, even likelier wrong."""
         doubts = {}
-        for cell, top in tops.items():
+        for cell, top in lying.items():
             shaded = any(isinstance(tops.get(other), Standing) for other in around(cell))
             if isinstance(top, Tile) and self._has(self.noise.doubts * (4 if shaded else 1)):
                 other = Tile(top.colour, top.strokes ^ FACES[1 << self.random.randrange(4)])

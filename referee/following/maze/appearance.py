@@ -35,6 +35,7 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
+OUTWEIGHS = 3  # times as likely, for a count in doubt to overturn one that was read for sure
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
 PASS = 0.5
@@ -217,7 +218,9 @@ class MazeAppearance(Appearance[Maze]):
         said = self._said
         for cell in filter(INDEX.__contains__, beside(walk.start)):
             seen, known = counts_of(self.sight.now.get(cell)), said.counts[INDEX[cell]]
-            likelier = (n for n in seen if n and seen[n] > max(seen.get(known, 0.0), POSSIBLE))
+            likelier = (
+                n for n in seen if n and seen[n] > max(OUTWEIGHS * seen.get(known, 0.0), POSSIBLE)
+            )
             for count in likelier:
                 if not said.amended(cell.name, str(count)).foul(walk):
                     counts = list(parse_map(said.setup.options["map"]))

@@ -24,6 +24,7 @@ from referee.rules import DISTURBED, Foul, News
 from referee.verdicts import Corrected, Learnt, Notice, Question
 
 DRAW = 2.0
+AS_IF_DRAWN = 1.1  # for a foul that a draw would excuse, so that the arm must clearly tell
 MISSED_BLANK = 3.0  # it has no strokes to show on a table of its own colour
 MISSED_STROKES = 4.8
 _BITS = {face: face.value for face in FACES}
@@ -79,10 +80,9 @@ class RootsAppearance(Appearance[Roots]):
             if cell in position.tiles:
                 yield from self._disturbed(position, cell, face, read)
             elif face is not None and (foul := position.foul(lay := Lay(cell, face))):
-                # If a draw would excuse it, only the arm tells the two apart.
                 excusable = not (position.result or position.play_unchecked(Draw()).foul(lay))
                 offer = Notice(News("offer-extra-jokers")) if foul.rule == "joker-spent" else None
-                yield Offence(str(lay), foul, {cell: bits}, lay, (DRAW - 0.5) * excusable, offer)
+                yield Offence(str(lay), foul, {cell: bits}, lay, AS_IF_DRAWN * excusable, offer)
 
     def _disturbed(
         self, position: Roots, cell: Cell, face: Sides | None, read: Mapping[Cell, Look]

@@ -50,9 +50,12 @@ class RootsTable(TableReader):
     def explain(self, history: GameHistory, sight: Observation, guessed: bool) -> Finding | None:
         position, now = cast(Roots, history.position), sight.now
         gone = [c for c in position.tiles if now.get(c) and now.chance(c, Tile) <= 1 - SURE]
-        if len(gone) > MOST_LIFTED and 2 * len(gone) > len(position.tiles):
+        swept = len(gone) > MOST_LIFTED or len(gone) == len(position.tiles) > 1
+        if swept and 2 * len(gone) > len(position.tiles):
             return Gone()
         if position.result:
+            if len(now.holding(Tile, SURE) - position.tiles.keys() - history.loose) > MOST_TILES:
+                return Gone()
             # Clearing up takes nothing back.
             return Agrees() if gone else None
         return _a_map_after_all(history, sight) if guessed and position.free else None

@@ -15,8 +15,9 @@ from referee.rules import News, Setup
 from referee.verdicts import Corrected, Learnt, Notice, NoticeKind, Started, Verdict
 
 MOST_TILES = 4  # that are told as moves, when they are first seen together
-ANOTHER_SEAT = 22.0  # degrees
+NEXT_CHAIR, NEXT_SIDE = 22.0, 70.0  # degrees
 LEAST_UNWATCHED = 6  # tiles that fit, before some that lie about are taken for a game
+LIKELY = 0.8  # enough for each of several tiles
 MOST_LOOSE = 6  # more tiles than this lying about are a deal or a map, not a game
 LEAST_MATCHING = 0.6  # share of the tiles in view
 
@@ -42,6 +43,8 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     tiles = {c: face for c, face in likeliest_faces(now).items() if grid is None or c in grid}
     old = sight.before.holding(Tile) if sight.before and not insist else set()
     new = now.holding(Tile, SURE) & tiles.keys() - old
+    if len(likely := now.holding(Tile, LIKELY) & tiles.keys() & sight.arrivals()) > 1:
+        new |= likely
     if not new:
         return set()
     group = max((_group(cell, tiles) for cell in sorted(new)), key=len)
@@ -50,7 +53,7 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     crowded = len(tiles) - len(group) > MOST_LOOSE and not group <= sight.arrivals()
     if not insist and (crowded or (taken and len(old) > 1)):
         return set()
-    contested = _from_several_seats(group, sight) and not may_be_a_map(group, now)
+    contested = _between_arms(group, sight) > NEXT_CHAIR and not may_be_a_map(group, now)
     if not (insist or fit(group, tiles, misfits=int(contested))):
         return set()
     return group if _within_five(group) else set()
@@ -70,9 +73,10 @@ def may_be_a_map(cells: Iterable[Cell], now: CellOdds) -> bool:
     return all(isinstance(t, Tile) and t.colour == Colour.BLACK and t.strokes for t in tops)
 
 
-def _from_several_seats(group: set[Cell], sight: Observation) -> bool:
+def _between_arms(group: set[Cell], sight: Observation) -> float:
+    """The widest angle between two that laid these tiles."""
     arms = [arm.bearing for cell in group & sight.arrivals() for arm in sight.arms_over(cell)]
-    return any(apart(one, other) > ANOTHER_SEAT for one in arms for other in arms)
+    return max((apart(one, other) for one in arms for other in arms), default=0.0)
 
 
 def fit(group: set[Cell], tiles: Mapping[Cell, Sides], misfits: int = 0) -> bool:
@@ -114,16 +118,16 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
         return False
     if not (laid := group & sight.arrivals()):
         return len(group) >= LEAST_UNWATCHED
-    several_seats = _from_several_seats(group, sight)
+    angle = _between_arms(group, sight)
     if not may_be_a_map(group, sight.now):
-        return several_seats or len(group) >= MOST_TILES
+        return angle > NEXT_CHAIR or len(group) >= MOST_TILES
     if laid != group:
         return len(group) >= LEAST_UNWATCHED
     in_order = sorted(group, key=lambda cell: _laid_when(cell, sight))
     in_turn = all(len(tiles[cell]) % 2 == index % 2 for index, cell in enumerate(in_order))
-    if several_seats:
-        return len(tiles[in_order[0]]) % 2 == 0 or len(group) > 2
-    return in_turn and len(group) >= MOST_TILES
+    if in_turn:
+        return angle > NEXT_CHAIR or len(group) >= MOST_TILES
+    return angle > NEXT_SIDE and len(group) > 2  # somebody drew
 
 
 def _laid_when(cell: Cell, sight: Observation) -> int:

@@ -182,7 +182,9 @@ class Leaders:
                 return cannot_see(strays)
         if any(turn.shown_on for turn in turns[shown[-1] + 1 :]):
             del turns[shown[-1] + 1 :]
-        cells = [turn.shown_on for turn in turns if turn.shown_on]
+        # Only what has just been done will be looked at again.
+        latest = turns[max(best.old_turns - len(self._said), 0) :]
+        cells = [turn.shown_on for turn in latest if turn.shown_on]
         doubtful = any(c in best.misfits or not self._evidence.is_sure(c) for c in cells)
         contested = any(not h.follows(best.record) for h in self._close_to(best, 2 * DECISIVE))
         wait = HESITATION * (doubtful and contested)
@@ -203,13 +205,15 @@ class Leaders:
             return ()
         return Restored(), Notice(News(NoticeKind.REVISED, cells=called.foul.cells[:1]))
 
-    def _questions(self, best: Hypothesis, turns: Iterable[Turn]) -> Iterator[Asked]:
+    def _questions(self, best: Hypothesis, turns: Sequence[Turn]) -> Iterator[Asked]:
         if self._history.human:
             return
         seats, at = Seats.of(self._history, best.position.setup.players), len(self._said)
+        last = [turn for turn in turns if turn.cells][-1]
+        arm_tells = seats.owner(last.bearing) == last.before.to_move
+        rivals = [h for h in self._close_to(best, DECISIVE) if not (h.offence and arm_tells)]
         for index, turn in enumerate(turns, at + 1):
             player, kind = turn.before.to_move, self._game.unseen_question
-            rivals = self._close_to(best, DECISIVE)
             if turn.inferred and kind and any(not h.follows(best.record[:index]) for h in rivals):
                 yield Asked(News(kind, player))
             elif seats.owner(turn.bearing) not in (None, player):

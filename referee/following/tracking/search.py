@@ -181,7 +181,7 @@ class Search:
         guess = cell in evidence.covered or self._landing(now, attempt.changes) >= FAINT
         if guess and progress.guessed:
             return
-        arm = self._arm(progress, cell, math.inf, seen=marked)
+        arm = self._arm(progress, cell, math.inf, not evidence.renewed.isdisjoint(attempt.changes))
         after = self._after(now, Turn(attempt.move, now.position, False, arm.bearing, cell), cost)
         after.spent += arm.cost
         if automatic := self._automatic(after.position):

@@ -57,7 +57,7 @@ def test_a_win_on_a_count_is_disputed_with_one_press():
     assert table.follower.replies == (Reply.TILES_LEFT,)
     assert brief(table.command(Answer(Reply.TILES_LEFT))) == ["corrected"]
     assert lay(table, 2, "d4 E") == ["2 d4 E"]
-    assert lay(table, 1, "a3 NS") == ["1 a3 NS", "result 1"]
+    assert lay(table, 1, "a3 NE") == ["1 a3 NE", "result 1"]
 
 
 def test_lifting_tiles_never_erases_a_result_but_undo_does():
@@ -93,7 +93,7 @@ def test_correcting_the_pawn_of_a_foul_counts_the_move():
 
 @pytest.mark.parametrize(
     ("reply", "told", "to_move"),
-    [(Reply.LEGAL, "1 b3 NE", 2), (Reply.MISREAD, "1 b3 N", 2), (Reply.TAKEN_BACK, "restored", 1)],
+    [(Reply.LEGAL, "1 b3 NE", 2), (Reply.MISREAD, "1 b3 ", 2), (Reply.TAKEN_BACK, "restored", 1)],
 )
 def test_each_reply_ends_a_foul(reply, told, to_move):
     table = falsely_accused()

@@ -64,7 +64,7 @@ FAULTS = {
 def misread_game(fault, seed):
     """The fault lasts until the piece is next handled."""
     make, suits, misreading = FAULTS[fault]
-    script, random = make(seed, mishaps=CALM), Random(seed)
+    script, random = make(seed, mishaps=replace(CALM, jokers_after=(3,))), Random(seed)
     table = Table(Choices(script.setup.game), script.piles, grid=make is roots_script, seed=seed)
     table.noise = replace(table.noise, spill=0.1)
     table.look()

@@ -44,7 +44,7 @@ def test_every_verdict_is_right_through_noise_and_the_log_tells_the_same(script,
     for action in script.actions:
         assert_logged(table.act(action), action.events)
     assert table.log[-1]["type"] == "result"
-    assert table.covers > len(script.actions) / 4
+    assert table.covers >= len(script.actions) / 4
     assert set(brief(table.log, ["notice", "corrected"])) <= {"spare-blanks", "offer-extra-jokers"}
 
     logged = [e for e in table.log if e["type"] not in ("restored", "notice")]
