@@ -19,6 +19,7 @@ from vision.tiles.board_cells import FEWEST_RULED, SMALLEST_FLOOR
 from vision.tiles.census import MOST_LAID, Census, Changes, Spot, as_marks
 from vision.tiles.detector import find_marks
 from vision.tiles.find_board import BoardCandidate, likeliest, survey_grid, surveys
+from vision.tiles.own_frames import truer_frame
 from vision.tiles.relocate import lying_on
 from vision.tiles.tracker import Tracker
 
@@ -166,7 +167,8 @@ class BoardChoice:
                 continue
             joined = joined_to([Cell(0, 0)], group)
             extent = extent_of(joined, ring=1)
-            board = survey_grid(look.picture, lattice.grid, extent, self._lesson)
+            grid = lattice.grid if len(joined) > 1 else truer_frame(look.picture, spot.frame)
+            board = survey_grid(look.picture, grid, extent, self._lesson)
             if _in_hand(board):
                 continue
             self._unweighed.remove(spot)

@@ -64,6 +64,12 @@ def find_tiles(picture: Picture, grid: Grid, extent: Extent) -> Placed:
     return placed.among(set(extent))
 
 
+def truer_frame(picture: Picture, frame: Grid) -> Grid:
+    """The finder measures a tile best when it is shown upright and at a good size."""
+    tiles = find_tiles(picture, frame, Extent(Cell(-1, -1), 3, 3)).among([Cell(0, 0)])
+    return tiles.frame(0) if tiles.cells else frame
+
+
 def read_alone(
     picture: Picture, frame: Grid, lesson: Lesson | None, sides: tuple[int, ...] = (0,)
 ) -> Sighting | None:
