@@ -1,56 +1,21 @@
-from dataclasses import replace
-
-import cv2
 import numpy as np
 import pytest
 
 from calibration.grid import Grid
-from models.synthetic.film import Shoot
+from models.synthetic import cutouts
+from models.synthetic.film import Stop
+from models.synthetic.heads import random_head
 from models.synthetic.tables import terrazzo
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.rooms import clear_room
-from vision.frames import Frame
-from vision.watcher import Watcher
+from tests.watched import Table
 
-RATE = 10
 TILES = {
     Cell(2, 2): [Tile(Colour.BLACK, Sides.N | Sides.E)],
     Cell(3, 2): [Tile(Colour.WHITE, Sides.W)],
     Cell(2, 1): [Tile(Colour.WHITE, Sides.E | Sides.W)],
 }
 MORE = TILES | {Cell(1, 2): [Tile(Colour.BLACK, Sides.S)]}
-
-
-def confetti(rng, shape, _pitch):
-    return cv2.resize(rng.uniform(20, 235, (60, 60, 3)).astype(np.uint8), shape[::-1])
-
-
-class Table:
-    def __init__(self, stacks, printed=None, loose=None, **options):
-        rng, self.room = clear_room((5, 5), printed=printed)
-        self.shoot = Shoot(rng, self.room.stage, self.room.sensor, RATE)
-        self.south, self.north = self.shoot.seat((0, -1)), self.shoot.seat((0, 1))
-        self.watcher = Watcher(**options)
-        self.shoot.lay(stacks)
-        if loose:
-            self.shoot.drop_loose(loose)
-        self.first = self.after()
-
-    def spread_cloth(self, seed, pattern=confetti):
-        """A busy one, under everything; the clock runs on."""
-        stage, frames, rng = self.room.stage, self.shoot.frames, np.random.default_rng(seed)
-        top = pattern(rng, stage.view.shape, stage.view.pitch)
-        self.shoot = Shoot(rng, replace(stage, top=top), self.room.sensor, RATE)
-        self.shoot.frames = frames
-
-    def boards(self, pictures):
-        seen = (self.watcher.see(Frame(picture, self.shoot.seconds)) for picture in pictures)
-        return [board for board in seen if board]
-
-    def after(self, happening=(), seconds=2):
-        for board in self.boards(happening) + self.boards(self.shoot.wait(seconds)):
-            self.latest = board
-        return self.latest
 
 
 @pytest.mark.parametrize("printed", [None, True])
@@ -166,3 +131,12 @@ def test_a_first_tile_shows_on_a_flecked_table_after_the_last_board_was_lost(see
     first = {Cell(1, 3): MORE[Cell(1, 2)]}
     board = table.after(table.shoot.reach(table.south, [Cell(1, 3)], first))
     assert (len(board.pieces), board.layout) == (1, 1)
+
+
+@pytest.mark.parametrize("printed", [None, True])
+@pytest.mark.parametrize("seed", range(2))
+def test_a_head_that_leans_over_the_board_lifts_no_tile(printed, seed):
+    table, head = Table(MORE, printed), cutouts.head(random_head(np.random.default_rng(seed)))
+    boards = table.boards(table.shoot.visit(table.south, [Stop((2, 2.5), 3)], head))
+    assert all(table.first.pieces.keys() <= b.pieces.keys() | b.unknown for b in boards)
+    assert (table.after().pieces, table.latest.layout) == (table.first.pieces, 0)

@@ -1,0 +1,39 @@
+import cv2
+import numpy as np
+import pytest
+
+from models.synthetic import effects
+from referee.pieces import Cell, Colour, Sides, Tile
+from tests.watched import Table
+
+TILES = {
+    Cell(2, 2): [Tile(Colour.BLACK, Sides.N | Sides.E)],
+    Cell(3, 2): [Tile(Colour.WHITE, Sides.W)],
+}
+MORE = TILES | {Cell(2, 1): [Tile(Colour.WHITE, Sides.E | Sides.W)]}
+
+
+def test_a_trembling_camera_is_a_still_table():
+    table = Table(TILES, printed=True)
+    table.shoot.effects.append(effects.tremble(np.random.default_rng(0)))
+    assert table.boards(table.shoot.wait(3)) == [] and not table.watcher.busy
+
+
+@pytest.mark.parametrize("effect", [effects.sway, effects.tremble])
+def test_a_move_is_seen_at_once_and_by_itself_while_the_camera_sways(effect):
+    table = Table(TILES, printed=True)
+    table.shoot.effects.append(effect(np.random.default_rng(1)))
+    during = table.boards(table.shoot.reach(table.south, [Cell(2, 1)], MORE))
+    board, *_ = during + table.boards(table.shoot.wait(0.5))
+    [new] = board.pieces.keys() - table.first.pieces.keys()
+    assert len(board.arms) == 1 and new in board.changed and len(board.changed) < 6
+
+
+def test_the_grid_is_given_where_the_camera_now_sees_it():
+    table = Table(TILES, printed=True)
+    before, shift = table.watcher.grid.to_picture((0, 0)), np.array([[1.0, 0, 6], [0, 1, -4]])
+    table.shoot.effects.append(
+        lambda picture, *_: cv2.warpAffine(picture, shift, picture.shape[1::-1], None, 1, 1)
+    )
+    table.after(seconds=1)
+    assert table.watcher.grid.to_picture((0, 0)) - before == pytest.approx((6, -4), abs=0.5)

@@ -1,0 +1,94 @@
+from itertools import product
+
+import pytest
+
+from referee.pieces import Cell, Colour, Sides, Tile
+from tests.watched import Table
+
+MOVES = [
+    (Cell(2, 2), Tile(Colour.BLACK, Sides.N | Sides.E)),
+    (Cell(3, 2), Tile(Colour.WHITE, Sides.W)),
+    (Cell(3, 3), Tile(Colour.BLACK, Sides.E | Sides.W)),
+    (Cell(4, 3), Tile(Colour.WHITE, Sides.W | Sides.N | Sides.E)),
+    (Cell(5, 3), Tile(Colour.BLACK, Sides.W | Sides.S)),
+]
+STOCK = list(product((-5, -4, -3), range(5)))
+HANDS = [(column, row) for row in (-1.6, 5.6) for column in range(-1, 5)]
+
+
+def played(count):
+    return {cell: [tile] for cell, tile in MOVES[:count]}
+
+
+def play(table, moves):
+    for move in moves:
+        board = table.play((table.north, table.south)[move % 2], played(move))
+    return board
+
+
+def faces(board):
+    return sorted((tile.colour, len(tile.strokes)) for tile in board.pieces.values())
+
+
+def faces_after(count):
+    return sorted((tile.colour, len(tile.strokes)) for _, tile in MOVES[:count])
+
+
+@pytest.mark.parametrize("spares", [STOCK, HANDS, STOCK + HANDS], ids=["stock", "hands", "both"])
+def test_the_first_tile_is_the_board_whatever_else_lies_there(spares):
+    board = play(Table({}, spares=spares, wide=True), [1])
+    assert faces(board) == faces_after(1) and len(board.arms) == 1
+
+
+def test_hands_in_rows_are_no_board():
+    assert Table({}, spares=HANDS, wide=True).first.pieces == {}
+
+
+def test_a_tile_drawn_into_a_hand_does_not_take_the_game_away():
+    table = Table({}, spares=HANDS, wide=True)
+    before = play(table, [1])
+    after = table.put_aside(table.north, (5, 5.6))
+    assert (after.pieces, after.layout) == (before.pieces, before.layout)
+
+
+def test_a_wrong_choice_mends_itself_at_the_next_move_with_the_arms_of_both():
+    table = Table({}, wide=True)
+    play(table, [1])
+    astray = table.put_aside(table.north, (8.5, 4.4))
+    board = play(table, [2])
+    assert faces(board) == faces_after(2) and board.layout > astray.layout
+    first, second = (arm.bearing for arm in board.arms)
+    assert board.changed >= board.pieces.keys() and 120 < (first - second) % 360 < 240
+
+
+def test_a_hand_that_is_dealt_tile_by_tile_gives_way_to_the_first_move():
+    table = Table({}, wide=True)
+    for column in range(4):
+        table.put_aside(table.south, (column + 6, -1.4))
+    assert faces(play(table, [1])) == faces_after(1)
+
+
+def test_a_game_under_way_outweighs_tiles_put_aside_until_told_to_look_afresh():
+    table = Table({}, wide=True)
+    game = play(table, [1, 2, 3])
+    table.put_aside(table.north, (-4, 2))
+    board = table.put_aside(table.south, (-4, 1))
+    assert (board.pieces, board.layout) == (game.pieces, game.layout)
+    table.watcher.look_afresh()
+    assert table.after().pieces == game.pieces
+    assert len(table.put_aside(table.north, (-5, 1)).pieces) == 3
+
+
+def test_a_game_that_grows_up_to_the_stock_does_not_take_it_in():
+    table = Table({}, spares=list(product((6, 7, 8), (4, 5))), wide=True)
+    play(table, range(1, 6))
+    board = table.after(table.shoot.reach(table.north, [Cell(5, 3)]))
+    assert faces(board) == faces_after(5)
+
+
+def test_after_a_knock_the_board_is_found_again_among_the_spares():
+    table = Table({}, spares=STOCK + HANDS, wide=True)
+    before = play(table, [1, 2])
+    table.shoot.knock_camera(0.8)
+    after = table.after()
+    assert (after.pieces, after.layout) == (before.pieces, before.layout)

@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from referee.pieces import Cell, Colour, Sides, Tile
+from tests.watched import Table
+
+ROW = {
+    Cell(0, 2): [Tile(Colour.BLACK, Sides.N | Sides.E)],
+    Cell(1, 2): [Tile(Colour.WHITE, Sides.W)],
+    Cell(2, 2): [Tile(Colour.BLACK, Sides.S | Sides.E)],
+    Cell(3, 2): [Tile(Colour.WHITE, Sides.W | Sides.N | Sides.E)],
+    Cell(3, 3): [Tile(Colour.BLACK, Sides.S)],
+}
+
+
+def play_all(table):
+    for count in range(1, len(ROW) + 1):
+        board = table.play((table.north, table.south)[count % 2], dict(list(ROW.items())[:count]))
+    return board
+
+
+def is_the_row(board):
+    """Under any names for the cells."""
+    for turns in range(4):
+        turned = {cell.turned(turns): tile.turned(turns) for cell, tile in board.pieces.items()}
+        column, row = min(turned)
+        if {cell.shifted(-column, 2 - row): [tile] for cell, tile in turned.items()} == ROW:
+            return True
+    return False
+
+
+@pytest.mark.parametrize("width", [0.6, 0.75])
+def test_small_tiles_may_lie_anyhow_in_their_cells(width):
+    table, rng = Table({}, printed=True, width=width), np.random.default_rng(0)
+    table.shoot.carelessly = lambda slab: replace(
+        slab,
+        at=tuple(slab.at + rng.uniform(-1, 1, 2) * (1 - width) / 3),
+        angle=np.radians(rng.choice([-18, 18])),
+    )
+    board = play_all(table)
+    assert is_the_row(board) and board.grid == table.first.grid
+
+
+@pytest.mark.parametrize("width", [0.7, 0.8])
+def test_tiles_that_snap_together_leave_a_grid_that_is_too_large(width):
+    table = Table({}, printed=True, width=width)
+    table.shoot.pose[:2] = [[width * 1.02, 0, 0], [0, width * 1.02, 2 * (1 - width * 1.02)]]
+    board = play_all(table)
+    assert is_the_row(board) and (board.grid, board.layout) == (None, 0)
+
+
+def test_a_crooked_first_tile_does_not_skew_the_rest():
+    table, angles = Table({}), iter([np.radians(18)])
+    table.shoot.carelessly = lambda slab: replace(slab, angle=next(angles, 0))
+    assert is_the_row(play_all(table))
