@@ -76,7 +76,7 @@ class MotionGate:
         self._frame = frame
         self._previous, self.latest = self.latest, self.steadier.thumbnail(frame.picture, now)
         moving = self.latest.moved_from(self._previous)
-        if self._due is None and now - self._checked_at > IDLE_SECONDS:
+        if self._due is None and now - self._checked_at > self._idle_seconds:
             moving = self._crept(now)
         if moving is not None and cv2.countNonZero(moving) >= STIR_PIXELS:
             self._follow(moving, now)
@@ -130,6 +130,11 @@ class MotionGate:
         self._second_looks -= 1
         self._due = now + SECOND_LOOK_SECONDS if in_doubt and self._second_looks >= 0 else None
 
+    @property
+    def _idle_seconds(self) -> float:
+        """Movement aside will bring a look when it ends, but it may never end."""
+        return IDLE_SECONDS if self._stirred_aside_at is None else RESTLESS_SECONDS
+
     def _crept(self, now: float) -> Mask | None:
         self._checked_at, moving = now, self.latest.moved_from(self._settled)
         # A hand that has come to rest beside the board must become part of the picture.
@@ -142,6 +147,8 @@ class MotionGate:
         self._stirred |= moving
         self.reaches.follow(self.latest.intruding_on(self._settled), moving, now)
         if self._zone and cv2.countNonZero(moving & self._zone.reach) < STIR_PIXELS:
+            if self._stirred_aside_at is None:
+                self._checked_at = now
             self._stirred_aside_at = now
             return
         if self._due is None:

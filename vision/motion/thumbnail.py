@@ -74,28 +74,24 @@ class Thumbnail:
 
     def shifted_from(self, earlier: "Thumbnail") -> bool:
         """Whether edges all over the picture have changed, as when the camera moves. Very cheap."""
-        places, bends, contrasts = earlier._probes
-        changed = np.abs(self._bends(places) - bends) > 2 * SLIP * contrasts + ROUNDING
+        places, levels, contrasts = earlier._probes
+        if not len(places):
+            return False
+        gains = _LOG[self._fine.take(places)] - levels
+        changed = np.abs(gains - np.sort(gains)[len(gains) // 2]) > SLIP * contrasts + ROUNDING
         return bool(np.count_nonzero(changed) > SHIFTED_PROBES * len(changed))
 
     @cached_property
     def _probes(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-        """The strongest edge in each block of the picture: its place, its bend and its contrast."""
+        """The strongest edge in each block of the picture: its place, light and contrast."""
         light = cv2.LUT(cv2.extractChannel(self._fine, 1), _LOG)
-        height, width = (side // PROBE_BLOCK * PROBE_BLOCK for side in np.subtract(light.shape, 2))
-        contrast = _contrast(light)[1 : height + 1, 1 : width + 1]
-        shape = (height // PROBE_BLOCK, PROBE_BLOCK, width // PROBE_BLOCK, PROBE_BLOCK)
-        blocks = contrast.reshape(shape).swapaxes(1, 2).reshape(*shape[::2], PROBE_BLOCK**2)
-        rows, columns = np.nonzero(blocks.max(axis=2) > FAINTEST_PROBE)
-        down, across = np.divmod(blocks.argmax(axis=2)[rows, columns], PROBE_BLOCK)
-        rows, columns = rows * PROBE_BLOCK + down, columns * PROBE_BLOCK + across
-        around = np.array([0, -1, 1, -light.shape[1], light.shape[1]])[:, None]
-        places = 3 * ((rows + 1) * light.shape[1] + columns + 1 + around) + 1
-        return places, self._bends(places), contrast[rows, columns]
-
-    def _bends(self, places: NDArray[Any]) -> NDArray[Any]:
-        """How each pixel stands out from its four neighbours, which no change of lamp alters."""
-        return np.asarray(np.array([4, -1, -1, -1, -1]) @ _LOG[self._fine.take(places)])
+        contrast, (high, wide) = _contrast(light), np.floor_divide(light.shape, PROBE_BLOCK)
+        blocks = contrast[: high * PROBE_BLOCK, : wide * PROBE_BLOCK]
+        blocks = blocks.reshape(high, PROBE_BLOCK, wide, PROBE_BLOCK).swapaxes(1, 2)
+        down, across = np.divmod(blocks.reshape(high, wide, PROBE_BLOCK**2).argmax(2), PROBE_BLOCK)
+        at = tuple(np.indices((high, wide)) * PROBE_BLOCK + (down, across))
+        at = tuple(each[contrast[at] > FAINTEST_PROBE] for each in at)
+        return 3 * np.ravel_multi_index(at, light.shape) + 1, light[at].astype(int), contrast[at]
 
     def moved_from(self, earlier: "Thumbnail") -> Mask | None:
         """Where something with an edge has moved, or None for nowhere. Runs on every frame."""

@@ -1,5 +1,6 @@
 """Every flat tile in the picture, on the board or off it, and which were seen to be put down."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -54,7 +55,7 @@ class Spot:
         return Grid.square(self.centre, self.width, self.angle)
 
     def widths_to(self, other: "Spot") -> float:
-        return float(np.hypot(*(self.centre - other.centre))) / max(self.width, other.width)
+        return math.dist(self.centre, other.centre) / max(self.width, other.width)
 
 
 @dataclass(frozen=True)
@@ -115,10 +116,11 @@ class Census:
             if thumbnail.shares(changes, spot.centre[None], spot.width)[0] > FRESH
         ]
         unknown, staying = self._sort_out(found)
-        gone = [s for s in at_stake if s not in staying and self._is_gone(look, s)]
-        self.spots = [spot for spot in self.spots if spot not in gone]
-        new = self._clear_of_each_other(look.picture, unknown)
-        self.spots += new
+        unconfirmed = [spot for spot in at_stake if spot not in staying]
+        sure = [spot for spot in self.spots if spot not in unconfirmed]
+        new = self._confirmed(look.picture, unknown, clear_of=sure)
+        gone = [spot for spot in unconfirmed if _overlaps(spot, new) or self._is_gone(look, spot)]
+        self.spots = [spot for spot in self.spots if spot not in gone] + new
         if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED:
             new = self._note_layings(look, earlier, new, gone)
         ruled = max((marks.centres[~marks.tiles] for marks in found), key=len, default=None)
@@ -142,18 +144,20 @@ class Census:
                     staying.add(nearest)
         return sorted(new, key=lambda each: -each[0])[:MOST_READ], staying
 
-    def _clear_of_each_other(self, picture: Picture, new: list[tuple[float, Spot]]) -> list[Spot]:
+    def _confirmed(
+        self, picture: Picture, new: list[tuple[float, Spot]], clear_of: Sequence[Spot]
+    ) -> list[Spot]:
         """Those that the reader also takes for tiles. Of two that overlap, the clearer counts."""
         read: list[tuple[float, Spot]] = []
         for strength, spot in new:
-            if any(_alike(spot, other, SAME_SPOT) for _, other in read):
+            if _overlaps(spot, clear_of) or any(_alike(spot, each, SAME_SPOT) for _, each in read):
                 continue
             seen = read_alone(picture, spot.frame, self._lesson)
             if seen and _surely_a_tile(seen):
                 read.append((strength * seen.confidence, spot))
         kept: list[Spot] = []
         for _, spot in sorted(read, key=lambda each: -each[0]):
-            if all(spot.widths_to(other) > OVERLAPPING for other in (*kept, *self.spots)):
+            if not _overlaps(spot, kept):
                 kept.append(spot)
         return kept
 
@@ -169,7 +173,9 @@ class Census:
         """Gives those that are really new, and not old ones pushed aside."""
         arrived = []
         for spot in new:
-            if nudged := next((old for old in gone if _alike(spot, old, NUDGED)), None):
+            near = (old for old in gone if spot.widths_to(old) < NUDGED)
+            same_tile = (old for old in near if old.laying or _alike(spot, old, NUDGED))
+            if nudged := next(same_tile, None):
                 spot.laying, spot.loose = nudged.laying, nudged.loose and not nudged.laying
                 continue
             arrived.append(spot)
@@ -180,6 +186,10 @@ class Census:
             if not (before and before.piece):
                 spot.laying = Laying(next(self._order), reach)
         return arrived
+
+
+def _overlaps(spot: Spot, others: Sequence[Spot]) -> bool:
+    return any(spot.widths_to(other) < OVERLAPPING for other in others)
 
 
 def _alike(one: Spot, other: Spot, within: float) -> bool:
