@@ -171,10 +171,8 @@ class MotionGate:
     def _looming(self) -> Mask:
         looming, zone = self.latest.blank(), self._zone
         lately = self._settled is self._clear or self._frame.seconds < self._looming_until
-        if zone and lately:
-            for shape, *_ in arms_in(self.latest.intruding_on(self._clear)):
-                if cv2.countNonZero(shape & ~zone.reach) > ARM_CELLS * zone.cell_pixels:
-                    # Of a plain head or sleeve, only the outline may show.
-                    outline = cv2.convexHull(cv2.findNonZero(shape))
-                    cv2.fillConvexPoly(looming, outline, (255,))
+        for shape, *_ in arms_in(self.latest.intruding_on(self._clear)) if lately else ():
+            if not zone or cv2.countNonZero(shape & ~zone.reach) > zone.cell_pixels:
+                # Of a plain head or sleeve, only the outline may show.
+                cv2.fillConvexPoly(looming, cv2.convexHull(cv2.findNonZero(shape)), (255,))
         return looming

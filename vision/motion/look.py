@@ -42,7 +42,7 @@ class Look:
     def changed(self, grid: Grid, cells: Sequence[Cell]) -> set[Cell]:
         return self.thumbnail.cells_under(self._changes, grid, cells, CHANGED)
 
-    def overhung(self, grid: Grid, cells: Sequence[Cell], deeply: bool) -> set[Cell]:
+    def overhung(self, grid: Grid, cells: Sequence[Cell], deeply: bool = False) -> set[Cell]:
         """The cells under what leans in. `deeply` asks that their neighbours mostly are too."""
         if not cells:
             return set()

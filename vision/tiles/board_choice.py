@@ -169,7 +169,7 @@ class BoardChoice:
             extent = extent_of(joined, ring=1)
             grid = lattice.grid if len(joined) > 1 else truer_frame(look.picture, spot.frame)
             board = survey_grid(look.picture, grid, extent, self._lesson)
-            if _in_hand(board):
+            if _in_hand(board, look):
                 continue
             self._unweighed.remove(spot)
             if board.occupied:
@@ -212,7 +212,7 @@ class BoardChoice:
         elsewhere = set(changes.stirred).difference(self._spots_on_board().values())
         return (
             len(changes.new) > MOST_LAID
-            or (len(changes.ruled) >= FEWEST_RULED and self._claim < claims.PRINTED_GRID)
+            or (changes.ruled >= FEWEST_RULED and self._claim < claims.PRINTED_GRID)
             or any(self._lies_in_a_field(spot) for spot in elsewhere)
         )
 
@@ -263,7 +263,8 @@ class BoardChoice:
                 spot.loose = apart and cell not in memory.occupied
 
 
-def _in_hand(board: BoardCandidate) -> bool:
+def _in_hand(board: BoardCandidate, look: Look) -> bool:
     """Whether a hand is so near that the tiles may yet be carried on."""
     beside = around(board.occupied) & board.sightings.keys()
-    return not board.occupied or any(board.sightings[cell].covered for cell in beside)
+    covered = [cell for cell in beside if board.sightings[cell].covered]
+    return bool(look.overhung(board.grid, covered))

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import dataclass
+from itertools import count, islice
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.fitting import Marks
 from calibration.grid import Grid, Points
@@ -18,7 +19,13 @@ from vision.motion.arms import Reach
 from vision.motion.look import Look
 from vision.motion.thumbnail import Mask, Thumbnail
 from vision.tiles.cell_reading import Sighting
-from vision.tiles.detector import SMALLEST_TILE, find_marks, marks_within
+from vision.tiles.detector import (
+    FAINTEST,
+    FAINTEST_ARRIVAL,
+    SMALLEST_TILE,
+    find_marks,
+    marks_within,
+)
 from vision.tiles.own_frames import read_alone
 
 FRESH = 0.15
@@ -31,7 +38,11 @@ SAME_WIDTH = 1.25
 PLAIN_MARK = 0.75
 """A flecked table gives weaker marks everywhere: those count only if the reader agrees."""
 MOST_READ = 90
-FEWEST_PIXELS = 4
+FEWEST_PIXELS, MOST_PLACES = 4, 6
+ONE_ARRIVAL, MOST_OF_PICTURE = 0.08, 0.3
+"""Shares of the picture."""
+TILES_ACROSS = (22, 13, 8)
+"""The sizes at which tiles are sought, by how many would span the picture."""
 
 
 @dataclass(frozen=True)
@@ -63,8 +74,8 @@ class Changes:
     new: Sequence[Spot] = ()
     stirred: Sequence[Spot] = ()
     """Old ones that look different."""
-    ruled: Points = field(default_factory=lambda: np.zeros((0, 2)))
-    """Where empty cells of a printed grid have come into view."""
+    ruled: int = 0
+    """How many empty cells of a printed grid have come into view."""
     attempts: Sequence[Marks] = ()
     """The finder's work on the whole picture, if it did any."""
 
@@ -95,21 +106,12 @@ class Census:
         changes = changes if self._put_off is None else changes | self._put_off
         self._put_off = None if put_off is None else changes & put_off
         changes = changes if put_off is None else changes & ~put_off
-        side = max(1, round((width or SMALLEST_TILE) * thumbnail.scale * 0.8))
-        likely = (cv2.blur(changes, (side, side)) > FRESH * 255).view(np.uint8)
-        if cv2.countNonZero(likely) < FEWEST_PIXELS:
+        places = _changed_places(thumbnail, changes, width or SMALLEST_TILE)
+        if not len(places):
             return Changes()
-
-        def fresh(marks: Marks) -> Marks:
-            typical = float(np.median(marks.pitches)) if len(marks.pitches) else 1.0
-            return marks.only(thumbnail.shares(changes, marks.centres, typical) > FRESH)
-
-        if width is None:
-            attempts = found = list(find_marks(look.picture))
-        else:
-            box = np.array(cv2.boundingRect(likely)) / thumbnail.scale
-            attempts, found = [], [marks_within(look.picture, box, width)]
-        found = [fresh(marks) for marks in found]
+        found, whole = _marks_in(look.picture, places, width)
+        attempts = found if whole else []
+        found = [marks.only(_fresh(thumbnail, changes, marks)) for marks in found]
         at_stake = [
             spot
             for spot in self.spots
@@ -123,9 +125,9 @@ class Census:
         self.spots = [spot for spot in self.spots if spot not in gone] + new
         if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED:
             new = self._note_layings(look, earlier, new, gone)
-        ruled = max((marks.centres[~marks.tiles] for marks in found), key=len, default=None)
+        ruled = (np.count_nonzero(~each.tiles & (each.strengths > FAINTEST)) for each in found)
         stirred = [spot for spot in at_stake if spot not in gone]
-        return Changes(new, stirred, Changes().ruled if ruled is None else ruled, attempts)
+        return Changes(new, stirred, int(max(ruled, default=0)), attempts)
 
     def _sort_out(self, attempts: Sequence[Marks]) -> tuple[list[tuple[float, Spot]], set[Spot]]:
         """The marks that are no known tile, each with its strength; and the tiles that stay."""
@@ -186,6 +188,33 @@ class Census:
             if not (before and before.piece):
                 spot.laying = Laying(next(self._order), reach)
         return arrived
+
+
+def _changed_places(thumbnail: Thumbnail, changes: Mask, width: float) -> Points:
+    """Boxes in the picture, each around change enough for a tile: left, top, width and height."""
+    side = max(1, round(width * thumbnail.scale * 0.8))
+    enough = (cv2.blur(changes, (side, side)) > FRESH * 255).view(np.uint8)
+    boxes = cv2.connectedComponentsWithStats(enough)[2][1:]
+    return np.asarray(boxes[boxes[:, cv2.CC_STAT_AREA] >= FEWEST_PIXELS, :4] / thumbnail.scale)
+
+
+def _marks_in(picture: Picture, boxes: Points, width: float | None) -> tuple[list[Marks], bool]:
+    """With whether they are of the whole picture, which is quicker than many parts of it."""
+    pixels = picture.shape[0] * picture.shape[1]
+    shares = boxes[:, 2] * boxes[:, 3] / pixels
+    if len(boxes) > MOST_PLACES or shares.sum() > MOST_OF_PICTURE:
+        return list(islice(find_marks(picture, width), 1 if width else None)), not width
+    widths = [width] if width else [np.sqrt(pixels) / across for across in TILES_ACROSS]
+    return [
+        marks_within(picture, box, each, FAINTEST_ARRIVAL if share < ONE_ARRIVAL else FAINTEST)
+        for box, share in zip(boxes, shares, strict=True)
+        for each in widths
+    ], False
+
+
+def _fresh(thumbnail: Thumbnail, changes: Mask, marks: Marks) -> NDArray[np.bool_]:
+    typical = float(np.median(marks.pitches)) if len(marks.pitches) else 1.0
+    return thumbnail.shares(changes, marks.centres, typical) > FRESH
 
 
 def _overlaps(spot: Spot, others: Sequence[Spot]) -> bool:

@@ -16,6 +16,8 @@ FIRST_TRY_PIXELS = 120_000
 MOST_PIXELS = 1_300_000
 SIDE_MULTIPLE = 16
 FAINTEST = 0.3
+FAINTEST_ARRIVAL = 0.05
+"""Where something is known to have arrived, a mere hint of a tile is worth reading."""
 SCALE_STEP = 2.2
 SAME_SCALE = 0.2
 SMALLEST_TILE, SMALLEST_PITCH = 35, 11
@@ -52,13 +54,13 @@ def find_marks(picture: Picture, pitch: float | None = None) -> Iterator[Marks]:
         yield marks
 
 
-def marks_within(picture: Picture, box: ArrayLike, pitch: float) -> Marks:
+def marks_within(picture: Picture, box: ArrayLike, pitch: float, faintest: float) -> Marks:
     """For tiles of a known size whose centres lie in a box: its left, top, width and height."""
     left, top, width, height = np.asarray(box)
     margin = BOX_MARGIN * pitch
     x, y = max(0, int(left - margin)), max(0, int(top - margin))
     part = picture[y : int(top + height + margin), x : int(left + width + margin)]
-    marks = marks_at(part, FINDER_PITCH / pitch)
+    marks = marks_at(part, FINDER_PITCH / pitch, faintest)
     return replace(marks, centres=marks.centres + np.array([x, y]))
 
 
@@ -70,7 +72,7 @@ def shrink(picture: Picture, size: tuple[int, int]) -> Picture:
     return np.asarray(cv2.resize(smaller, size))
 
 
-def marks_at(picture: Picture, scale: float) -> Marks:
+def marks_at(picture: Picture, scale: float, faintest: float = FAINTEST) -> Marks:
     whole = np.array(picture.shape[1::-1])
     width, height = (max(1, round(side * scale)) for side in whole)
     below, right = (-height % SIDE_MULTIPLE, -width % SIDE_MULTIPLE)
@@ -80,7 +82,7 @@ def marks_at(picture: Picture, scale: float) -> Marks:
     answers = run_finder(small)
     heats = 1 / (1 + np.exp(-np.clip(answers[HEAT], -30, 30)))
     heat = heats.max(axis=0)
-    rows, columns = np.nonzero((heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > FAINTEST))
+    rows, columns = np.nonzero((heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > faintest))
     strongest = np.argsort(-heat[rows, columns])[:MOST_MARKS]
     rows, columns = rows[strongest], columns[strongest]
     found = answers[:, rows, columns].astype(float)

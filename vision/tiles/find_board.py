@@ -165,7 +165,8 @@ def survey_grid(
         if printed_grid(sightings) and (own := snapped_grid(grid, tiles)):
             extent = extent_of(cells_at(own, grid.to_picture(tiles.places)), ring=1)
             return survey_grid(picture, own, extent, lesson, across_lines=True)
-        sightings |= read_misfits(picture, tiles, sightings, lesson)
+        in_view = tiles.among({cell for cell in board if not sightings[cell].covered})
+        sightings |= read_misfits(picture, in_view, sightings, lesson)
     kept = {cell: seen for cell, seen in sightings.items() if cell in board or not seen.piece}
     return BoardCandidate(grid, kept, across_lines)
 

@@ -14,7 +14,7 @@ from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.tiles.cell_reader import Sightings, read_cells, straighten
 from vision.tiles.cell_reading import Sighting
-from vision.tiles.detector import marks_at
+from vision.tiles.detector import FAINTEST_ARRIVAL, marks_at
 
 WINDOW_SCALE = 0.6
 """Leaves the finder enough pixels of a tile in the roomiest cell."""
@@ -49,24 +49,25 @@ class Placed:
         own = Grid.square(marks.centres[index], marks.pitches[index], marks.angles[index])
         return Grid(self.window.homography @ own.homography)
 
-    def among(self, cells: Collection[Cell]) -> "Placed":
+    def among(self, cells: Collection[Cell], faintest: float = WEAKEST_SEED) -> "Placed":
         chosen = np.array([cell in cells for cell in self.cells], bool)
+        chosen &= self.marks.strengths > faintest
         return Placed(self.window, self.marks.only(chosen), self.places[chosen])
 
 
 def find_tiles(picture: Picture, grid: Grid, extent: Extent) -> Placed:
-    marks = marks_at(straighten(picture, grid, extent), WINDOW_SCALE)
-    marks = marks.only(marks.tiles & (marks.strengths > WEAKEST_SEED))
+    marks = marks_at(straighten(picture, grid, extent), WINDOW_SCALE, FAINTEST_ARRIVAL)
+    marks = marks.only(marks.tiles)
     to_cells = window_to_cells(extent.corner.column, extent.corner.row + extent.rows - 1)
     placed = Placed(
         Grid(grid.homography @ to_cells), marks, Grid(to_cells).to_picture(marks.centres)
     )
-    return placed.among(set(extent))
+    return placed.among(set(extent), faintest=0)
 
 
 def truer_frame(picture: Picture, frame: Grid) -> Grid:
     """The finder measures a tile best when it is shown upright and at a good size."""
-    tiles = find_tiles(picture, frame, Extent(Cell(-1, -1), 3, 3)).among([Cell(0, 0)])
+    tiles = find_tiles(picture, frame, Extent(Cell(-1, -1), 3, 3)).among([Cell(0, 0)], faintest=0)
     return tiles.frame(0) if tiles.cells else frame
 
 
@@ -84,16 +85,16 @@ def read_misfits(
     lesson: Lesson | None,
     sides: tuple[int, ...] = (0, 5),
 ) -> Sightings:
-    """Better sightings for those of the cells whose tiles do not fit them."""
+    """Better sightings for cells whose tiles do not fit them, or were not made out in them."""
     marks, better = tiles.marks, {}
     misfits = (
         (marks.pitches < FILLING * CELL_PIXELS)
         | (tiles.offsets > CENTRED)
         | (np.abs(marks.angles) > SQUARE)
     )
-    for index, cell in reversed(list(enumerate(tiles.cells))):
-        first = sightings.get(cell)
-        if misfits[index] and first and not first.covered and not first.standing:
+    for index, cell in enumerate(tiles.cells):
+        first = None if cell in better else sightings.get(cell)
+        if first and not first.standing and (misfits[index] or not first.piece):
             own = read_alone(picture, tiles.frame(index), lesson, sides)
             if own and isinstance(own.piece, Tile) and not own.doubtful:
                 better[cell] = own

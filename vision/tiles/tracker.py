@@ -6,7 +6,7 @@ import numpy as np
 
 from calibration.grid import Points
 from referee.pieces import Cell, extent_of
-from vision.cells import around, cells_at, joined_to
+from vision.cells import around, cells_at, is_row, joined_to
 from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.motion.look import Look
@@ -14,6 +14,8 @@ from vision.still import BEYOND_DOUBT
 from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.board_cells import printed_grid
 from vision.tiles.cell_reader import Sightings, in_view, read_groups
+from vision.tiles.cell_reading import Sighting
+from vision.tiles.faint import FaintArrivals
 from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
 from vision.tiles.own_frames import Placed, find_tiles, read_misfits, snapped_grid, trued_to
 from vision.tiles.relocate import relocated
@@ -31,7 +33,7 @@ class Tracker:
     def __init__(
         self, found: BoardCandidate, look: Look, lesson: Lesson | None, pinned: bool = False
     ) -> None:
-        self.grid, self.memory = found.grid, Beliefs()
+        self.grid, self.memory, self._faint = found.grid, Beliefs(), FaintArrivals()
         self.changed: set[Cell] = set()
         """Gathers until its reader empties it."""
         self._lesson, self._pinned, self._looks = lesson, pinned, 0
@@ -65,14 +67,14 @@ class Tracker:
                 return False
         at_work = (changed & touched | memory.news(sightings) | memory.unsettled) & expected
         sightings, closer = self._read_closer(look, sightings, at_work, expected)
-        self._absorb(look.picture, sightings, closer, touched, changed)
+        self._absorb(look, sightings, closer, touched, changed)
         return True
 
     def _adopt(self, found: BoardCandidate, look: Look) -> None:
         self.grid, self._across_lines, cells = found.grid, found.across_lines, list(found.sightings)
         touched, changed = look.touched(self.grid, cells), look.changed(self.grid, cells)
         closer = {cell: seen for cell, seen in found.sightings.items() if seen.looks > 1}
-        self._absorb(look.picture, found.sightings, closer, touched, changed)
+        self._absorb(look, found.sightings, closer, touched, changed)
 
     def _suspects(self, touched: set[Cell], changed: set[Cell]) -> set[Cell]:
         """What is put on a floor of tiles always shows; elsewhere it may be too faint to."""
@@ -86,10 +88,14 @@ class Tracker:
         bare = [c for c in sightings.keys() & self.memory.board if content(sightings[c]) is None]
         surely_not_bare = self.memory.is_floor or self.memory.printed is not None
         overhung = look.overhung(self.grid, bare, deeply=not surely_not_bare)
+        # The reverse happens too, but a hand cannot have come where nothing has changed.
+        newly = [c for c in sightings.keys() - self.memory.covered if sightings[c].covered]
+        patterns = set(newly) - self.memory.board - look.changed(self.grid, newly)
+        patterns -= look.overhung(self.grid, list(patterns))
         return {
             cell: seen.hidden() if cell in overhung else seen
             for cell, seen in sightings.items()
-            if not seen.piece or cell in expected
+            if cell not in patterns and (not seen.piece or cell in expected)
         }
 
     def _read_from(
@@ -103,34 +109,49 @@ class Tracker:
     ) -> tuple[Sightings, Sightings]:
         """Finds the tiles themselves, bends the grid to them, and reads those that fit no cell."""
         memory = self.memory
-        at_work = {c for c in at_work & sightings.keys() if not sightings[c].covered}
-        if memory.is_floor or not at_work:
+        if memory.is_floor:
+            return sightings, {}
+        covered = [cell for cell, seen in sightings.items() if seen.covered]
+        under_hand = around(look.overhung(self.grid, covered)).intersection(covered)
+        if not (at_work := at_work & sightings.keys() - under_hand):
             return sightings, {}
         cells = memory.occupied | at_work
-        tiles = find_tiles(look.picture, self.grid, extent_of(cells)).among(cells)
-        if not self._pinned and self._regrid(tiles):
-            cells = around(cells) & (expected | memory.playing_area)
-            sightings = self._read(look, cells | sightings.keys(), expected)
-            tiles = find_tiles(look.picture, self.grid, extent_of(cells)).among(cells)
-            at_work = cells
-        sides = (3 * self._looks, 3 * self._looks + 5)
-        closer = read_misfits(look.picture, tiles.among(at_work), sightings, self._lesson, sides)
+        tiles = find_tiles(look.picture, self.grid, extent_of(cells))
+        # A hand hides too much for the rest to say where the cells lie.
+        may_regrid = not (self._pinned or under_hand & memory.board)
+        if may_regrid and (
+            regridded := self._regridded(look, tiles.among(cells), sightings, expected)
+        ):
+            sightings, at_work = regridded, regridded.keys() & expected - under_hand
+            tiles = find_tiles(look.picture, self.grid, extent_of(at_work | cells))
+        sides, tiles = (3 * self._looks, 3 * self._looks + 5), tiles.among(at_work, faintest=0)
+        closer = read_misfits(look.picture, tiles, sightings, self._lesson, sides)
         return sightings | closer, closer
 
-    def _regrid(self, tiles: Placed) -> bool:
-        memory = self.memory
+    def _regridded(
+        self, look: Look, tiles: Placed, sightings: Sightings, expected: set[Cell]
+    ) -> Sightings | None:
+        """The board as read on a better grid, if the tiles show that there is one."""
+        memory, before = self.memory, self.grid
+        wanted = around({*memory.occupied, *tiles.cells})
         if memory.printed:
-            if own := snapped_grid(self.grid, tiles):
-                self.grid, self._across_lines = own, True
-                memory.forget_lines()
-            return own is not None
+            if (own := snapped_grid(before, tiles)) is None:
+                return None
+            self.grid, self._across_lines = own, True
+            memory.forget_lines()
+            return self._read(look, wanted, expected)
+        # Once tiles run both ways, they have fixed the grid's shape.
         beside = {other for cell in memory.occupied for _, other in cell.neighbours()}
         tiles = tiles.among(memory.occupied | beside)
-        if len(tiles.cells) < 2 or tiles.offsets.max() < GOOD_FIT:
-            return False
-        before, self.grid = self.grid, trued_to(self.grid, tiles)
-        moved = before.to_cells(self.grid.to_picture(tiles.cells)) - tiles.cells
-        return bool(np.abs(moved).max() > GOOD_FIT)
+        if len(tiles.cells) < 2 or tiles.offsets.max() < GOOD_FIT or not is_row(memory.occupied):
+            return None
+        self.grid = trued_to(before, tiles)
+        again = self._read(look, wanted, expected)
+        both = again.keys() & sightings.keys()
+        if sum(_tile_chance(again[cell]) - _tile_chance(sightings[cell]) for cell in both) > 0:
+            return sightings | again
+        self.grid = before
+        return None
 
     def _left_behind(self, look: Look, sightings: Sightings) -> dict[Cell, Hashable]:
         """What the cells in view held, if too little of it is still there."""
@@ -152,7 +173,7 @@ class Tracker:
 
     def _absorb(
         self,
-        picture: Picture,
+        look: Look,
         sightings: Sightings,
         closer: Sightings,
         touched: set[Cell],
@@ -175,15 +196,23 @@ class Tracker:
             or np.abs(self.grid.to_cells(sightings[cell].centre) - cell).max() > 2 * GOOD_FIT
         }
         sides = (3 * self._looks + 1, 3 * self._looks + 6)
-        again = self._read_from(picture, around(doubted - closer.keys()), sides)
+        again = self._read_from(look.picture, around(doubted - closer.keys()), sides)
         pooled = {
             cell: sightings[cell].pooled(again[cell])
             for cell in sightings.keys() & again.keys() - closer.keys()
             if sightings[cell].looks
         }
         before = {cell: memory.piece(cell) for cell in touched}
-        memory.absorb(sightings | pooled, touched, changed)
+        sightings = sightings | pooled
+        astray = any(sightings[cell].piece for cell in news - memory.playing_area)
+        reached = touched & memory.playing_area if look.reaches and not astray else set()
+        changed = changed | self._faint.arrivals(sightings, reached, changed, memory.is_floor)
+        memory.absorb(self._faint.weighed(sightings, changed), touched, changed)
         self.changed |= changed | {cell for cell in touched if memory.piece(cell) != before[cell]}
+
+
+def _tile_chance(seen: Sighting) -> float:
+    return seen.confidence if seen.piece else 0
 
 
 def _under_hand(look: Look, sightings: Sightings) -> set[Cell]:
