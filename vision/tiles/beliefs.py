@@ -90,11 +90,12 @@ class Beliefs:
         self._in_hand = news & around(arrived) | self._in_hand & around(
             self.covered & self.playing_area
         )
+        beside_pawns = around([cell for cell, seen in sightings.items() if seen.standing])
         for cell in sightings.keys() - self.hidden:
             tolerance = TOLERANCE_UNTOUCHED
             if cell in touched:
                 tolerance = TOLERANCE_CHANGED if cell in changed else TOLERANCE_TOUCHED
-            self._believe(cell, sightings[cell], tolerance)
+            self._believe(cell, sightings[cell], tolerance, cell in beside_pawns)
         self._survey_board()
         self.covered &= self.playing_area
         self._unsettled = {
@@ -128,13 +129,14 @@ class Beliefs:
         self.board = self.occupied.union(self.printed or ())
         self.playing_area = self.board if self.printed or self.is_floor else around(self.board)
 
-    def _believe(self, cell: Cell, seen: Sighting, tolerance: float) -> None:
+    def _believe(self, cell: Cell, seen: Sighting, tolerance: float, beside_pawn: bool) -> None:
         old, belief = self.beliefs.get(cell), seen
         if old and tolerance < TOLERANCE_CHANGED and seen.chances[old.kind] > tolerance:
             belief = old.pooled(seen)
         # A tile that comes out from under a pawn or a wall is known from before.
         known = self._beneath.get((cell, belief.kind))
-        if known is None or seen.agreement_on_strokes(known) <= tolerance:
+        # A pawn that leans over a tile, or shades it, is easily taken for a stroke.
+        if known is None or (seen.agreement_on_strokes(known) <= tolerance and not beside_pawn):
             belief = belief if belief is seen else replace(belief, strokes=seen.strokes)
         elif known is not old or belief is seen:
             pooled = known.pooled(seen)

@@ -124,6 +124,8 @@ class Tracker:
         ):
             sightings, at_work = regridded, regridded.keys() & expected - under_hand
             tiles = find_tiles(look.picture, self.grid, extent_of(at_work | cells))
+        # Beyond the playing area, the corner of a mat would pass for a tile.
+        at_work = {c for c in at_work if c in memory.playing_area or sightings[c].piece}
         sides, tiles = (3 * self._looks, 3 * self._looks + 5), tiles.among(at_work, faintest=0)
         closer = read_misfits(look.picture, tiles, sightings, self._lesson, sides)
         return sightings | closer, closer

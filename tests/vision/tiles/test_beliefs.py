@@ -77,3 +77,9 @@ def test_a_sleeve_that_reads_as_bare_table_removes_no_tile():
     assert memory.covered == memory.occupied == ALL
     memory.absorb({HERE: seen(Kind.BLACK), BESIDE: seen(Kind.EMPTY)}, ALL, ALL)
     assert (memory.covered, memory.occupied) == (set(), {HERE})
+
+
+def test_a_pawn_beside_a_tile_does_not_give_it_other_strokes_at_one_look():
+    memory = remembering(seen(Kind.BLACK), seen(Kind.BLACK))
+    memory.absorb({HERE: seen(Kind.BLACK, EAST), BESIDE: seen(Kind.ONE_PAWN)}, ALL, ALL)
+    assert memory.piece(HERE).strokes is Sides.N
