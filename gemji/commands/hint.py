@@ -10,7 +10,7 @@ import typer
 from gemji.errors import BadInput, warn
 from gemji.history.log_format import read_log_or_record
 from gemji.history.timeline import Timeline
-from gemji.opponent.worker import REMEMBERED, Limit, Question
+from gemji.opponent.worker import REMEMBERED, Limit, SearchTask
 from referee.history import GameHistory
 from referee.judging import judge_record
 from referee.opponent import Advice, Level, Unsure, adviser_for
@@ -52,7 +52,7 @@ def hint(
 
 def _best(history: GameHistory, seconds: float, file: Path) -> Advice:
     earlier = [step.before for step in history.steps]
-    answer = Question(history.position, Level.HARD, Limit(seconds), earlier).answer()
+    answer = SearchTask(history.position, Level.HARD, Limit(seconds), earlier).answer()
     if isinstance(answer, Unsure):
         cells = " and ".join(cell.name for cell in answer.cells)
         raise BadInput(f"{file}: every move hangs on the count of {cells}. Put it in the map.")

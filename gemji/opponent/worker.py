@@ -1,6 +1,6 @@
 """Thinking in another process, so that the camera never waits for it.
 
-Each question gets a process of its own, which ends with its answer: none can be left behind.
+Each task gets a process of its own, which ends with its answer: none can be left behind.
 """
 
 import multiprocessing
@@ -35,7 +35,7 @@ class Limit:
 
 
 @dataclass(frozen=True)
-class Question:
+class SearchTask:
     position: Position[Any]
     level: Level
     limit: Limit
@@ -108,8 +108,8 @@ class Thinker:
 
     def begin(self, history: GameHistory, level: Level) -> None:
         earlier = [step.before for step in history.steps]
-        question = Question(history.position, level, self._limit, earlier)
-        self._job = self._job or start_search(question)
+        task = SearchTask(history.position, level, self._limit, earlier)
+        self._job = self._job or start_search(task)
 
     def answer(self) -> Advice | Unsure | None:
         """Given once. Under a limit of nodes it is waited for, so that a film replays alike."""
@@ -119,10 +119,10 @@ class Thinker:
         return job.result()
 
 
-def start_search(question: Question) -> SearchJob[Advice | Unsure]:
-    question = replace(question, earlier=question.earlier[-REMEMBERED:])
-    hasty = replace(question, level=min(question.level, Level.MEDIUM, key=list(Level).index))
-    return SearchJob(question.answer, hasty.answer, question.limit.seconds)
+def start_search(task: SearchTask) -> SearchJob[Advice | Unsure]:
+    task = replace(task, earlier=task.earlier[-REMEMBERED:])
+    hasty = replace(task, level=min(task.level, Level.MEDIUM, key=list(Level).index))
+    return SearchJob(task.answer, hasty.answer, task.limit.seconds)
 
 
 def turning_points(steps: Sequence[Step]) -> list[TurningPoint]:

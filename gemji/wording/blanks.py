@@ -80,7 +80,7 @@ def cell_blanks(cells: tuple[Cell, ...], facing: Viewpoint = AS_LOGGED) -> Blank
 
     The second cell's begin with `to_`.
     """
-    blanks = {}
+    blanks: dict[str, str | None] = {}
     for prefix, (column, row) in zip(("", "to_"), facing.cells(cells), strict=False):
         if facing.uses_labels:
             words = {"column": _nth(tuple(_COLUMNS), column), "row": _nth(_NUMBERS[1:], row)}

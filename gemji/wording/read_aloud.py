@@ -111,7 +111,7 @@ class Reading:
     def _blanks(self, thing: Thing) -> Blanks:
         return {
             "whose": owner_words(thing.player == self._listener),
-            "strokes": thing.tile and strokes_words(thing.tile.strokes, self._facing),
+            "strokes": strokes_words(thing.tile.strokes, self._facing) if thing.tile else None,
             **count_blanks(thing.number),
             **cell_blanks((thing.leads_to,) if thing.leads_to else (), self._facing),
         }

@@ -5,16 +5,16 @@ from multiprocessing.context import SpawnProcess
 from unittest.mock import Mock
 
 from gemji.opponent import worker
-from gemji.opponent.worker import Limit, Question, SearchJob, start_search, turning_points
+from gemji.opponent.worker import Limit, SearchJob, SearchTask, start_search, turning_points
 from referee.opponent import Level
 from tests.referee.opponent.test_maze import maze, steps_of
 
-QUESTION = Question(maze("g2 c7", "f1"), Level.HARD, Limit(nodes=500))
+TASK = SearchTask(maze("g2 c7", "f1"), Level.HARD, Limit(nodes=500))
 
 
 def test_the_thinking_is_done_by_another_process():
     assert SearchJob(os.getpid, os.getpid, 1).result() != os.getpid()
-    assert start_search(QUESTION).result().move == "g2-g1"
+    assert start_search(TASK).result().move == "g2-g1"
 
 
 def test_a_long_thought_holds_nothing_up_and_can_be_dropped():
@@ -27,9 +27,9 @@ def test_a_long_thought_holds_nothing_up_and_can_be_dropped():
 
 def test_with_no_process_to_be_had_there_is_still_a_move(monkeypatch, capsys):
     monkeypatch.setattr(SpawnProcess, "start", Mock(side_effect=OSError("no memory")))
-    thought = start_search(QUESTION)
+    thought = start_search(TASK)
     assert thought.ready
-    assert not QUESTION.position.foul(QUESTION.position.parse(thought.result().move))
+    assert not TASK.position.foul(TASK.position.parse(thought.result().move))
     assert "The thinking process failed" in capsys.readouterr().err
 
 
