@@ -1,7 +1,7 @@
 """Who is listening, and how far the board has been read to them."""
 
 from gemji.wording import read_aloud
-from gemji.wording.announce import tell
+from gemji.wording.announce import joined, question, tell
 from gemji.wording.announcements import Announcement
 from gemji.wording.games import WORDINGS
 from gemji.wording.viewpoint import AS_LOGGED, Viewpoint
@@ -35,7 +35,8 @@ class Narrator:
         return Viewpoint(self._follower.seat(self._listener(history)), field)
 
     def status(self, history: GameHistory, view: View) -> Announcement:
-        return read_aloud.status(WORDINGS[history.position.setup.game], view)
+        told = read_aloud.status(WORDINGS[history.position.setup.game], view)
+        return joined([told, question(history.question)]) if history.question else told
 
     def read(self, history: GameHistory, view: View, row: int | None) -> Announcement:
         """One row, counted from 1; or else everything."""

@@ -8,9 +8,9 @@ from gemji.wording import common
 from gemji.wording.announce import announce, tell
 from gemji.wording.announcements import Announcement
 from referee.rules import RefereeError
-from referee.verdicts import Notice, RefusedMoveError, Verdict
+from referee.verdicts import Notice, NoticeKind, RefusedMoveError, Verdict
 
-_REFUSING_NOTICES = ("nothing-to-undo", "nothing-to-accept", "no-game")
+_REFUSING_NOTICES = (NoticeKind.NOTHING_TO_UNDO, NoticeKind.NOTHING_TO_ACCEPT, NoticeKind.NO_GAME)
 
 
 def slip(error: RefusedMoveError, game: str | None) -> Announcement:

@@ -111,10 +111,11 @@ class Gemmea(Position[Turn]):
     @property
     def deadlocked(self) -> bool:
         """No Boost frees a cart, as it needs a cell that the cart could stop on. A Block may."""
-        grounds = [self]
-        if any(map(self.tokens_left, PLAYERS)):
-            grounds += (self._with_tokens(c, (Token(c, 1, True),)) for c in self._ground.boosts)
-        return not (self.result or any(each._has_a_trip() for each in grounds))
+        if self.result or self._has_a_trip():
+            return False
+        boosts = self._ground.boosts if any(map(self.tokens_left, PLAYERS)) else ()
+        blocked = (self._with_tokens(cell, (Token(cell, 1, True),)) for cell in boosts)
+        return not any(each._has_a_trip() for each in blocked)
 
     def _has_a_trip(self) -> bool:
         runs = (

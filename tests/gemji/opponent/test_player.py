@@ -17,6 +17,8 @@ from referee.following import Choices, Follower
 from referee.games.maze.moves import Pass, Walk, Wall
 from referee.notation import parse_cell
 from referee.placement import Placement
+from referee.rules import News
+from referee.verdicts import Asked, Question
 from tests.referee.simulated import Table, brief, tile
 from tests.scripted import GRID, PICTURE, blank_film
 from tests.solo import Person, solo_loop
@@ -358,6 +360,12 @@ def test_the_status_gives_the_turn_parities_hands_and_jokers(open_room):
     assert "Tiles in hand: twenty or more. Joker played. Player 2," in room.order("s")
     room.order("end")
     assert room.order("status").startswith("Player 2 wins! Player 1, plays even.")
+
+
+def test_the_status_ends_on_a_question_that_is_still_open(open_room):
+    room = roots(open_room)
+    room.follower.enter(Asked(News(Question.DREW, 1)), 0.0)
+    assert room.order("status") == f"{ROOTS_STATUS} Did Player 1 draw a tile? If not, press undo."
 
 
 def lay_out_again(room):
