@@ -81,8 +81,8 @@ def _film_gemmea(film: Path) -> list[Due]:
     rng, script = np.random.default_rng(0), script_of(0)
     verdicts = np.cumsum([len(touch.verdicts) for touch in script.touches])
     del script.touches[np.searchsorted(verdicts, GEMMEA_VERDICTS) + 1 :]
-    pace = gemmea.Pace(RATE, travel=0.5, between=1, patient=PAUSE_SECONDS, foul=PAUSE_SECONDS)
-    filming = gemmea.GemmeaFilming(script, KitScene(rng), rng, pace, mishaps=())
+    tempo = gemmea.Tempo(RATE, travel=0.5, between=1, patient=PAUSE_SECONDS, foul=PAUSE_SECONDS)
+    filming = gemmea.GemmeaFilming(script, KitScene(rng), rng, tempo, mishaps=())
     write_film(film, chain(filming.frames(), filming.still(SETTLING_SECONDS + STILL_SECONDS)), RATE)
     return filming.due
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from benchmarks.gemmea.filming import GemmeaFilming, Pace
+from benchmarks.gemmea.filming import GemmeaFilming, Tempo
 from benchmarks.gemmea.scene import KitScene
 from benchmarks.gemmea.script import script_of
 from benchmarks.refereeing import refereed_film
@@ -20,12 +20,12 @@ QUALITIES = range(23, 31)
 
 
 def trial(seed: int) -> Score:
-    rng, pace = np.random.default_rng(seed), Pace()
+    rng, tempo = np.random.default_rng(seed), Tempo()
     scene = KitScene(rng, paper=("a4", "letter")[seed % 2])
-    filming = GemmeaFilming(script_of(seed), scene, rng, pace)
+    filming = GemmeaFilming(script_of(seed), scene, rng, tempo)
     with TemporaryDirectory() as folder:
         film = Path(folder) / "game.mp4"
-        write_film(film, filming.frames(), pace.rate, int(rng.choice(QUALITIES)), "ultrafast")
+        write_film(film, filming.frames(), tempo.rate, int(rng.choice(QUALITIES)), "ultrafast")
         return score(refereed_film(film), filming.due, "gemmea")
 
 

@@ -25,7 +25,7 @@ MISHAPS = ("knock", "lamp", "rest", "hover")
 
 
 @dataclass(frozen=True)
-class Pace:
+class Tempo:
     """In seconds, but for the rate."""
 
     rate: int = 4
@@ -74,12 +74,12 @@ class GemmeaFilming:
         script: GemmeaScript,
         scene: KitScene,
         rng: Rng,
-        pace: Pace,
+        tempo: Tempo,
         mishaps: Sequence[str] = MISHAPS,
         noisy: bool = True,
     ) -> None:
         self.due: list[Due] = []
-        self._script, self._scene, self._rng, self._pace = script, scene, rng, pace
+        self._script, self._scene, self._rng, self._tempo = script, scene, rng, tempo
         self._frames, self._resting = 0, 0
         seat, seeds = rng.integers(4) * np.pi / 2, rng.integers(1 << 30, size=2).tolist()
         self._arms = {
@@ -96,7 +96,7 @@ class GemmeaFilming:
 
     def frames(self) -> Iterator[Array]:
         self._scene.lay(self._script.first)
-        yield from self.still(self._pace.patient)
+        yield from self.still(self._tempo.patient)
         for number, touch in enumerate(self._script.touches):
             mishap = self._mishaps.get(number)
             if mishap == "knock":
@@ -104,31 +104,31 @@ class GemmeaFilming:
             elif mishap == "lamp":
                 self._scene.switch_lamp()
             self._resting = 12 if mishap == "rest" else max(self._resting - 1, 0)
-            yield from self._touch(touch, self._pace.hover if mishap == "hover" else 0)
-        yield from self.still(self._pace.patient)
+            yield from self._touch(touch, self._tempo.hover if mishap == "hover" else 0)
+        yield from self.still(self._tempo.patient)
 
     def still(self, seconds: float) -> Iterator[Array]:
         yield from self._wait(self._table(), seconds)
 
     def _touch(self, touch: Touch, hover: float) -> Iterator[Array]:
-        scene, pace = self._scene, self._pace
+        scene, tempo = self._scene, self._tempo
         arm = self._arms[touch.player][int(self._rng.integers(HEADINGS))]
         tip = scene.pixels(np.array([touch.cell]))[0] - arm.outward * GRIP_CELLS * scene.view.pitch
         edges = np.where(arm.outward > 0, scene.view.shape[::-1], 0)
         way_out = arm.outward * np.min((edges - tip) / arm.outward)
-        shares = np.linspace(0, 1, self._count(pace.travel) + 2)[1:-1] ** 1.5
+        shares = np.linspace(0, 1, self._count(tempo.travel) + 2)[1:-1] ** 1.5
         for share in shares[::-1] if len(shares) > 1 else ():
             yield self._exposed(arm.over(self._table(), tip + share * way_out))
         scene.lay(touch.table)
-        placed, table = self._frames / pace.rate, self._table()
+        placed, table = self._frames / tempo.rate, self._table()
         yield from self._wait(arm.over(table, tip), hover)
         for share in shares:
             yield self._exposed(arm.over(table, tip + share * way_out))
-        clear = self._frames / pace.rate
+        clear = self._frames / tempo.rate
         self.due += [Due(to_event(verdict), placed, clear) for verdict in touch.verdicts]
-        pause = pace.patient if touch.patient else pace.between
+        pause = tempo.patient if touch.patient else tempo.between
         is_foul = any(isinstance(verdict, Fouled) for verdict in touch.verdicts)
-        yield from self._wait(table, pace.foul if is_foul else pause)
+        yield from self._wait(table, tempo.foul if is_foul else pause)
 
     def _table(self) -> Array:
         """A resting hand hides the markers of one corner."""
@@ -140,7 +140,7 @@ class GemmeaFilming:
         return arm.over(scene.picture, corner - 3.5 * scene.view.pitch * arm.outward)
 
     def _count(self, seconds: float) -> int:
-        return max(round(seconds * self._pace.rate), 1)
+        return max(round(seconds * self._tempo.rate), 1)
 
     def _wait(self, picture: Array, seconds: float) -> Iterator[Array]:
         for _ in range(self._count(seconds)):

@@ -26,7 +26,7 @@ MAP_STEP = 8
 _OUTLINE = marker_ids.MIDDLE + 9.75 * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)])
 
 
-class Placed(NamedTuple):
+class LaidMarker(NamedTuple):
     marker: int
     x: float
     y: float
@@ -51,8 +51,8 @@ class KitScene:
         self.view = self._framed(size)
         top = pick(rng, tables.TRAINED)(rng, (size[1] // 2, size[0] // 2), self.view.pitch / 2)
         self._table_top = cv2.resize(top, size)
-        self._poses: dict[Placed, Array] = {}
-        self._sprites: dict[Placed, Sprite] = {}
+        self._poses: dict[LaidMarker, Array] = {}
+        self._sprites: dict[LaidMarker, Sprite] = {}
         self._light = self._lamp()
         self._bare = self._bare_board()
         self.picture = self._painted(0, 0, *size)
@@ -133,7 +133,7 @@ class KitScene:
         light = light[..., None] * tint / tint.max() * rng.uniform(0.7, 1) * 255
         return np.asarray(cv2.resize(light.astype(np.uint8), (view.width, view.height)))
 
-    def _pose(self, placed: Placed) -> Array:
+    def _pose(self, placed: LaidMarker) -> Array:
         """From the face's pixels to the table."""
         rng, place = self._rng, np.array([placed.x, placed.y])
         degrees = placed.degrees
@@ -144,7 +144,7 @@ class KitScene:
         upright = printing.to_cells(self._faces[placed.marker], np.zeros(2))
         return np.asarray(self._slides[printing.sheet_under(place)] @ pose @ upright)
 
-    def _sprite(self, placed: Placed) -> Sprite:
+    def _sprite(self, placed: LaidMarker) -> Sprite:
         face = self._faces[placed.marker]
         corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * face.shape[1::-1] - 0.5
         on_table = cv2.transform(corners[None], self._poses[placed][:2])[0]
@@ -177,16 +177,16 @@ def _pasted(under: Array, over: Array) -> Array:
     )
 
 
-def _placed(table: KitLayout) -> list[Placed]:
+def _placed(table: KitLayout) -> list[LaidMarker]:
     """From the bottom up, with the tokens that are still in hand lying on the rails."""
     tokens = {face: marker for marker, face in marker_ids.TOKENS.items()}
     carts = {player: marker for marker, player in marker_ids.CARTS.items()}
-    placed = [Placed(tokens[t.player, t.blocks], *t.cell, int(t.blocks)) for t in table.tokens]
+    placed = [LaidMarker(tokens[t.player, t.blocks], *t.cell, int(t.blocks)) for t in table.tokens]
     for player, place in ((1, 4.5), (2, 13.5)):
         for spare in range(4 - sum(token.player == player for token in table.tokens)):
-            placed.append(Placed(tokens[player, False], place - 1.5 + 1.1 * spare, place, 0))
+            placed.append(LaidMarker(tokens[player, False], place - 1.5 + 1.1 * spare, place, 0))
     for face, top, bottom in table.tracks:
         degrees = np.degrees(np.arctan2(bottom.column - top.column, top.row - bottom.row))
         x, y = np.add(top, bottom) / 2
-        placed.append(Placed(list(marker_ids.TILES)[FACES.index(face)], x, y, 0, degrees))
-    return placed + [Placed(carts[player], *cell, 1) for cell, player in table.carts.items()]
+        placed.append(LaidMarker(list(marker_ids.TILES)[FACES.index(face)], x, y, 0, degrees))
+    return placed + [LaidMarker(carts[player], *cell, 1) for cell, player in table.carts.items()]
