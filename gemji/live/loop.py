@@ -186,8 +186,10 @@ class Loop:
         return ""
 
     def _command(self, command: Command) -> str:
+        # To accept a foul, or say yes to a question, is to agree that this is the board.
+        agrees = isinstance(command, Accept) and (self._follower.foul or self._follower.question)
         verdicts = self._follower.command(command, self._seconds)
-        if isinstance(command, NewGame | Accept):
+        if isinstance(command, NewGame | Accept) and not agrees:
             self._watcher.look_afresh()
             self._obstacles.forget_view()
         self._publish(verdicts)

@@ -23,6 +23,9 @@ from vision.tiles.own_frames import truer_frame
 from vision.tiles.relocate import lying_on
 from vision.tiles.tracker import Tracker
 
+SHADOW_CELLS = 0.7
+"""How far beyond a board its own pieces change the picture."""
+
 
 @dataclass(frozen=True)
 class Rival:
@@ -49,7 +52,7 @@ class BoardChoice:
         return self.tracker.grid if self.tracker else self._given
 
     def forget_claims(self) -> None:
-        self._earned, self._afresh = 0.0, True
+        self._earned, self._afresh = _played_before(self._earned), True
         for spot in self._census.spots:
             spot.laying, spot.loose = None, False
 
@@ -71,10 +74,7 @@ class BoardChoice:
 
     @property
     def _claim(self) -> float:
-        """A board that is out of sight gives way to any play, but not to a mere group of tiles."""
-        if self._in_sight:
-            return self._earned
-        return claims.OUT_OF_SIGHT if self._earned > claims.FLOOR else 0
+        return self._earned if self._in_sight else _played_before(self._earned)
 
     def _look_pinned(self, look: Look, grid: Grid) -> bool:
         if self.tracker and self.tracker.memory.occupied:
@@ -99,7 +99,7 @@ class BoardChoice:
         loose = cells_at(tracker.grid, as_marks([s for s in self._census.spots if s.loose]).centres)
         if any(cell in area for cell in loose):
             return None
-        return look.thumbnail.area_of(tracker.grid, area, 0.3)
+        return look.thumbnail.area_of(tracker.grid, area, SHADOW_CELLS)
 
     def _spots_on_board(self) -> dict[Cell, Spot]:
         if self.tracker is None:
@@ -124,8 +124,18 @@ class BoardChoice:
             return False
         if len(before) > max(len(memory.occupied), 1) and self._claim >= claims.FIRST_MOVE:
             self._unweighed.clear()  # The board is being cleared away.
+        arrived = memory.occupied - before.keys()
+        if len(arrived) <= MOST_LAID and self._claim < claims.PROVEN and look.reaches:
+            counted = {cell for cell, spot in self._spots_on_board().items() if spot.laying}
+            for cell in arrived & tracker.changed - counted:
+                self._census.note_laid(look, self._spot_of(tracker, cell))
         self._weigh_board(tracker, played_on=bool(look.reaches) and before != memory.pieces)
         return True
+
+    def _spot_of(self, tracker: Tracker, cell: Cell) -> Spot:
+        centre, grid = np.array(tracker.memory.beliefs[cell].centre), tracker.grid
+        width = self._tile_width() or grid.pitch(cell)
+        return Spot(centre, width, float(np.radians(grid.north(cell))))
 
     def _weigh_board(self, tracker: Tracker, played_on: bool) -> None:
         """A claim stands until half of the tiles have gone."""
@@ -260,7 +270,12 @@ class BoardChoice:
                 spots, cells_at(tracker.grid, as_marks(spots).centres), strict=True
             ):
                 apart = spot.loose or cell not in memory.playing_area
-                spot.loose = apart and cell not in memory.occupied
+                spot.loose = apart and cell not in memory.occupied | memory.hidden
+
+
+def _played_before(claim: float) -> float:
+    """What is left of a claim that is set aside: it yields to any play, but not to a mere group."""
+    return claims.PLAYED_BEFORE if claim > claims.FLOOR or claim == claims.PLAYED_BEFORE else 0
 
 
 def _in_hand(board: BoardCandidate, look: Look) -> bool:

@@ -28,8 +28,8 @@ from vision.tiles.detector import (
 )
 from vision.tiles.own_frames import read_alone
 
-FRESH = 0.15
-"""The share of a tile's place that must look different, for it to have come or gone."""
+FRESH, PLAINLY_FRESH = 0.15, 0.3
+"""The share of a tile's place that must look different: while a board is sought, and after."""
 SAME_SPOT, NUDGED, OVERLAPPING = 0.4, 0.8, 0.7
 """In tile widths."""
 MOST_LAID, MOST_LIFTED = 3, 2
@@ -37,7 +37,8 @@ MOST_LAID, MOST_LIFTED = 3, 2
 SAME_WIDTH = 1.25
 PLAIN_MARK = 0.75
 """A flecked table gives weaker marks everywhere: those count only if the reader agrees."""
-MOST_READ = 90
+MOST_READ, MANY_PLAIN = 90, 12
+"""Among many plain marks, none can be a move, and those are taken on trust."""
 FEWEST_PIXELS, MOST_PLACES = 4, 6
 ONE_ARRIVAL, MOST_OF_PICTURE = 0.08, 0.3
 """Shares of the picture."""
@@ -106,7 +107,8 @@ class Census:
         changes = changes if self._put_off is None else changes | self._put_off
         self._put_off = None if put_off is None else changes & put_off
         changes = changes if put_off is None else changes & ~put_off
-        places = _changed_places(thumbnail, changes, width or SMALLEST_TILE)
+        enough = FRESH if put_off is None else PLAINLY_FRESH
+        places = _changed_places(thumbnail, changes, width or SMALLEST_TILE, enough)
         if not len(places):
             return Changes()
         found, whole = _marks_in(look.picture, places, width)
@@ -128,6 +130,11 @@ class Census:
         ruled = (np.count_nonzero(~each.tiles & (each.strengths > FAINTEST)) for each in found)
         stirred = [spot for spot in at_stake if spot not in gone]
         return Changes(new, stirred, int(max(ruled, default=0)), attempts)
+
+    def note_laid(self, look: Look, spot: Spot) -> None:
+        """For a tile that was read on the board, though the finder may have passed it over."""
+        self.spots = [other for other in self.spots if not _overlaps(spot, [other])] + [spot]
+        spot.laying = Laying(next(self._order), look.reach_to(spot.centre, spot.width))
 
     def _sort_out(self, attempts: Sequence[Marks]) -> tuple[list[tuple[float, Spot]], set[Spot]]:
         """The marks that are no known tile, each with its strength; and the tiles that stay."""
@@ -151,11 +158,13 @@ class Census:
     ) -> list[Spot]:
         """Those that the reader also takes for tiles. Of two that overlap, the clearer counts."""
         read: list[tuple[float, Spot]] = []
+        many = sum(strength > PLAIN_MARK for strength, _ in new) > MANY_PLAIN
         for strength, spot in new:
             if _overlaps(spot, clear_of) or any(_alike(spot, each, SAME_SPOT) for _, each in read):
                 continue
-            seen = read_alone(picture, spot.frame, self._lesson)
-            if seen and _surely_a_tile(seen):
+            if many and strength > PLAIN_MARK:
+                read.append((strength, spot))
+            elif (seen := read_alone(picture, spot.frame, self._lesson)) and _surely_a_tile(seen):
                 read.append((strength * seen.confidence, spot))
         kept: list[Spot] = []
         for _, spot in sorted(read, key=lambda each: -each[0]):
@@ -190,10 +199,10 @@ class Census:
         return arrived
 
 
-def _changed_places(thumbnail: Thumbnail, changes: Mask, width: float) -> Points:
+def _changed_places(thumbnail: Thumbnail, changes: Mask, width: float, share: float) -> Points:
     """Boxes in the picture, each around change enough for a tile: left, top, width and height."""
     side = max(1, round(width * thumbnail.scale * 0.8))
-    enough = (cv2.blur(changes, (side, side)) > FRESH * 255).view(np.uint8)
+    enough = (cv2.blur(changes, (side, side)) > share * 255).view(np.uint8)
     boxes = cv2.connectedComponentsWithStats(enough)[2][1:]
     return np.asarray(boxes[boxes[:, cv2.CC_STAT_AREA] >= FEWEST_PIXELS, :4] / thumbnail.scale)
 

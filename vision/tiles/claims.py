@@ -13,7 +13,7 @@ from vision.tiles.census import Laying
 
 PROVEN = 3.0
 """Three moves from different seats in turn. No claim is better."""
-FLOOR, PRINTED_GRID, FIRST_MOVE, OUT_OF_SIGHT = 1.75, 1.5, 1.0, 0.6
+FLOOR, PRINTED_GRID, FIRST_MOVE, PLAYED_BEFORE = 1.75, 1.5, 1.0, 0.6
 BRANCHING, BLOCK, SHORT_ROW = 0.4, 0.2, 0.1
 OTHER_SEAT, SAME_SEAT = 1.0, 0.4
 OTHER_SEAT_DEGREES = 45
