@@ -109,6 +109,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     # Our matrices are small, and on a busy machine numpy's threads mostly wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
