@@ -37,6 +37,7 @@ class Tracker:
         self.changed: set[Cell] = set()
         """Gathers until its reader empties it."""
         self._lesson, self._pinned, self._looks = lesson, pinned, 0
+        self._read_closely: set[Cell] = set()
         self._adopt(found, look)
 
     def follow(self, look: Look, loose: Points = _NOWHERE, arrived: Points = _NOWHERE) -> bool:
@@ -65,6 +66,15 @@ class Tracker:
                 return True
             if staying <= len(held) / 2 and self._is_out_of_sight(look, sightings):
                 return False
+        if not upheaval:
+            # On the grid, a tile that fits no cell would only be read worse than it has been.
+            settled = self._read_closely - changed - memory.unsettled - memory.hidden
+            sightings = {
+                c: seen for c, seen in sightings.items() if c not in settled or seen.covered
+            }
+        for cell in self._bystanders(look, sightings):
+            del sightings[cell]
+            expected.discard(cell)
         at_work = (changed & touched | memory.news(sightings) | memory.unsettled) & expected
         sightings, closer = self._read_closer(look, sightings, at_work, expected)
         self._absorb(look, sightings, closer, touched, changed)
@@ -103,6 +113,22 @@ class Tracker:
     ) -> Sightings:
         sightings = read_groups(picture, self.grid, cells, sides, self._lesson)
         return unruled(sightings) if self._across_lines else sightings
+
+    def _bystanders(self, look: Look, sightings: Sightings) -> set[Cell]:
+        """New tiles apart from the board that were there before, or lie among other strangers."""
+        memory = self.memory
+        new = {cell for cell in memory.news(sightings) if sightings[cell].piece}
+        apart = new - memory.playing_area - memory.hidden - joined_to(memory.occupied, new)
+        if not apart:
+            return apart
+        now = self._read_from(look.picture, around(apart), (0,))
+        strangers = {cell for cell, seen in now.items() if seen.piece} - memory.occupied
+        before = self._read_from(self._earlier, apart, (0,))
+        return {
+            cell
+            for cell in apart
+            if len(around([cell]) & strangers) > 1 or (cell in before and before[cell].piece)
+        }
 
     def _read_closer(
         self, look: Look, sightings: Sightings, at_work: set[Cell], expected: set[Cell]
@@ -209,6 +235,8 @@ class Tracker:
         astray = any(sightings[cell].piece for cell in news - memory.playing_area)
         reached = touched & memory.playing_area if look.reaches and not astray else set()
         changed = changed | self._faint.arrivals(sightings, reached, changed, memory.is_floor)
+        self._earlier = look.picture
+        self._read_closely = self._read_closely - sightings.keys() | closer.keys()
         memory.absorb(self._faint.weighed(sightings, changed), touched, changed)
         self.changed |= changed | {cell for cell in touched if memory.piece(cell) != before[cell]}
 
