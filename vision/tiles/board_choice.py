@@ -96,10 +96,11 @@ class BoardChoice:
         if tracker is None or self._claim < claims.PROVEN:
             return None
         area = extent_of(tracker.memory.playing_area)
+        proven = look.thumbnail.area_of(tracker.grid, area, SHADOW_CELLS)
         loose = cells_at(tracker.grid, as_marks([s for s in self._census.spots if s.loose]).centres)
-        if any(cell in area for cell in loose):
-            return None
-        return look.thumbnail.area_of(tracker.grid, area, SHADOW_CELLS)
+        for cell in tracker.memory.playing_area.intersection(loose):
+            proven &= ~look.thumbnail.area_of(tracker.grid, extent_of([cell]), 0)
+        return proven
 
     def _spots_on_board(self) -> dict[Cell, Spot]:
         if self.tracker is None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import compress, count, islice
 
 import cv2
 import numpy as np
@@ -39,7 +39,7 @@ PLAIN_MARK = 0.75
 """A flecked table gives weaker marks everywhere: those count only if the reader agrees."""
 MOST_READ, MANY_PLAIN = 90, 12
 """Among many plain marks, none can be a move, and those are taken on trust."""
-FEWEST_PIXELS, MOST_PLACES = 4, 6
+FEWEST_PIXELS, MOST_PLACES, MOST_HINTS = 4, 6, 2
 ONE_ARRIVAL, MOST_OF_PICTURE = 0.08, 0.3
 """Shares of the picture."""
 TILES_ACROSS = (22, 13, 8)
@@ -94,31 +94,36 @@ class Census:
         self.spots: list[Spot] = []
         self._lesson, self._order = lesson, count()
         self._earlier: tuple[Picture, Thumbnail] | None = None
-        self._put_off: Mask | None = None
+        self._put_off: Mask = np.zeros((0, 0), np.uint8)
 
-    def update(self, look: Look, width: float | None, put_off: Mask | None) -> Changes:
-        """`width` is a tile's, if it is known. Changes within `put_off` wait for a later look."""
+    def update(self, look: Look, width: float | None, proven: Mask | None) -> Changes:
+        """`width` is a tile's, if it is known; `proven` is where a board is beyond dispute.
+
+        While there is one, only single arrivals beside it are looked at. The rest is put off.
+        """
         thumbnail, earlier = look.thumbnail, self._earlier
         self._earlier = look.picture, thumbnail
         if earlier is None or earlier[0].shape != look.picture.shape:
-            earlier, self.spots, self._put_off = None, [], None
-        changes = look.changes_since(earlier[1]) if earlier and not look.new_view else None
-        changes = ~thumbnail.blank() if changes is None else changes
-        changes = changes if self._put_off is None else changes | self._put_off
-        self._put_off = None if put_off is None else changes & put_off
-        changes = changes if put_off is None else changes & ~put_off
-        enough = FRESH if put_off is None else PLAINLY_FRESH
-        places = _changed_places(thumbnail, changes, width or SMALLEST_TILE, enough)
+            earlier, self.spots, self._put_off = None, [], thumbnail.blank()
+        changes = ~thumbnail.blank()
+        if earlier and not look.new_view:
+            changes = look.changes_since(earlier[1])
+        if proven is None:
+            changes, self._put_off = changes | self._put_off, thumbnail.blank()
+            places = _changed_places(thumbnail, changes, width or SMALLEST_TILE, FRESH)
+        else:
+            changes, self._put_off = changes & ~proven, changes | self._put_off
+            places = _changed_places(thumbnail, changes, width or SMALLEST_TILE, PLAINLY_FRESH)
         if not len(places):
+            return Changes()
+        stirred = _fresh(thumbnail, changes, as_marks(self.spots))
+        at_stake = list(compress(self.spots, stirred))
+        if proven is not None and _is_widespread(look.picture, places, ONE_ARRIVAL):
+            self.spots = list(compress(self.spots, ~stirred))
             return Changes()
         found, whole = _marks_in(look.picture, places, width)
         attempts = found if whole else []
         found = [marks.only(_fresh(thumbnail, changes, marks)) for marks in found]
-        at_stake = [
-            spot
-            for spot in self.spots
-            if thumbnail.shares(changes, spot.centre[None], spot.width)[0] > FRESH
-        ]
         unknown, staying = self._sort_out(found)
         unconfirmed = [spot for spot in at_stake if spot not in staying]
         sure = [spot for spot in self.spots if spot not in unconfirmed]
@@ -128,8 +133,12 @@ class Census:
         if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED:
             new = self._note_layings(look, earlier, new, gone)
         ruled = (np.count_nonzero(~each.tiles & (each.strengths > FAINTEST)) for each in found)
-        stirred = [spot for spot in at_stake if spot not in gone]
-        return Changes(new, stirred, int(max(ruled, default=0)), attempts)
+        return Changes(
+            new,
+            [spot for spot in at_stake if spot not in gone],
+            int(max(ruled, default=0)),
+            attempts,
+        )
 
     def note_laid(self, look: Look, spot: Spot) -> None:
         """For a tile that was read on the board, though the finder may have passed it over."""
@@ -141,6 +150,9 @@ class Census:
         centres, new, staying = as_marks(self.spots).centres, [], set()
         for marks in attempts:
             marks = marks.only(marks.tiles)
+            marks = marks.only(
+                (marks.strengths > FAINTEST) | (np.arange(len(marks.tiles)) < MOST_HINTS)
+            )
             for centre, width, angle, strength in zip(
                 marks.centres, marks.pitches, marks.angles, marks.strengths, strict=True
             ):
@@ -207,11 +219,16 @@ def _changed_places(thumbnail: Thumbnail, changes: Mask, width: float, share: fl
     return np.asarray(boxes[boxes[:, cv2.CC_STAT_AREA] >= FEWEST_PIXELS, :4] / thumbnail.scale)
 
 
+def _is_widespread(picture: Picture, boxes: Points, share: float) -> bool:
+    pixels = picture.shape[0] * picture.shape[1]
+    return len(boxes) > MOST_PLACES or bool(boxes[:, 2] @ boxes[:, 3] > share * pixels)
+
+
 def _marks_in(picture: Picture, boxes: Points, width: float | None) -> tuple[list[Marks], bool]:
     """With whether they are of the whole picture, which is quicker than many parts of it."""
     pixels = picture.shape[0] * picture.shape[1]
     shares = boxes[:, 2] * boxes[:, 3] / pixels
-    if len(boxes) > MOST_PLACES or shares.sum() > MOST_OF_PICTURE:
+    if _is_widespread(picture, boxes, MOST_OF_PICTURE):
         return list(islice(find_marks(picture, width), 1 if width else None)), not width
     widths = [width] if width else [np.sqrt(pixels) / across for across in TILES_ACROSS]
     return [
