@@ -17,7 +17,7 @@ from tests.boot.steps import STEPS
 from tests.deploy.table import Table
 
 PROJECT = Path(__file__).parents[2]
-FRAMES_A_SECOND = 2
+FRAMES_A_SECOND = 1
 """An emulated processor cannot decode many more."""
 
 

@@ -11,13 +11,11 @@ from contextlib import suppress
 
 STREAM = "10.0.2.100:80"
 PAGE_PORT = 8765
-PATIENCE_S = 1800
+PATIENCE_S = 600
 AGENT_PATIENCE_S = 120
-PROCESSORS = {
-    # Its clock counts instructions, so that a busy host sets off none of the guest's time-outs.
-    "tcg": [("-accel", "tcg"), ("-cpu", "Nehalem"), ("-icount", "shift=0")],
-    "kvm": [("-accel", "kvm"), ("-cpu", "host")],
-}
+FOR_A_SLOW_HOST = "mitigations=off no_timer_check nowatchdog systemd.getty_auto=no"
+PROCESSORS = {"tcg": "Nehalem", "kvm": "host"}
+"""For each of qemu's accelerators."""
 
 
 class StepFailedError(Exception):
@@ -54,12 +52,13 @@ class Guest:
             f"guestfwd=tcp:{STREAM}-cmd:nc -N 127.0.0.1 {self._stream_port}"
         )
         options = [
-            *PROCESSORS[self._accelerator],
+            ("-accel", self._accelerator),
+            ("-cpu", PROCESSORS[self._accelerator]),
             ("-m", "1024"),
             ("-display", "none"),
             ("-kernel", "kernel"),
             ("-initrd", "initrd"),
-            ("-append", "root=/dev/vda ro console=ttyS0 quiet net.ifnames=0 mitigations=off"),
+            ("-append", f"root=/dev/vda ro console=ttyS0 quiet net.ifnames=0 {FOR_A_SLOW_HOST}"),
             ("-serial", "file:console.log"),
             ("-drive", "file=card.qcow2,if=virtio"),
             ("-drive", "file=downloads.img,format=raw,if=virtio,readonly=on"),
@@ -104,8 +103,12 @@ class Guest:
         return printed
 
     def said(self):
-        """What the referee has printed since this boot."""
-        return self.run("journalctl --boot --unit gemji --output cat")
+        """What the referee has printed since this boot. Starting journalctl each time is slow."""
+        return self.run("""
+            [ -e /run/said ] || systemd-run -q -p StandardOutput=file:/run/said \
+                journalctl --boot --unit gemji --output cat --follow --no-tail
+            touch /run/said && cat /run/said
+        """)
 
     def hear(self, pattern, count=1):
         """Waits until it has been said so many times, and gives the last."""
