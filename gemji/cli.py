@@ -4,6 +4,7 @@ import ctypes
 import io
 import os
 import platform
+import re
 import sys
 import threading
 from collections.abc import Sequence
@@ -30,6 +31,7 @@ COMMANDS = {
     "hint": "Suggest what to play next in a record or a log.",
     "games": "List the saved games.",
     "standings": "Show who has won most, with ratings and head to head.",
+    "club": "Show many tables on one screen, and keep the club's standings.",
     "replay": "Show a saved game move by move.",
     "export": "Write a saved game as a record, an animation or a web page.",
     "report": "Pack a game into one file, for a bug report.",
@@ -133,7 +135,8 @@ def _explain(error: Exception) -> str:
         return str(error)
     if isinstance(error, typer.TyperException):
         command = getattr(getattr(error, "ctx", None), "command_path", "gemji")
-        return f"{error.format_message()} See `{command} --help`."
+        without_login = re.sub(r"://.*@", "://...@", error.format_message())
+        return f"{without_login} See `{command} --help`."
     if isinstance(error, OSError):
         return f"{error.filename or 'The system'}: {cause_of(error)}. Try `gemji doctor`."
     return (

@@ -71,6 +71,15 @@ def watch(
         str | None,
         Option(metavar="TIME", help="10+5 (minutes each, plus seconds a move), or 30/move."),
     ] = None,
+    mqtt: Annotated[
+        str | None, Option(metavar="URL", help="Publish the log to mqtt://HOST:PORT, or mqtts://.")
+    ] = None,
+    mqtt_ca: Annotated[
+        str | None, Option(metavar="FILE", help="What signed the broker's certificate.")
+    ] = None,
+    table: Annotated[
+        str | None, Option(metavar="NAME", help="This table's name on the broker.")
+    ] = None,
     rejudge: Annotated[
         bool, Option("--rejudge", help="Referee a report's film afresh, in place of its log.")
     ] = False,
@@ -93,6 +102,9 @@ def watch(
         mirrored=mirrored,
         keep_film=keep_film,
         clock=clock,
+        mqtt=mqtt,
+        mqtt_ca=mqtt_ca,
+        table=table,
     )
     is_report = bug_report.is_report(run.settings.source)
     if rejudge and not is_report:

@@ -7,7 +7,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from importlib import resources
 from pathlib import Path
@@ -66,6 +66,10 @@ class Settings:
     film_megabytes: int = 500
     page: PageAccess = PageAccess.LOCAL
     page_port: int = 8765
+    spectators_see_camera: bool = False
+    mqtt: str = field(default="none", repr=False)
+    mqtt_ca: str = "auto"
+    table: str = "auto"
 
     @property
     def pins(self) -> dict[str, int]:

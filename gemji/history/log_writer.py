@@ -3,7 +3,7 @@
 import errno
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date
 from io import FileIO
@@ -105,6 +105,8 @@ class LogWriter:
 
     def __init__(self, folder: Path, named: Path | None = None) -> None:
         self.failing = False
+        self.listeners: list[Callable[[list[Event]], None]] = []
+        """Each is given the events once they are written, and must return at once."""
         self._game_begun = False
         self.folder, self.named = folder, named
         self._files = [LogFile(named)] if named else []
@@ -171,6 +173,8 @@ class LogWriter:
                 file.append(batch)
             except (OSError, BadInput) as error:
                 errors.append(error)
+            for listener in self.listeners if batch else ():
+                listener(batch)
         for finished in [file for file in self._files[:-1] if not file.unsaved]:
             finished.close()
             self._files.remove(finished)

@@ -51,6 +51,9 @@ def plan(
     mirrored: bool = False,
     keep_film: bool = False,
     clock: str | None = None,
+    mqtt: str | None = None,
+    mqtt_ca: str | None = None,
+    table: str | None = None,
 ) -> WatchOptions:
     """Takes the options of `gemji watch`, and refuses a game that cannot be set up so."""
     if resume and not log:
@@ -69,6 +72,9 @@ def plan(
         mirrored=mirrored or saved.mirrored,
         keep_film=keep_film or saved.keep_film,
         clock=saved.clock if clock is None else _clock(clock),
+        mqtt=mqtt or saved.mqtt,
+        mqtt_ca=mqtt_ca or saved.mqtt_ca,
+        table=table or saved.table,
     )
     house_rules = frozenset(tidy(" ".join(rules)).replace(",", " ").split())
     try:

@@ -85,10 +85,15 @@ def referee_table(
             start,
             opened.enter_context(closing(assistant)),
             find_damage,
-            opened.enter_context(closing(timekeeper)),
+            timekeeper,
         )
         announcer.join(refocusing(source))
         session = Session(settings, source, devices, announcer, loop, inbox, calibrated)
+        if calibrated and settings.mqtt != "none":
+            from gemji.live.publishing import publishing  # Late, as few tables have a broker.
+
+            opened.enter_context(publishing(session, log_writer, events, run.unattended))
+        opened.callback(timekeeper.close)
         if not run.batch and settings.page is not PageAccess.NONE:
             from gemji.page.joining import serve_page  # Late, as its libraries take 15 MB.
 

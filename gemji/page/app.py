@@ -1,17 +1,14 @@
 """The page's routes, put together behind the guard."""
 
-from collections.abc import Callable, Iterator
-from importlib import resources
-from importlib.resources.abc import Traversable
-from pathlib import PurePath
+from collections.abc import Callable, Sequence
 
 from starlette.applications import Starlette
-from starlette.responses import Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
-from gemji.page import refusals, routes_learn
-from gemji.page.guard import Guard
+from gemji.config import paths
+from gemji.page import refusals, routes_learn, routes_standings, spectators
+from gemji.page.guard import Guard, Spectators
 from gemji.page.routes_box import BoxRoutes
 from gemji.page.routes_camera import CameraRoutes
 from gemji.page.routes_game import GameRoutes
@@ -21,10 +18,8 @@ from gemji.page.secret import Secret
 from gemji.page.shared_state import Controls, SharedState
 from gemji.page.sse import Updates
 from gemji.page.state import state_json
+from gemji.page.static_files import STATIC, file_route, static_routes
 from gemji.wording.announcements import Invitation
-
-STATIC = resources.files("gemji.page") / "static"
-MEDIA = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def page_app(
@@ -33,6 +28,7 @@ def page_app(
     secret: Secret | None = None,
     invite: Callable[[], Invitation | None] = lambda: None,
 ) -> ASGIApp:
+    television = spectators.television_routes(table, controls)
     routes = [
         file_route("/", STATIC / "index.html", "text/html"),
         *static_routes(),
@@ -43,22 +39,20 @@ def page_app(
         *BoxRoutes(table, controls).routes(),
         *HistoryRoutes(table, controls).routes(),
         *routes_learn.routes(),
+        *routes_standings.routes(paths.data_folder()),
+        *television,
+        spectators.invitation_route(secret, invite),
     ]
+    watching = [file_route("/", STATIC / "tv.html", "text/html"), *static_routes(), *television]
+    return guarded(routes, watching, secret)
+
+
+def guarded(
+    routes: Sequence[BaseRoute], watching: Sequence[BaseRoute], secret: Secret | None
+) -> ASGIApp:
+    """The spectators' code reaches only the routes in `watching`."""
     handlers = dict.fromkeys(refusals.EXPECTED_ERRORS, refusals.explain)
-    return Guard(Starlette(routes=routes, exception_handlers=handlers), secret)
-
-
-def file_route(path: str, file: Traversable, media: str) -> Route:
-    async def serve(_: object) -> Response:
-        return Response(file.read_bytes(), media_type=media)
-
-    return Route(path, serve)
-
-
-def static_routes(folder: Traversable = STATIC, path: str = "") -> Iterator[Route]:
-    """Each file has its own route, so that no request is ever turned into a path."""
-    for file in folder.iterdir():
-        if file.is_dir():
-            yield from static_routes(file, f"{path}/{file.name}")
-        elif media := MEDIA.get(PurePath(file.name).suffix):
-            yield file_route(f"{path}/{file.name}", file, media)
+    app, onlookers = (
+        Starlette(routes=each, exception_handlers=handlers) for each in (routes, watching)
+    )
+    return Guard(app, secret, spectators=secret and Spectators(onlookers, secret.for_spectators()))

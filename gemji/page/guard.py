@@ -3,6 +3,7 @@
 import ipaddress
 import re
 import socket
+from dataclasses import dataclass
 from importlib import resources
 
 from starlette.datastructures import MutableHeaders
@@ -30,10 +31,25 @@ _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::\d{1,
 _FORWARDED = ("forwarded", "x-forwarded-for", "x-real-ip")
 
 
+@dataclass(frozen=True)
+class Spectators:
+    """Those who give this code reach only this app."""
+
+    app: ASGIApp
+    secret: Secret
+
+
 class Guard:
     """With no `secret`, the page is for this computer alone."""
 
-    def __init__(self, app: ASGIApp, secret: Secret | None, guesses: Guesses | None = None) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        secret: Secret | None,
+        guesses: Guesses | None = None,
+        spectators: Spectators | None = None,
+    ) -> None:
+        self._spectators = spectators
         self._app, self._secret, self._guesses = app, secret, guesses or Guesses()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -47,7 +63,7 @@ class Guard:
         if scope["type"] == "http":
             await (self._answer(Request(scope)) or self._app)(scope, receive, send_guarded)
 
-    def _answer(self, request: Request) -> Response | None:
+    def _answer(self, request: Request) -> ASGIApp | None:
         """None lets the request through."""
         if not _is_our_host(request):
             return refusal(403, "That is not this referee's address. Use the one that it shows.")
@@ -67,16 +83,21 @@ class Guard:
             return let_in
         if code is not None:
             return self._try_code(code, secret, request)
-        return _gate(401, "") if path == "/" else refusal(401, "Give the code first.")
+        if self._spectators and self._spectators.secret.is_token(request.cookies.get(COOKIE, "")):
+            return self._spectators.app
+        return _gate(401, "") if path in ("/", "/tv") else refusal(401, "Give the code first.")
 
     def _try_code(self, code: str, secret: Secret, request: Request) -> Response:
         address = request.client.host if request.client else ""
         if not self._guesses.allow(address):
             return _gate(429, "Too many wrong codes. Try again in a minute.")
-        if not secret.is_code(code):
+        if secret.is_code(code):
+            _note_paired(request, secret)
+        elif self._spectators and self._spectators.secret.is_code(code):
+            secret = self._spectators.secret
+        else:
             self._guesses.note_wrong(address)
             return _gate(401, "That is not the code.")
-        _note_paired(request, secret)
         welcome = RedirectResponse("/", 303)
         welcome.set_cookie(COOKIE, secret.token, COOKIE_SECONDS, httponly=True, samesite="lax")
         return welcome

@@ -25,11 +25,17 @@ class CameraRoutes:
 
     def routes(self) -> list[Route]:
         return [
-            _shared("/camera", lambda: self._shot(self._table.snapshot), PICTURE_SECONDS),
+            self.live_route(lambda: True),
             Route("/foul", self._foul),
             _shared("/set-up/camera", self._bent_shot, PICTURE_SECONDS),
             _shared("/set-up/advice", self._advice, ADVICE_SECONDS),
         ]
+
+    def live_route(self, is_allowed: Callable[[], bool]) -> Route:
+        def shot() -> Json:
+            return self._shot(self._table.snapshot) if is_allowed() else {}
+
+        return _shared("/camera", shot, PICTURE_SECONDS)
 
     def _foul(self, request: Request) -> Response:
         foul = self._table.now.foul

@@ -60,7 +60,7 @@ class SetUpRoutes:
             ],
             "corners": plain(damage.unless_damaged(calibration.load_corners)),
             "lesson_in_use": damage.unless_damaged(lesson.load_lesson) is not None,
-            "invitation": _invitation_json(self._invite()),
+            "invitation": invitation_json(self._invite()),
             "is_box": power.is_box(),
             "has_wifi": wifi.status() is not None,
         }
@@ -123,7 +123,7 @@ def _check_pins(before: Settings, after: Settings) -> None:
             raise BadInput(f"Another button is on GPIO {pin}. Change that one first.")
 
 
-def _invitation_json(invitation: Invitation | None) -> Json | None:
+def invitation_json(invitation: Invitation | None) -> Json | None:
     if invitation is None:
         return None
     square = segno.make_qr(invitation.link).svg_data_uri(light="#fff")

@@ -1,5 +1,6 @@
 """The code that lets a phone in, and the limit on guessing it."""
 
+import hmac
 import re
 import secrets
 import time
@@ -29,6 +30,13 @@ class Secret:
 
     def is_token(self, given: str) -> bool:
         return _same(given, self.token)
+
+    def for_spectators(self) -> "Secret":
+        """It follows from this one, so it needs no storing, and nothing leads back from it."""
+        key = self.token.encode()
+        code, token = (hmac.digest(key, use, "sha256") for use in (b"watch code", b"watch token"))
+        letters = (CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in code[:CODE_LENGTH])
+        return Secret("".join(letters), token.hex())
 
 
 def new_secret() -> Secret:

@@ -128,6 +128,7 @@ def _buttons(now: Settings) -> list[Field]:
 def _camera() -> list[Field]:
     mains: dict[str | int, str] = {0: "Unknown", 50: "50 Hz", 60: "60 Hz"}
     return [
+        Field("spectators_see_camera", "Spectators see the picture", "On a television too."),
         Field("mirrored", "The picture is mirrored", "As from a phone's front camera."),
         Field(
             "mains_hertz",

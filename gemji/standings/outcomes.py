@@ -19,7 +19,7 @@ _TELLING = ("game", "names", "learnt", "solo", "result")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class GameOutcome:
     game: str
     names: tuple[str, ...]
     """One for each player. Empty for one who gave none, and for the referee."""
@@ -33,7 +33,7 @@ class Outcome:
         return [0 if n == self.winner else 2 if n == self.forfeited_by else 1 for n in players]
 
 
-def outcome_of(game: LoggedGame) -> Outcome | None:
+def outcome_of(game: LoggedGame) -> GameOutcome | None:
     """None while it has no result. Raises BadInput."""
     kinds = [event["type"] for event in game.events]
     if "result" not in kinds:
@@ -56,7 +56,7 @@ def _verdict(game: LoggedGame, index: int) -> Verdict | None:
         raise game.refusal(EventError(str(error), index)) from error
 
 
-def _outcome_among(game: LoggedGame, verdicts: Sequence[Verdict | None]) -> Outcome:
+def _outcome_among(game: LoggedGame, verdicts: Sequence[Verdict | None]) -> GameOutcome:
     forfeit = referees_seat = None
     for verdict in verdicts:
         match verdict:
@@ -77,17 +77,17 @@ def _outcome_among(game: LoggedGame, verdicts: Sequence[Verdict | None]) -> Outc
         raise game.refusal(EventError("the result does not fit this game's players"))
     given = dict(enumerate(log_format.tidy_names(list(names)), 1))
     seats = tuple("" if n == referees_seat else given.get(n, "").strip() for n in players)
-    return Outcome(setup.game, seats, winner, forfeit.player if forfeit else None)
+    return GameOutcome(setup.game, seats, winner, forfeit.player if forfeit else None)
 
 
-def outcomes_in(path: Path) -> list[Outcome]:
+def outcomes_in(path: Path) -> list[GameOutcome]:
     """Raises BadInput."""
     return [each for game in log_format.read_games(path) if (each := outcome_of(game))]
 
 
-def saved_outcomes(folder: Path, after: int = 0) -> list[Outcome]:
+def saved_outcomes(folder: Path, after: int = 0) -> list[GameOutcome]:
     """Oldest first, of the games numbered above `after`. A damaged log is named once."""
-    found: list[Outcome] = []
+    found: list[GameOutcome] = []
     for path in log_format.saved_games(folder):
         if log_format.counter_of(path) > after and path.is_file():
             state = path.stat()
@@ -96,7 +96,7 @@ def saved_outcomes(folder: Path, after: int = 0) -> list[Outcome]:
 
 
 @lru_cache(maxsize=REMEMBERED_LOGS)
-def _remembered(path: Path, *version: int) -> list[Outcome]:
+def _remembered(path: Path, *version: int) -> list[GameOutcome]:
     try:
         return outcomes_in(path)
     except BadInput as error:

@@ -8,7 +8,7 @@ from typing import Any
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 from gemji.standings.names import Merges, name_key
-from gemji.standings.outcomes import Outcome
+from gemji.standings.outcomes import GameOutcome
 
 FIRST_RATING = 1000
 POINTS_PER_SKILL = 40
@@ -30,7 +30,7 @@ class Tally:
 
 
 @dataclass
-class Standing:
+class PlayerRecord:
     spellings: Counter[str] = field(default_factory=Counter)
     total: Tally = field(default_factory=Tally)
     by_game: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
@@ -49,9 +49,9 @@ class Standing:
 
 
 class Ranking:
-    def __init__(self, outcomes: Iterable[Outcome], merges: Merges) -> None:
+    def __init__(self, outcomes: Iterable[GameOutcome], merges: Merges) -> None:
         """`outcomes` come oldest first, as a rating depends on their order."""
-        self._players: dict[str, Standing] = defaultdict(Standing)
+        self._players: dict[str, PlayerRecord] = defaultdict(PlayerRecord)
         resolved = merges.resolver()
         for outcome in outcomes:
             names = [resolved.get(name_key(name), name) for name in outcome.names]
@@ -70,9 +70,9 @@ class Ranking:
         ranked = sorted(players, key=lambda p: (-p.total.wins, p.total.games, name_key(p.name)))
         return [self._row(player) for player in ranked]
 
-    def _count(self, outcome: Outcome, names: list[str]) -> None:
+    def _count(self, outcome: GameOutcome, names: list[str]) -> None:
         # Someone unnamed is rated as a newcomer, and then forgotten.
-        players = [self._players[name_key(name)] if name else Standing() for name in names]
+        players = [self._players[name_key(name)] if name else PlayerRecord() for name in names]
         places, game = outcome.places, outcome.game
         rated = _MODEL.rate([[each.skills[game]] for each in players], ranks=[*map(float, places)])
         for seat, (player, name, place) in enumerate(zip(players, names, places, strict=True)):
@@ -86,7 +86,7 @@ class Ranking:
                     tied = place == theirs and not lost
                     player.against[name_key(other)].count(place < theirs, place > theirs, tied)
 
-    def _row(self, player: Standing) -> dict[str, Any]:
+    def _row(self, player: PlayerRecord) -> dict[str, Any]:
         met = sorted(player.against.items(), key=lambda each: (-each[1].games, each[0]))
         return {
             "name": player.name,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gemji.errors import BadInput
 from gemji.standings.names import Merges, load_merges, name_key, save_merges
-from gemji.standings.outcomes import Outcome, saved_outcomes
+from gemji.standings.outcomes import GameOutcome, saved_outcomes
 from gemji.standings.ranking import Ranking
 
 
@@ -18,13 +18,13 @@ class Standings:
     def merges(self) -> Merges:
         return load_merges(self._folder)
 
-    def outcomes(self, after: int = 0) -> list[Outcome]:
+    def outcomes(self, after: int = 0) -> list[GameOutcome]:
         return saved_outcomes(self._folder / "games", after)
 
     def ranking(self) -> Ranking:
         return Ranking(self.outcomes(), self.merges())
 
-    def merge(self, name: str, into: str, outcomes: list[Outcome] | None = None) -> None:
+    def merge(self, name: str, into: str, outcomes: list[GameOutcome] | None = None) -> None:
         """Both must have played, in `outcomes` or else in the saved games."""
         as_logged = Ranking(self.outcomes() if outcomes is None else outcomes, Merges())
         spellings = []

@@ -46,6 +46,8 @@ def checked(capsys, *files):
         ("watch torn.zip --rejudge", "not a whole gemji report"),
         ("watch --names A,B,C,D,E", "more than 4 players"),
         ("watch --clock soon", "10+5"),
+        ("club", "--mqtt"),
+        ("club mqtts://ann:secret@localhost", "://...@localhost"),
         ("check", "FILE"),
         ("check missing\x1b[2J.txt", "missing?[2J.txt"),
         ("check .", "directory"),

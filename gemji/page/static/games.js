@@ -6,6 +6,7 @@ import { attempt, useAnswer } from "./referee.js";
 import { Replay } from "./replay.js";
 import { boardTurns, TurnButton } from "./seat.js";
 import { closeSheet, openSheet } from "./sheets.js";
+import { Standings } from "./standings.js";
 import { toast } from "./toast.js";
 
 const AT_A_TIME = 50;
@@ -74,6 +75,7 @@ function GameList() {
   return html`
     <div class="screen" id="saved">
       <${Heading} title="Past games"><a class="pill" href="/games.csv">List as CSV</a><//>
+      <ul class="links"><${Link} href="#games/standings" title="Standings" note="Who has won most." /></ul>
       ${games?.length > 0 && html`<${Search} />`}
       ${[...new Set(shown.map(dayOf))].map(day)}
       ${(error || games) && !found.length && html`<p class="quiet" role="status">${error ?? none}</p>`}
@@ -134,5 +136,10 @@ function SavedGame({ path }) {
 }
 
 /** `detail` is a game's file, as it stands in the address. */
-export const Games = ({ detail }) =>
-  detail ? html`<${SavedGame} key=${detail} path="/games/${detail}" />` : html`<${GameList} />`;
+export function Games({ detail }) {
+  if (detail === "standings")
+    return html`<div class="screen"><${Heading} title="Standings" back="#games" /><${Standings} /></div>`;
+  return detail
+    ? html`<${SavedGame} key=${detail} path="/games/${detail}" />`
+    : html`<${GameList} />`;
+}

@@ -86,7 +86,7 @@ export function usePolled(path, pauseMs, holder) {
 }
 
 /** Each update is the whole state, so nothing is lost with a connection. */
-export function listen() {
+export function listen(path = "/events") {
   const viewer = crypto.getRandomValues(new Uint32Array(2)).join("-");
   let source;
   let timer;
@@ -99,7 +99,7 @@ export function listen() {
     within(SILENCE_MS, lost);
     if (performance.now() - receiptAt < RECEIPT_MS) return;
     receiptAt = performance.now();
-    ask("/events/receipt", { viewer }).catch(() => {});
+    ask(`${path}/receipt`, { viewer }).catch(() => {});
   }
   function lost() {
     source.close();
@@ -109,7 +109,7 @@ export function listen() {
   }
   function connect() {
     source?.close();
-    source = new EventSource(`/events?viewer=${viewer}`);
+    source = new EventSource(`${path}?viewer=${viewer}`);
     source.onerror = lost;
     source.addEventListener("beat", heard);
     source.onmessage = (event) => {

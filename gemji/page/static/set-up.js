@@ -3,6 +3,7 @@
 import { BoxControls, Doctor, WiFi } from "./box.js";
 import { CAMERA_MS, CornerEditor, drawCorners } from "./corners.js";
 import { Card, Heading, html, Link, useRef } from "./elements.js";
+import { Invitation, SpectatorsInvitation } from "./invitations.js";
 import { Lesson, lessonInWords } from "./lesson.js";
 import { Photo } from "./photo.js";
 import { attempt, table, useAnswer, usePolled } from "./referee.js";
@@ -49,14 +50,6 @@ function DamagedFile({ file: { kind, words }, again }) {
     <//>`;
 }
 
-const Invitation = ({ invitation: { square, address, code } }) => html`
-  <${Card} title="Add a phone" id="invitation">
-    <div class="invitation">
-      <img src=${square} alt="A QR code for this page" />
-      <p>Scan this, or open ${address} and type <strong>${code}</strong></p>
-    </div>
-  <//>`;
-
 function Overview({ overview, again }) {
   const { corners, invitation, is_box: isBox, has_wifi: hasWifi } = overview;
   const cornersNote = corners
@@ -71,9 +64,11 @@ function Overview({ overview, again }) {
       <${Link} href="#set-up/corners" title="Corners" note=${cornersNote} />
       <${Link} href="#set-up/lesson" title="Teach it your tiles" note=${lessonInWords(overview)} />
       <${Link} href="#set-up/doctor" title="Check the referee" note="Finds what is wrong, and says what to do." />
+      <${Link} href="/tv" title="Television view" note="The board, large, with no buttons." />
       ${hasWifi && html`<${Link} href="#set-up/wi-fi" title="Wi-Fi" note="Give the box your home network." />`}
     </ul>
-    ${invitation && html`<${Invitation} invitation=${invitation} />`}
+    ${invitation && html`<${Invitation} title="Add a phone" id="invitation" invitation=${invitation} />`}
+    <${SpectatorsInvitation} />
     ${isBox && html`<${BoxControls} />`}`;
 }
 

@@ -166,10 +166,13 @@ def test_a_move_that_is_under_way_as_the_time_goes_is_waited_for(open_table):
 
 
 def test_the_log_alone_brings_the_clock_back_after_a_power_cut(open_table):
-    begun(open_table("2+3")).wait(50)
+    table = begun(open_table("2+3"))
+    table.lay(NORTH, "b1 W")
+    table.lay(SOUTH, "a2 NS")
+    table.wait(50)
     table = open_table("none")
     table.wait(10 + TICK)
-    assert table.clocks == (123, 120 - 45 - 10)
+    assert table.clocks == (126, 123 - 45 - 10)
 
 
 def test_it_can_be_switched_on_and_off_in_the_middle_of_a_game(open_table):

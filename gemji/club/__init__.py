@@ -1,0 +1,1 @@
+"""Many tables on one screen: what `gemji club` hears, keeps and shows."""
