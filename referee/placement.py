@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from referee.pieces import Cell
 
@@ -26,6 +27,7 @@ class Placement:
     def to_camera(self, cell: Cell) -> Cell:
         return cell.turned(self.turns).shifted(self.columns, self.rows)
 
+    @lru_cache(maxsize=1024)  # noqa: B019 - for every cell of every board
     def to_game(self, camera_cell: Cell) -> Cell:
         return camera_cell.shifted(-self.columns, -self.rows).turned(-self.turns)
 

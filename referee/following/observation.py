@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TypeVar
 
 from referee.pieces import Arm, Board, Cell, Odds, Piece, Standing, Tile
@@ -15,6 +15,7 @@ SURE = 0.95
 POSSIBLE = 0.05
 """The rules may settle a doubt on a reading as likely as this."""
 MOST_ARMS = 16
+CELLS_IN_VIEW = 1024
 EMPTY: Odds = {None: 1.0}
 
 K = TypeVar("K", bound=Hashable)
@@ -33,13 +34,15 @@ def likeliest(odds: Mapping[K, float]) -> K:
     return max(odds, key=odds.__getitem__)
 
 
-def around(cell: Cell) -> Iterator[Cell]:
+@lru_cache(maxsize=CELLS_IN_VIEW)
+def around(cell: Cell) -> tuple[Cell, ...]:
     """The eight cells that touch this one."""
-    return (cell.shifted(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)
+    return tuple(cell.shifted(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)
 
 
-def beside(cell: Cell) -> Iterator[Cell]:
-    return (other for _, other in cell.neighbours())
+@lru_cache(maxsize=CELLS_IN_VIEW)
+def beside(cell: Cell) -> tuple[Cell, ...]:
+    return tuple(other for _, other in cell.neighbours())
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,12 @@ class CellOdds:
 
 
 def _turned(odds: Odds, turns: int) -> Odds:
-    return {piece and piece.turned(turns): chance for piece, chance in odds.items()}
+    return {_turned_piece(piece, turns): chance for piece, chance in odds.items()}
+
+
+@cache
+def _turned_piece(piece: Piece | None, turns: int) -> Piece | None:
+    return piece and piece.turned(turns)
 
 
 @dataclass(frozen=True)

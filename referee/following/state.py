@@ -12,7 +12,7 @@ from referee.following.observation import Observation
 from referee.following.registry import TABLES
 from referee.following.seats import apart
 from referee.following.tracking.leaders import Leaders
-from referee.following.tracking.tracker import Tracker
+from referee.following.tracking.tracker import BeamTracker
 from referee.history import GameHistory, last_move
 from referee.pieces import Board, Cell
 from referee.placement import QUARTER_TURN, Placement
@@ -44,7 +44,7 @@ class FollowState:
         """In the camera's cells."""
         self.displaced = False
         """The cells have new names, and the game has yet to be found among them."""
-        self._tracker: Tracker | None = None
+        self._tracker: BeamTracker | None = None
         self._north = 0.0
         self._said: list[Verdict] = []
 
@@ -134,11 +134,11 @@ class FollowState:
 
     def leaders(self, seen: Observation) -> Leaders:
         assert self.history
-        self._tracker = self._tracker or Tracker(self.table, self.history, seen)
+        self._tracker = self._tracker or BeamTracker(self.table, self.history, seen)
         leaders = self._tracker.leaders(seen)
         if leaders.is_lost:
             # The players may have gone back to the last move that was told.
-            fresh = Tracker(self.table, self.history, seen)
+            fresh = BeamTracker(self.table, self.history, seen)
             if not fresh.leaders(seen).is_lost and fresh.leaders(seen).fits_better_than(leaders):
                 self._tracker = fresh
         return self._tracker.leaders(seen)

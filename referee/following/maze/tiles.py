@@ -24,11 +24,13 @@ def lies_flat(piece: Piece | None) -> bool:
 
 def counts_of(odds: Odds | None) -> dict[int, float]:
     """The odds of a black tile with each number of strokes."""
+    return {n: chance for n, chance in grouped(odds or {}, _count).items() if n is not None}
 
-    def count(piece: Piece | None) -> int | None:
-        return len(piece.strokes) if isinstance(piece, Tile) and not is_white(piece) else None
 
-    return {n: chance for n, chance in grouped(odds or {}, count).items() if n is not None}
+def _count(piece: Piece | None) -> int | None:
+    return (
+        piece.strokes.value.bit_count() if isinstance(piece, Tile) and not is_white(piece) else None
+    )
 
 
 def sure_count(odds: Odds | None) -> int | None:

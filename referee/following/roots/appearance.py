@@ -9,6 +9,7 @@ from typing import cast
 from referee.following.findings import Revised
 from referee.following.observation import SURE, grouped
 from referee.following.tracking.appearance import (
+    MISSED,
     MISTAKEN,
     PHANTOM,
     Appearance,
@@ -25,8 +26,7 @@ from referee.verdicts import Corrected, Learnt, Notice, Question
 
 DRAW = 2.0
 AS_IF_DRAWN = 1.1  # for a foul that a draw would excuse, so that the arm must clearly tell
-MISSED_BLANK = 3.0  # it has no strokes to show on a table of its own colour
-MISSED_STROKES = 4.8
+MISSED_STROKES = 5.4  # harder than a blank, which may be of the table's own colour
 _BITS = {face: face.value for face in FACES}
 _SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
 """The step to each neighbour, the bit of the side that faces it, and the bit of its own side."""
@@ -94,7 +94,7 @@ class RootsAppearance(Appearance[Roots]):
         if face is None:
             yield Offence(name, Foul(DISTURBED, (cell,), "gone"), {cell: None})
             for other, bits in read.items():
-                if other not in position.tiles and bits in map(_BITS.get, turnings):
+                if other not in position.tiles and bits in [_BITS[face] for face in turnings]:
                     foul = Foul(DISTURBED, (cell, other), "moved")
                     yield Offence(name, foul, {other: bits, cell: None})
         elif not _one_stroke_apart(_BITS[face], _BITS[played]) or cell in self._flipped:
@@ -115,7 +115,7 @@ class RootsAppearance(Appearance[Roots]):
 
     def misreading(self, cell: Cell, table: Table, read: Table) -> float:
         if cell not in read:
-            return MISSED_STROKES if table.get(cell) else MISSED_BLANK
+            return MISSED_STROKES if table.get(cell) else MISSED
         return MISTAKEN if _one_stroke_apart(table.get(cell), read[cell]) else PHANTOM
 
     def excuse(self, offence: Offence) -> Revised | None:

@@ -50,6 +50,10 @@ class Offence:
     """Beyond that of any foul."""
     offer: Verdict | None = None
 
+    @property
+    def shown_on(self) -> Cell:
+        return [*self.changes][-1]
+
 
 class Appearance(ABC, Generic[P]):
     """Made anew for each board. All cells are the game's own."""

@@ -9,14 +9,13 @@ from functools import cached_property
 from typing import Any
 
 from referee.following.observation import SURE, Observation, beside, likeliest
-from referee.following.tracking.appearance import Appearance, Look, Table
+from referee.following.tracking.appearance import MISSED, Appearance, Look, Table
 from referee.pieces import Arm, Cell
 
 SPILL = (1, 8)
 """So many of so many cells beside a move look changed too, until the table shows its own share."""
 UNEXPLAINED = 2.0  # the cost of a cell's looking changed, with nothing seen to be done
-USUALLY_CHANGED = 4  # cells, by one move
-FAINT = 3.0  # no piece is missed more cheaply
+USUALLY_CHANGED = 3  # cells, by one move
 BARE: Mapping[Look, float] = {None: 1.0}
 
 Misfits = Mapping[Cell, float]
@@ -36,7 +35,7 @@ class Baseline:
 
 
 @dataclass(frozen=True)
-class Reach:
+class Gathered:
     """All that has been gathered since the baseline."""
 
     changed: frozenset[Cell] = frozenset()
@@ -44,14 +43,14 @@ class Reach:
     covered: frozenset[Cell] = frozenset()
     """At any time."""
 
-    def then(self, later: Reach) -> Reach:
-        return Reach(
+    def then(self, later: Gathered) -> Gathered:
+        return Gathered(
             self.changed | later.changed, self.arms + later.arms, self.covered | later.covered
         )
 
 
 class Evidence:
-    def __init__(self, game: Appearance[Any], baseline: Baseline, reach: Reach) -> None:
+    def __init__(self, game: Appearance[Any], baseline: Baseline, reach: Gathered) -> None:
         self.game, self.baseline, self.arms = game, baseline, reach.arms
         sight: Observation = game.sight
         self.covered = sight.now.covered
@@ -66,6 +65,11 @@ class Evidence:
         """Where a hand may have done something without its going unnoticed."""
         self.hiding = self.covered & sight.covered_this_turn - game.history.misread.keys()
         """Where a hand may be lying on what it has done."""
+        self.news = self.renewed | baseline.handled
+        """Where a foul can have been made: not where a reading has only flickered."""
+        self._moved = self.renewed & self.changed
+        self._gone = self._moved - self.read.keys()
+        self._read_items = frozenset(self.read.items())
         self._misfits: dict[frozenset[tuple[Cell, Look]], Misfits] = {}
 
     def chance(self, cell: Cell, look: Look) -> float:
@@ -83,7 +87,7 @@ class Evidence:
         """For the cells in view."""
         key = frozenset(table.items())
         if key not in self._misfits:
-            cells = {cell for cell, _ in key ^ self.read.items()} - self.covered
+            cells = {cell for cell, _ in key ^ self._read_items} - self.covered
             costs = {cell: self.misfit(cell, table) for cell in cells}
             self._misfits[key] = {cell: cost for cell, cost in costs.items() if cost}
         return self._misfits[key]
@@ -93,13 +97,15 @@ class Evidence:
 
     def vanished(self, table: Table) -> int:
         """How many pieces that were being read, and that a history has still there, are not."""
-        gone = self.renewed & self.changed - self.read.keys()
-        return sum(table.get(cell) == self.baseline.read[cell] for cell in gone)
+        return sum(table.get(cell) == self.baseline.read[cell] for cell in self._gone)
+
+    def unlike(self, table: Table) -> set[Cell]:
+        """Where something has been seen to happen, and the table does not have it."""
+        return {cell for cell in self._moved if table.get(cell) != self.read.get(cell)}
 
     @cached_property
     def _beside_moves(self) -> frozenset[Cell]:
-        moved = self.renewed & self.changed
-        return frozenset(other for cell in moved for other in beside(cell)) - moved
+        return frozenset(other for cell in self._moved for other in beside(cell)) - self._moved
 
     @cached_property
     def _spill(self) -> tuple[int, int]:
@@ -108,14 +114,14 @@ class Evidence:
 
     def trace(self, cell: Cell) -> float:
         """What a history gains by explaining why a cell that reads the same looks changed."""
-        if cell not in self.changed or cell in self.renewed:
+        if cell not in self.changed or cell in self.renewed or cell in self.baseline.unseen:
             return 0.0
         if self._beside_moves:
             return self.spill
         # The more cells look changed, the likelier it is that a shadow passed.
-        return max(UNEXPLAINED - math.log(max(len(self.changed) / USUALLY_CHANGED, 1)), 0.0)
+        return max(UNEXPLAINED - 2 * math.log(max(len(self.changed) / USUALLY_CHANGED, 1)), 0.0)
 
-    @property
+    @cached_property
     def spill(self) -> float:
         """The cost of a cell's looking changed because of a move beside it."""
         spilt, near = self._spill
@@ -123,7 +129,7 @@ class Evidence:
 
     def faintest(self, cell: Cell) -> float:
         """About the least that it can cost to have a move there that does not show."""
-        return -self.trace(cell) + (0.0 if self._is_open_to_doubt(cell) else FAINT)
+        return -self.trace(cell) + (0.0 if self._is_open_to_doubt(cell) else MISSED)
 
     def _is_open_to_doubt(self, cell: Cell) -> bool:
         return len(self._odds.get(cell, BARE)) > 1 or cell in self.read or cell in self.covered

@@ -30,7 +30,7 @@ def shared(one: Record, other: Record) -> int:
     return next(differing, min(len(one), len(other)))
 
 
-class Turn(NamedTuple):
+class Ply(NamedTuple):
     move: Move | None
     """None for a correction."""
     before: Position[Any]
@@ -45,14 +45,14 @@ class Turn(NamedTuple):
         return self.move.deed.cells if self.move else ()
 
 
-@dataclass(slots=True)
+@dataclass
 class Hypothesis:
     """Never changed once it is in the beam."""
 
     position: Position[Any]
     table: Table
     """With the offence, if one stands."""
-    turns: tuple[Turn, ...]
+    turns: tuple[Ply, ...]
     record: Record
     seats: Seats
     spent: float = 0.0
@@ -68,6 +68,12 @@ class Hypothesis:
     """Its record until a move was taken back on the table."""
     old_turns: int = 0
     """How many of its turns were made before the latest reach."""
+
+    def copy(self) -> Hypothesis:
+        """Many times quicker than the library's, and a search is mostly copying."""
+        twin = object.__new__(Hypothesis)
+        vars(twin).update(vars(self))
+        return twin
 
     @property
     def cost(self) -> float:

@@ -23,9 +23,9 @@ from referee.following.findings import (
 from referee.following.observation import SURE
 from referee.following.seats import Seats, logged
 from referee.following.tracking.appearance import MISSED, MISTAKEN
+from referee.following.tracking.costs import REVISED
 from referee.following.tracking.evidence import Evidence
-from referee.following.tracking.hypothesis import Hypothesis, Record, Turn, shared
-from referee.following.tracking.search import REVISED
+from referee.following.tracking.hypothesis import Hypothesis, Ply, Record, shared
 from referee.history import moved
 from referee.pieces import Cell
 from referee.rules import Move, News
@@ -134,6 +134,7 @@ class Leaders:
             *self._counted(best),
         ]
         for turn in mended:
+            assert turn.move
             verdict = moved(self._game.current(turn.before), turn.move)
             verdicts.append(replace(verdict, inferred=turn.inferred, bearing=logged(turn.bearing)))
         cells = next((turn.cells for turn in mended if turn.cells), step.cause.cells)
@@ -147,7 +148,7 @@ class Leaders:
         news = News(NoticeKind.PLAYERS, number=players)
         return Learnt(replace(setup, players=players)), Notice(news)
 
-    def _new_turns(self, hypothesis: Hypothesis) -> Sequence[Turn]:
+    def _new_turns(self, hypothesis: Hypothesis) -> Sequence[Ply]:
         return hypothesis.turns[shared(hypothesis.record, self._said) :]
 
     def _hidden(self, best: Hypothesis) -> set[Cell]:
@@ -156,7 +157,7 @@ class Leaders:
         turns = (turn for each in (best, *rivals) for turn in self._new_turns(each))
         return {t.shown_on for t in turns if t.shown_on and t.shown_on in self._evidence.covered}
 
-    def _shows(self, best: Hypothesis, turn: Turn) -> bool:
+    def _shows(self, best: Hypothesis, turn: Ply) -> bool:
         """Whether a move can be told of, with no later one to bear it out."""
         if (cell := turn.shown_on) is None or cell in self._evidence.covered:
             return False
@@ -174,8 +175,12 @@ class Leaders:
             return None
         if hidden := self._hidden(best):
             return cannot_see(hidden)
+        guesses = [turn.shown_on for turn in turns if turn.shown_on in best.misfits]
+        if best is not self._ranked[0] and guesses and len(turns) > 1:
+            # A guess may spare somebody an accusation, but is not told for that alone.
+            return cannot_see(filter(None, guesses))
         last = turns[shown[-1]]
-        if self._evidence.read.get(last.shown_on) is None:
+        if last.shown_on not in self._evidence.read:
             # A piece that seems to have left may be what is faintly seen elsewhere.
             fouls = (h.offence for h in self._close_to(best, DECISIVE) if h.offence)
             if strays := {cell for foul in fouls for cell in foul.changes if cell in best.misfits}:
@@ -205,7 +210,7 @@ class Leaders:
             return ()
         return Restored(), Notice(News(NoticeKind.REVISED, cells=called.foul.cells[:1]))
 
-    def _questions(self, best: Hypothesis, turns: Sequence[Turn]) -> Iterator[Asked]:
+    def _questions(self, best: Hypothesis, turns: Sequence[Ply]) -> Iterator[Asked]:
         if self._history.human:
             return
         seats, at = Seats.of(self._history, best.position.setup.players), len(self._said)
@@ -228,7 +233,7 @@ class Leaders:
             return None
         if counted := self._counted(best):
             return Revised(counted)
-        *_, cell = offence.changes
+        cell = offence.shown_on
         was = self._game.table(best.position).get(cell)
         doubted = cell in self._evidence.covered or self._evidence.chance(cell, was) > 1 - SURE
         if not self._is_called(best) and (doubted or best.misfits.get(cell, 0.0) >= ENOUGH):
@@ -253,7 +258,7 @@ class Leaders:
         hanging = {turn.shown_on for turn in self._new_turns(best) if turn.shown_on}
         for rival in self._close_to(best, DECISIVE):
             cells = [turn.shown_on for turn in self._new_turns(rival) if turn.shown_on]
-            cells += list(rival.offence.changes)[-1:] if rival.offence else []
+            cells += [rival.offence.shown_on] if rival.offence else []
             hanging |= {c for c in cells if c in evidence.changed and not evidence.is_sure(c)}
         if self._history.foul:
             # It is put right only when its cells are seen as they were.

@@ -9,8 +9,8 @@ from referee.following.interface import TableReader
 from referee.following.observation import Observation, likeliest
 from referee.following.seats import Seats
 from referee.following.tracking.appearance import Appearance
-from referee.following.tracking.evidence import Baseline, Evidence, Reach
-from referee.following.tracking.hypothesis import Hypothesis, Turn, record_of
+from referee.following.tracking.evidence import Baseline, Evidence, Gathered
+from referee.following.tracking.hypothesis import Hypothesis, Ply, record_of
 from referee.following.tracking.leaders import Leaders
 from referee.following.tracking.search import MOST_ACTS, Search
 from referee.games import find_game, opening
@@ -22,7 +22,7 @@ from referee.verdicts import Moved
 ANOTHER_PLAYER = 3.0  # the cost of each one more than was chosen
 
 
-class Tracker:
+class BeamTracker:
     """It takes the history so far on trust, so a new one is made whenever the players speak."""
 
     def __init__(self, table: TableReader, history: GameHistory, sight: Observation) -> None:
@@ -33,7 +33,7 @@ class Tracker:
         tops = {cell: likeliest(odds) for cell, odds in before.odds().items()}
         read = {cell: look for cell, look in tops.items() if look is not None}
         self._baseline = Baseline(read if sight.before else self._beam[0].table, unseen)
-        self._reach = Reach(sight.changed, sight.arms)
+        self._reach = Gathered(sight.changed, sight.arms)
         self._latest: tuple[Evidence, list[Hypothesis]] | None = None
         """The beam as it would be if the reach were over."""
         self._settled = False
@@ -57,7 +57,10 @@ class Tracker:
                 position = after(position, step.cause) if more else step.after
             seats = Seats.of(history, players)
             root = Hypothesis(position, game.table(position), tuple(turns), record, seats)
-            root.spent, root.mended = ANOTHER_PLAYER * more, history.foul and history.foul.move
+            root.spent, root.mended = (
+                ANOTHER_PLAYER * more,
+                history.foul.move if history.foul else None,
+            )
             roots.append(root)
         return roots
 
@@ -69,10 +72,14 @@ class Tracker:
             evidence, leaders = self._latest
             hiding = evidence.hiding - self._baseline.unseen and len(evidence.arms) < MOST_ACTS
             if self._settled or not (hiding or (evidence.arms and not board.arms)):
-                self._beam, self._baseline, self._reach = leaders, evidence.as_baseline(), Reach()
+                self._beam, self._baseline, self._reach = (
+                    leaders,
+                    evidence.as_baseline(),
+                    Gathered(),
+                )
         arms = (Arm(arm.bearing, placement.all_to_game(arm.cells)) for arm in board.arms)
         changed, covered = map(placement.all_to_game, (board.changed, board.covered))
-        self._reach = self._reach.then(Reach(changed, tuple(arms), covered))
+        self._reach = self._reach.then(Gathered(changed, tuple(arms), covered))
         self._latest, self._settled = None, False
 
     def settle(self) -> None:
@@ -93,6 +100,6 @@ class Tracker:
             self._latest = None
 
 
-def _turn(step: Step, before: Position[Any]) -> Turn:
+def _turn(step: Step, before: Position[Any]) -> Ply:
     move = before.move(step.cause.move) if isinstance(step.cause, Moved) else None
-    return Turn(move, before, step.inferred)
+    return Ply(move, before, step.inferred)

@@ -104,6 +104,14 @@ def test_each_reply_ends_a_foul(reply, told, to_move):
     assert table.follower.history.moves[-1].forced == (reply is Reply.LEGAL)
 
 
+def test_a_foul_that_is_lifted_after_the_reply_leaves_no_move_behind():
+    table = opened()
+    lay(table, 1, "b3 NE")
+    table.command(Answer(Reply.TAKEN_BACK))
+    assert lay(table, 1, "b3 -") == []
+    assert lay(table, 1, "d4 E") == ["parity d4 E"]
+
+
 def test_undo_during_a_foul_takes_back_the_foul():
     table = opened()
     lay(table, 1, "b3 NE")

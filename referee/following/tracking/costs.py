@@ -1,0 +1,148 @@
+"""What it costs one history to go on in each way, given the evidence of one reach.
+
+Costs are minus the logarithm of a probability, beside a legal move that is plainly seen.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from referee.following.observation import around
+from referee.following.seats import Seats
+from referee.following.tracking.appearance import MISSED, Look
+from referee.following.tracking.evidence import Evidence, Misfits
+from referee.following.tracking.hypothesis import Hypothesis
+from referee.pieces import Cell
+
+FOUL = 2.5
+FOUL_AGAIN = 1.5  # straight from one to another
+MEDDLING = 0.5  # a foul is not by the player on turn
+PLAYED_ON = 3.0  # past a foul
+LIFTED = 1.5
+REVISED = 1.5  # a history contradicts what has been said
+HIDDEN = 2.0  # a move ends under a hand
+VANISHED = 1.0  # beyond being missed, for a piece that was seen until now
+NO_ARM = 2.5  # there were arms, but none that could have made this move
+ARM_SLIP = 0.7  # no arm was seen at all, or one did nothing
+
+Changes = Mapping[Cell, Look]
+
+
+class UsedArm(NamedTuple):
+    cost: float
+    bearing: float | None
+    following: int
+    """The index of the next that is free."""
+
+
+@dataclass(slots=True)
+class Progress:
+    """A history part of the way through a reach."""
+
+    now: Hypothesis
+    acts: int = 0
+    next_arm: int = 0
+    arms_used: int = 0
+    guessed: frozenset[Cell] = frozenset()
+    """Where it has a move that does not show."""
+    mended: bool = False
+    """It has put something back, which the same arm may follow with a move."""
+
+    def then(self, now: Hypothesis, arm: UsedArm, guessed: frozenset[Cell]) -> Progress:
+        used = self.arms_used + (arm.bearing is not None)
+        return Progress(now, self.acts + 1, arm.following, used, guessed, self.mended)
+
+
+class Costs:
+    def __init__(self, evidence: Evidence, parent: Hypothesis, told_seats: Seats) -> None:
+        self._evidence, self._was, self._told_seats = evidence, parent.table, told_seats
+        # A reading counts once. It is paid for for good when another takes its place.
+        replaced = parent.misfits.keys() & evidence.renewed
+        self.replaced = sum(
+            parent.misfits[cell] + evidence.spill * (cell in evidence.changed) for cell in replaced
+        )
+        self.standing = {c: cost for c, cost in parent.misfits.items() if c not in replaced}
+        overdue = evidence.baseline.handled.intersection(parent.misfits) - evidence.covered
+        self.open = evidence.touchable | overdue
+        """Where something may have been done, and not have gone unnoticed."""
+        misfits = evidence.misfits(parent.table)
+        self.untouched = misfits.keys() - self.open - evidence.renewed
+        """Misread cells that no move is likely to mend."""
+        self.floor = sum(
+            cost if cell in self.untouched else min(cost, self.standing.get(cell, 0.0))
+            for cell, cost in misfits.items()
+            if cell not in evidence.renewed
+        )
+
+    def has_spare_arm(self, progress: Progress, after: int = 0) -> bool:
+        """A move that does not show must have a reach of its own."""
+        arms, busy = len(self._evidence.arms), progress.acts + progress.mended + after
+        return max(progress.next_arm + after, busy) < arms or not (arms or busy)
+
+    def at_least(self, progress: Progress, changes: Changes, landing: float) -> float:
+        """What an act must come to, before the work of making it."""
+        cost = progress.now.spent + self.floor + landing + self._unnoticed(changes)
+        if landing < MISSED or self.has_spare_arm(progress, after=1):
+            return cost
+        # A guess leaves what does show unexplained.
+        near = {other for cell in changes for other in around(cell)}.union(changes)
+        shown = progress.now.misfits.keys() & self._evidence.renewed - near
+        return cost + min(sum(progress.now.misfits[cell] for cell in shown), NO_ARM + FOUL)
+
+    def landing(self, now: Hypothesis, cell: Cell, changes: Changes) -> float:
+        """Of the cell's not being read as the act would leave it."""
+        evidence = self._evidence
+        if cell in evidence.covered or changes[cell] == evidence.read.get(cell):
+            return 0.0
+        table = {c: look for c, look in {**now.table, **changes}.items() if look is not None}
+        return evidence.misfit(cell, table)
+
+    def _unnoticed(self, changes: Changes) -> float:
+        evidence, cost = self._evidence, 0.0
+        for cell, look in changes.items():
+            if (
+                cell not in self.open
+                and cell not in evidence.hiding
+                and look != self._was.get(cell)
+            ):
+                price = evidence.game.unnoticed(self._was.get(cell), look)
+                cost += min(price, HIDDEN) if cell in evidence.covered else price
+        return cost
+
+    def arm(self, progress: Progress, cell: Cell, meddling: float, shows: bool) -> UsedArm:
+        """The likeliest for the next act. `meddling` is the cost of its being another player's."""
+        arms, now = self._evidence.arms, progress.now
+        if not arms:
+            return UsedArm(ARM_SLIP, None, 0)
+        options = []
+        for index, arm in enumerate(arms[progress.next_arm :], progress.next_arm):
+            costs = now.seats.costs(arm.bearing)
+            cost = min(costs[now.position.to_move], meddling + min(costs.values()))
+            if shows:  # an arm from an odd place is no reason to doubt what is seen
+                cost -= min(NO_ARM, *self._told_seats.costs(arm.bearing).values())
+            if self._evidence.game.history.human:  # one arm makes every move
+                cost = 0.0
+            missed = bool(arm.cells) and cell not in arm.cells
+            options.append(UsedArm(cost + NO_ARM * missed, arm.bearing, index + 1))
+        # Doing without is a last resort, and a guess may not take the arm of a move that shows.
+        unarmed = NO_ARM + FOUL * bool(options or progress.guessed)
+        return min([*options, UsedArm(unarmed, None, progress.next_arm)], key=lambda arm: arm.cost)
+
+    def in_the_end(self, progress: Progress) -> tuple[float, Misfits]:
+        """If the reach did no more: what is spent, and the readings that still stand against it."""
+        now, evidence = progress.now, self._evidence
+        touched = {cell: now.table.get(cell) for cell, _ in now.table.items() ^ self._was.items()}
+        idle = len(evidence.arms) - max(progress.arms_used, progress.mended)
+        spent = now.spent + self._unnoticed(touched) + ARM_SLIP * max(idle, 0)
+        spent += VANISHED * evidence.vanished(now.table)
+        if progress.guessed:  # a piece may have stopped there on its way
+            spent += MISSED * len(progress.guessed - now.misfits.keys() - evidence.covered)
+        misfits = dict(now.misfits)
+        for cell, cost in self.standing.items():
+            if cell in touched:
+                spent += cost
+            elif cell in evidence.covered:
+                misfits[cell] = cost
+        return spent, misfits
