@@ -77,6 +77,10 @@ class Decider:
         if learnt := state.table.study(history, sight) or _misread_no_more(history, sight):
             state.say(learnt)
             state.reconsider()
+            if learnt.misread and isinstance(agreed := state.explain(), Agrees):
+                # The reach that cleared these cells did nothing else.
+                state.settle(agreed.unsure)
+                state.start_afresh()
             return True
         finding = state.explain()
         adrift = isinstance(finding, Gone | Unexplained) and not history.finished

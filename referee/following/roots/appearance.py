@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
@@ -26,7 +27,7 @@ from referee.verdicts import Corrected, Learnt, Notice, Question
 
 DRAW = 2.0
 AS_IF_DRAWN = 1.1  # for a foul that a draw would excuse, so that the arm must clearly tell
-MISSED_STROKES = 5.4  # harder than a blank, which may be of the table's own colour
+MISSED_STROKES = 4.7  # harder than a blank, which may be of the table's own colour
 _BITS = {face: face.value for face in FACES}
 _SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
 """The step to each neighbour, the bit of the side that faces it, and the bit of its own side."""
@@ -125,7 +126,20 @@ class RootsAppearance(Appearance[Roots]):
         if rule == "off-board" and on_grid and self.sight.board.grid is None:
             # Tiles that no longer keep to the printed grid are not held to its edge.
             return Revised((Learnt(setup.with_options(grid="slipped")),), afresh=True)
-        return self._other_joker(cast(Roots, history.position)) if rule == "joker-spent" else None
+        position = cast(Roots, history.position)
+        if rule == "mismatch" and isinstance(offence.move, Lay):
+            return self._reread(position, offence.foul.cells[1], offence.move)
+        return self._other_joker(position) if rule == "joker-spent" else None
+
+    def _reread(self, position: Roots, cell: Cell, lay: Lay) -> Revised | None:
+        """The tile that it does not match now reads as one that it does."""
+        tile = self.sight.now.top(cell)
+        if not isinstance(tile, Tile) or tile.strokes == position.tiles[cell]:
+            return None
+        facts = {cell_name(cell): tile.strokes.letters or "joker"}
+        if replace(position, tiles={**position.tiles, cell: tile.strokes}).foul(lay):
+            return None
+        return Revised((Corrected(facts, (cell,)),), afresh=True)
 
     def _other_joker(self, position: Roots) -> Revised | None:
         """A Joker that no arm was seen to lay may have been the next player's, after a draw."""

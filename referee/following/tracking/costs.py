@@ -120,7 +120,8 @@ class Costs:
         for index, arm in enumerate(arms[progress.next_arm :], progress.next_arm):
             costs = now.seats.costs(arm.bearing)
             cost = min(costs[now.position.to_move], meddling + min(costs.values()))
-            if shows:  # an arm from an odd place is no reason to doubt what is seen
+            # The arm came from where it did whether or not it made this move.
+            if shows or now.seats.arms[now.position.to_move - 1]:
                 cost -= min(NO_ARM, *self._told_seats.costs(arm.bearing).values())
             if self._evidence.game.history.human:  # one arm makes every move
                 cost = 0.0

@@ -121,7 +121,7 @@ def test_a_misreading_is_no_disturbance():
 def test_a_tile_misread_when_it_was_laid_does_not_spoil_its_neighbour():
     table = opened()
     assert lay(table, 1, "b3 NW", misread={parse_cell("b3"): tile("SW")}) == ["1 b3 SW"]
-    assert lay(table, 2, "b4 S") == ["undone b3 SW", "1 b3 NW", "revised", "2 b4 S"]
+    assert lay(table, 2, "b4 S") == ["corrected", "2 b4 S"]
 
 
 def test_nobody_is_accused_over_a_neighbour_whose_face_was_a_guess():
