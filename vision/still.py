@@ -44,13 +44,13 @@ def board_of(sightings: Mapping[Cell, Sighting], sure: float) -> Board:
 def looked_again(picture: Picture, survey: BoardCandidate, lesson: Lesson | None) -> BoardCandidate:
     """With more opinions on whatever is open to doubt, and yet more on what stays so."""
     sightings, board = survey.sightings, on_board(survey.sightings)
-    closely_read = {cell for cell, seen in sightings.items() if seen.looks > 1}
+    board = {cell for cell in board if sightings[cell].on_grid}
     for enough, sides in ((BEYOND_DOUBT, (5,)), (NEARLY_SURE, (2, 7))):
-        unsure = {cell for cell in board - closely_read if sightings[cell].confidence < enough}
+        unsure = {cell for cell in board if sightings[cell].confidence < enough}
         again = read_groups(picture, survey.grid, around(unsure), sides, lesson)
         again = unruled(again) if survey.across_lines else again
         sightings = sightings | {c: sightings[c].pooled(again[c]) for c in unsure & again.keys()}
-    return BoardCandidate(survey.grid, sightings)
+    return replace(survey, sightings=sightings)
 
 
 def read_picture(

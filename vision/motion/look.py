@@ -39,8 +39,8 @@ class Look:
             return set(cells)
         return self.thumbnail.cells_under(self.stirred, grid, cells, TOUCHED)
 
-    def changed(self, grid: Grid, cells: Sequence[Cell]) -> set[Cell]:
-        return self.thumbnail.cells_under(self._changes, grid, cells, CHANGED)
+    def changed(self, grid: Grid, cells: Sequence[Cell], share: float = CHANGED) -> set[Cell]:
+        return self.thumbnail.cells_under(self._changes, grid, cells, share)
 
     def overhung(self, grid: Grid, cells: Sequence[Cell], deeply: bool = False) -> set[Cell]:
         """The cells under what leans in. `deeply` asks that their neighbours mostly are too."""

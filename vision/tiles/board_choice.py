@@ -120,7 +120,7 @@ class BoardChoice:
             beside_spares = any(spot.widths_to(other) < claims.TOUCHING for other in loose)
             spot.loose = beside_spares and cell not in memory.playing_area
         loose += [spot for spot in changes.new if spot.loose]
-        before = dict(memory.pieces)
+        before = memory.pieces
         if not tracker.follow(look, as_marks(loose).centres, as_marks(changes.new).centres):
             return False
         if len(before) > max(len(memory.occupied), 1) and self._claim >= claims.FIRST_MOVE:

@@ -49,6 +49,8 @@ class Sighting:
     ruled: float
     """The logit that an empty cell is part of a printed or drawn grid."""
     looks: int = 1
+    on_grid: bool = True
+    """False where another reading on the board's grid would add nothing."""
     chances: tuple[float, ...] = field(init=False)
     """Of each kind. Pawns count together, however many they are."""
     kind: Kind = field(init=False)
@@ -107,9 +109,9 @@ class Sighting:
         return math.prod([_chance(own if theirs > 0 else -own) for own, theirs in pairs])
 
     def hidden(self) -> Sighting:
-        """The same cell, known by other means to be covered. That counts as no look at all."""
+        """The same cell, known by other means to be covered."""
         kinds = tuple(float(kind is Kind.COVERED) * SURE_LOGIT for kind in Kind)
-        return replace(self, kinds=kinds, looks=0)
+        return replace(self, kinds=kinds, on_grid=False)
 
     def turned(self, quarter_turns: int) -> Sighting:
         cut = -quarter_turns % 4
@@ -124,4 +126,5 @@ class Sighting:
             newer.centre,
             self.ruled + share * (newer.ruled - self.ruled),
             min(self.looks + newer.looks, MOST_LOOKS),
+            newer.on_grid,
         )

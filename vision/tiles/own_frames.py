@@ -1,7 +1,7 @@
 """A tile is not a cell: each has its own centre, size and angle, and can be read in those."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -97,7 +97,7 @@ def read_misfits(
         if first and not first.standing and (misfits[index] or not first.piece):
             own = read_alone(picture, tiles.frame(index), lesson, sides)
             if own and isinstance(own.piece, Tile) and not own.doubtful:
-                better[cell] = own
+                better[cell] = replace(own, on_grid=False)
     return better
 
 

@@ -1,0 +1,133 @@
+"""Reads parts of one board as well as they can be read, and keeps its grid true to the tiles."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from referee.pieces import Cell, extent_of
+from vision.cells import around, is_row
+from vision.frames import Picture
+from vision.lesson.model import Lesson
+from vision.motion.look import Look
+from vision.still import BEYOND_DOUBT
+from vision.tiles.beliefs import Beliefs, content
+from vision.tiles.cell_reader import Sightings, read_groups
+from vision.tiles.cell_reading import Sighting
+from vision.tiles.detector import FAINTEST
+from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
+from vision.tiles.own_frames import Placed, find_tiles, read_misfits, snapped_grid, trued_to
+
+MOST_OF_BOARD = 0.75
+ONE_MOVE_CELLS = 6
+"""A tile and its shadow change no more cells than this."""
+
+
+class BoardReader:
+    def __init__(
+        self, found: BoardCandidate, memory: Beliefs, lesson: Lesson | None, pinned: bool
+    ) -> None:
+        self._memory, self._lesson, self._pinned, self._side = memory, lesson, pinned, 0
+        self.move_to(found)
+
+    def move_to(self, found: BoardCandidate) -> None:
+        self.grid, self._across_lines = found.grid, found.across_lines
+
+    def next_look(self) -> None:
+        """Each look is shown to the reader from another side, so that its mistakes differ."""
+        self._side += 3
+
+    def glance(
+        self, picture: Picture, cells: Collection[Cell], turns: Sequence[int] = (0,)
+    ) -> Sightings:
+        sides = [self._side + turn for turn in turns]
+        sightings = read_groups(picture, self.grid, cells, sides, self._lesson)
+        return unruled(sightings) if self._across_lines else sightings
+
+    def read(self, look: Look, cells: Collection[Cell], expected: Collection[Cell]) -> Sightings:
+        """With cover only where something can have come, and pieces only where `expected`."""
+        memory, sightings = self._memory, self.glance(look.picture, cells)
+        # Hair, a hat or a hood can pass for bare table.
+        bare = [cell for cell in sightings.keys() & memory.board if not content(sightings[cell])]
+        overhung = look.overhung(self.grid, bare, deeply=not (memory.is_floor or memory.printed))
+        # And a patterned table for a hand.
+        newly = [cell for cell in sightings.keys() - memory.covered if sightings[cell].covered]
+        patterns = set(newly) - memory.board - look.changed(self.grid, newly)
+        patterns -= look.overhung(self.grid, list(patterns))
+        return {
+            cell: seen.hidden() if cell in overhung else seen
+            for cell, seen in sightings.items()
+            if cell not in patterns and (not seen.piece or cell in expected)
+        }
+
+    def read_closer(
+        self, look: Look, sightings: Sightings, at_work: set[Cell], expected: set[Cell]
+    ) -> Sightings:
+        """Finds the tiles themselves, bends the grid to them, and reads those that fit no cell."""
+        memory = self._memory
+        if memory.is_floor:
+            return sightings
+        covered = [cell for cell, seen in sightings.items() if seen.covered]
+        under_hand = around(look.overhung(self.grid, covered)).intersection(covered)
+        if not (at_work := at_work & sightings.keys() - under_hand):
+            return sightings
+        cells = memory.occupied | at_work
+        tiles = find_tiles(look.picture, self.grid, extent_of(cells))
+        # A hand hides too much for the rest to say where the cells lie.
+        may_regrid = not (self._pinned or under_hand & memory.board)
+        if may_regrid and (again := self._regridded(look, tiles.among(cells), sightings, expected)):
+            sightings, at_work = again, again.keys() & expected - under_hand
+            tiles = find_tiles(look.picture, self.grid, extent_of(at_work | cells))
+        # Beyond the playing area, the corner of a mat would pass for a tile.
+        at_work = {c for c in at_work if c in memory.playing_area or sightings[c].piece}
+        tiles = tiles.among(at_work, faintest=0 if len(at_work) <= ONE_MOVE_CELLS else FAINTEST)
+        sides = (self._side, self._side + 5)
+        return sightings | read_misfits(look.picture, tiles, sightings, self._lesson, sides)
+
+    def with_second_opinions(
+        self, picture: Picture, sightings: Sightings, changed: Collection[Cell]
+    ) -> Sightings:
+        """Trues the grid, and then reads again whatever is new or changed and open to doubt."""
+        memory = self._memory
+        if not self._pinned:
+            # A reading of the whole board may follow a knock, which outdates the older ones.
+            whole = len(sightings.keys() & memory.board) >= MOST_OF_BOARD * len(memory.board)
+            self.grid = refitted(self.grid, sightings if whole else memory.beliefs | sightings)
+        on_grid = {cell: seen for cell, seen in sightings.items() if seen.on_grid}
+        doubted = {c for c in on_grid.keys() & changed & memory.playing_area if on_grid[c].doubtful}
+        doubted |= {
+            cell
+            for cell in memory.news(on_grid)
+            if on_grid[cell].confidence < BEYOND_DOUBT
+            or np.abs(self.grid.to_cells(on_grid[cell].centre) - cell).max() > 2 * GOOD_FIT
+        }
+        again = self.glance(picture, around(doubted), turns=(1, 6))
+        return sightings | {c: on_grid[c].pooled(again[c]) for c in on_grid.keys() & again.keys()}
+
+    def _regridded(
+        self, look: Look, tiles: Placed, sightings: Sightings, expected: set[Cell]
+    ) -> Sightings | None:
+        """The board as read on a better grid, if the tiles show that there is one."""
+        memory, before = self._memory, self.grid
+        wanted = around({*memory.occupied, *tiles.cells})
+        if memory.printed:
+            if (own := snapped_grid(before, tiles)) is None:
+                return None
+            self.grid, self._across_lines = own, True
+            memory.forget_lines()
+            return self.read(look, wanted, expected)
+        beside = {other for cell in memory.occupied for _, other in cell.neighbours()}
+        tiles = tiles.among(memory.occupied | beside)
+        # Once tiles run both ways, they have fixed the grid's shape.
+        if len(tiles.cells) < 2 or tiles.offsets.max() < GOOD_FIT or not is_row(memory.occupied):
+            return None
+        self.grid = trued_to(before, tiles)
+        again = self.read(look, wanted, expected)
+        both = again.keys() & sightings.keys()
+        if sum(_tile_chance(again[cell]) - _tile_chance(sightings[cell]) for cell in both) > 0:
+            return sightings | again
+        self.grid = before
+        return None
+
+
+def _tile_chance(seen: Sighting) -> float:
+    return seen.confidence if seen.piece else 0
