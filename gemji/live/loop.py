@@ -158,6 +158,7 @@ class Loop:
             self._obstacles.examine(frame, board, grid, None)
         if not self._obstacles.misleads:
             self._publish(self._follower.see(board, frame.seconds))
+            self._standing = None  # A game can be found again with no verdict.
         if (standing := self._how_things_stand()).view and not standing.seeks_a_game:
             self._obstacles.examine(frame, board, grid, standing.needed_cells)
 
