@@ -115,8 +115,8 @@ function SavedGame({ path }) {
     step.picturedAt === null
       ? html`<div class="photo"><small>No picture of this step</small></div>`
       : html`
-        <button class="glimpse" aria-label="Enlarge the picture"
-          onClick=${() => openSheet("The table", StepPhoto, { path, step })}>
+        <button class="glimpse" onClick=${() => openSheet("The table", StepPhoto, { path, step })}>
+          <span class="unseen">Enlarge</span>
           <${StepPhoto} path=${path} step=${step} />
         </button>`;
   const title = game ? `${game.entries[0].view.title}: ${game.names.join(" and ")}` : "A past game";

@@ -38,8 +38,8 @@ function FoulPhoto(props) {
 function Glimpse({ isFoul }) {
   const [title, Picture] = isFoul ? ["The foul", FoulPhoto] : ["The table now", LivePhoto];
   return html`
-    <button class="glimpse" aria-label="Enlarge the picture"
-      onClick=${() => openSheet(title, Picture, { hasGrid: true })}>
+    <button class="glimpse" onClick=${() => openSheet(title, Picture, { hasGrid: true })}>
+      <span class="unseen">Enlarge</span>
       <${Picture} pauseMs=${GLIMPSE_MS} />
     </button>`;
 }

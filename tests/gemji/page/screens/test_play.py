@@ -161,6 +161,7 @@ def test_a_result_a_lost_camera_and_a_rematch(phone, new_phone, tmp_path):
         table.has_camera = False
         table.wait(15)
         phone.sees_whole(page.get_by_text("I have lost the camera"), phone.button("Rematch"))
+        expect(phone.standing).to_contain_text("No picture")
         phone.check("no-camera")
         table.has_camera = True
         table.wait(1)
@@ -273,7 +274,7 @@ def test_a_filmed_foul_is_pictured_spoken_and_turned_to_the_seat(phone):
             phone.sees_whole(board, page.locator("#detail"))
         page.reload()
         expect(page.locator(".turned-2")).to_be_visible()
-        phone.press("Enlarge the picture")
+        phone.press(re.compile("^Enlarge"))
         expect(phone.sheet.locator(".line")).to_have_count(25)
         phone.check("foul-picture")
         phone.press("Close", "Speak here")
