@@ -30,7 +30,7 @@ REPLY_LABELS = {
 TO_SET_UP = Button("Set-up", link="set-up")
 
 
-class Kind(StrEnum):
+class NoteKind(StrEnum):
     CALM = "calm"
     WAITING = "waiting"
     QUESTION = "question"
@@ -41,7 +41,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Note:
-    kind: Kind
+    kind: NoteKind
     headline: str
     detail: str = ""
     buttons: tuple[Button, ...] = ()
@@ -59,12 +59,12 @@ def notes(now: Now) -> list[Note]:
 def _hindrances(snapshot: Snapshot) -> Iterator[Note]:
     if snapshot.obstacle:
         told = snapshot.obstacle.told
-        yield Note(Kind.TROUBLE, told.caption, told.sentence, (TO_SET_UP,), "Not refereeing")
+        yield Note(NoteKind.TROUBLE, told.caption, told.sentence, (TO_SET_UP,), "Not refereeing")
     if (lesson := snapshot.lesson) and lesson.under_way:
         stop = Button("Stop", path="/set-up/lesson", body={"do": "stop"})
         take = Button("Take it now", path="/set-up/lesson", body={"do": "take"}, primary=True)
         buttons = (stop, take) if lesson.layout else ()
-        yield Note(Kind.WAITING, "A lesson is under way", lesson.instruction, buttons)
+        yield Note(NoteKind.WAITING, "A lesson is under way", lesson.instruction, buttons)
 
 
 def _disputes(snapshot: Snapshot) -> Iterator[Note]:
@@ -75,14 +75,16 @@ def _disputes(snapshot: Snapshot) -> Iterator[Note]:
         asked = Announcement(announce.question(snapshot.question).phrases[:1]).sentence
         answers = _replies(snapshot, Reply.YES, Reply.NO)
         detail = "Playing on leaves things as they are."
-        yield Note(Kind.QUESTION, with_names(asked, snapshot.names), detail, answers, "A question")
+        yield Note(
+            NoteKind.QUESTION, with_names(asked, snapshot.names), detail, answers, "A question"
+        )
     accept = (Button("Accept the table", "accept"),)
     if snapshot.played_on:
         detail = "Go back to the last good move, or play on from the table as it is."
-        yield Note(Kind.QUESTION, "The table does not match the game", detail, accept)
+        yield Note(NoteKind.QUESTION, "The table does not match the game", detail, accept)
     elif snapshot.must_match:
         detail = "Put the marked cells as they are drawn here."
-        yield Note(Kind.WAITING, "Make the table match", detail, accept)
+        yield Note(NoteKind.WAITING, "Make the table match", detail, accept)
 
 
 def _foul(snapshot: Snapshot, foul: Fouled) -> Note:
@@ -93,13 +95,13 @@ def _foul(snapshot: Snapshot, foul: Fouled) -> Note:
         # The referee has no second guess, so the player says what lies there.
         answers += (Button(REPLY_LABELS[Reply.MISREAD], corrects=cell_name(at_fault[0])),)
     caption, sentence = _in_words(snapshot, foul)
-    return Note(Kind.FOUL, caption, sentence, answers, "Foul")
+    return Note(NoteKind.FOUL, caption, sentence, answers, "Foul")
 
 
 def _pause(snapshot: Snapshot) -> Iterator[Note]:
     if snapshot.next_step is NextStep.PLAY_ON:
         play_on = Button("Play on", "pause", primary=True)
-        yield Note(Kind.WAITING, "Paused", "The referee is not judging.", (play_on,))
+        yield Note(NoteKind.WAITING, "Paused", "The referee is not judging.", (play_on,))
 
 
 def _next_step(now: Now) -> Iterator[Note]:
@@ -108,13 +110,13 @@ def _next_step(now: Now) -> Iterator[Note]:
         yield _result(snapshot, view, now.game.position.setup)
     elif snapshot.chosen and snapshot.next_step is not NextStep.LESSON:
         _, directions = _in_words(snapshot, snapshot.chosen)
-        yield Note(Kind.WAITING, "Make my move", directions, kicker="The referee's turn")
+        yield Note(NoteKind.WAITING, "Make my move", directions, kicker="The referee's turn")
     elif snapshot.next_step is NextStep.SET_UP:
         yield _set_up(now)
     elif view and snapshot.next_step is NextStep.MOVE:
         if now.game and now.game.position.deadlocked:
             yield Note(
-                Kind.QUESTION, "Nobody can move", buttons=(Button("End as a tie", "accept"),)
+                NoteKind.QUESTION, "Nobody can move", buttons=(Button("End as a tie", "accept"),)
             )
         yield _turn(snapshot, view)
 
@@ -126,7 +128,7 @@ def _result(snapshot: Snapshot, view: View, setup: Setup) -> Note:
     rematch = Button("Rematch", path="/new-game", body=again, primary=True)
     outcome = result_words(view.result.winner if view.result else None, snapshot.names)
     buttons = (*_replies(snapshot, Reply.TILES_LEFT), rematch)
-    return Note(Kind.WON, f"{outcome}!", "Clear the table to play again.", buttons, "Game over")
+    return Note(NoteKind.WON, f"{outcome}!", "Clear the table to play again.", buttons, "Game over")
 
 
 def _set_up(now: Now) -> Note:
@@ -143,25 +145,25 @@ def _set_up(now: Now) -> Note:
     left_over = now.left_over.squares.values() if now.left_over else ()
     if snapshot.watched == now.left_over and any(square.things for square in left_over):
         step, detail = "Clear the table", f"Then {step[0].lower()}{step[1:]}."
-    return Note(Kind.CALM, step, detail, (rules,), kicker)
+    return Note(NoteKind.CALM, step, detail, (rules,), kicker)
 
 
 def _turn(snapshot: Snapshot, view: View) -> Note:
     if snapshot.solo and snapshot.solo.player == view.to_move:
-        return Note(Kind.CALM, "The referee is thinking", kicker=view.title)
+        return Note(NoteKind.CALM, "The referee is thinking", kicker=view.title)
     facts = ", ".join(f"{fact.name} {fact.value}" for fact in view.facts[view.to_move - 1])
     name = name_of(view.to_move, snapshot.names)
-    return Note(Kind.CALM, f"{name} to play", facts[:1].upper() + facts[1:], kicker=view.title)
+    return Note(NoteKind.CALM, f"{name} to play", facts[:1].upper() + facts[1:], kicker=view.title)
 
 
 def _reminders(snapshot: Snapshot) -> Iterator[Note]:
     if snapshot.not_saving:
-        yield Note(Kind.TROUBLE, "Not saving", "The disk is full or failing. You can play on.")
+        yield Note(NoteKind.TROUBLE, "Not saving", "The disk is full or failing. You can play on.")
     if snapshot.damaged:
         words = (obstacles.damage_in_words(each.kind).phrases[0] for each in snapshot.damaged)
-        yield Note(Kind.WAITING, " ".join(words), buttons=(TO_SET_UP,))
+        yield Note(NoteKind.WAITING, " ".join(words), buttons=(TO_SET_UP,))
     if (solo := snapshot.solo) and solo.player:
-        yield Note(Kind.CALM, f"Solo, {solo.level}", f"The referee is Player {solo.player}.")
+        yield Note(NoteKind.CALM, f"Solo, {solo.level}", f"The referee is Player {solo.player}.")
 
 
 def _replies(snapshot: Snapshot, *wanted: Reply) -> tuple[Button, ...]:
