@@ -12,10 +12,16 @@ from vision.motion.look import Look
 from vision.still import BEYOND_DOUBT
 from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.cell_reader import Sightings, read_groups
-from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import FAINTEST
 from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
-from vision.tiles.own_frames import Placed, find_tiles, read_misfits, snapped_grid, trued_to
+from vision.tiles.own_frames import (
+    Placed,
+    find_tiles,
+    read_misfits,
+    snapped_grid,
+    trued_to,
+    unsheared,
+)
 
 MOST_OF_BOARD = 0.75
 ONE_MOVE_CELLS = 6
@@ -74,7 +80,7 @@ class BoardReader:
         tiles = find_tiles(look.picture, self.grid, extent_of(cells))
         # A hand hides too much for the rest to say where the cells lie.
         may_regrid = not (self._pinned or under_hand & memory.board)
-        if may_regrid and (again := self._regridded(look, tiles.among(cells), sightings, expected)):
+        if may_regrid and (again := self._regridded(look, tiles, cells, sightings, expected)):
             sightings, at_work = again, again.keys() & expected - under_hand
             tiles = find_tiles(look.picture, self.grid, extent_of(at_work | cells))
         # Beyond the playing area, the corner of a mat would pass for a tile.
@@ -92,6 +98,9 @@ class BoardReader:
             # A reading of the whole board may follow a knock, which outdates the older ones.
             whole = len(sightings.keys() & memory.board) >= MOST_OF_BOARD * len(memory.board)
             self.grid = refitted(self.grid, sightings if whole else memory.beliefs | sightings)
+            new = {cell for cell in memory.news(sightings) if sightings[cell].piece}
+            if new and not memory.printed and len(row := memory.occupied | new) > 1 and is_row(row):
+                self.grid = unsheared(picture, self.grid, row, self._lesson)
         on_grid = {cell: seen for cell, seen in sightings.items() if seen.on_grid}
         doubted = {c for c in on_grid.keys() & changed & memory.playing_area if on_grid[c].doubtful}
         doubted |= {
@@ -104,30 +113,26 @@ class BoardReader:
         return sightings | {c: on_grid[c].pooled(again[c]) for c in on_grid.keys() & again.keys()}
 
     def _regridded(
-        self, look: Look, tiles: Placed, sightings: Sightings, expected: set[Cell]
+        self, look: Look, tiles: Placed, cells: set[Cell], sightings: Sightings, expected: set[Cell]
     ) -> Sightings | None:
         """The board as read on a better grid, if the tiles show that there is one."""
         memory, before = self._memory, self.grid
-        wanted = around({*memory.occupied, *tiles.cells})
+        wanted = around({*memory.occupied, *tiles.among(cells, FAINTEST).cells})
         if memory.printed:
-            if (own := snapped_grid(before, tiles)) is None:
+            if (own := snapped_grid(before, tiles.among(cells, FAINTEST))) is None:
                 return None
             self.grid, self._across_lines = own, True
             memory.forget_lines()
             return self.read(look, wanted, expected)
         beside = {other for cell in memory.occupied for _, other in cell.neighbours()}
-        tiles = tiles.among(memory.occupied | beside)
+        tiles = tiles.among(cells & (memory.occupied | beside), FAINTEST)
         # Once tiles run both ways, they have fixed the grid's shape.
         if len(tiles.cells) < 2 or tiles.offsets.max() < GOOD_FIT or not is_row(memory.occupied):
             return None
         self.grid = trued_to(before, tiles)
         again = self.read(look, wanted, expected)
         both = again.keys() & sightings.keys()
-        if sum(_tile_chance(again[cell]) - _tile_chance(sightings[cell]) for cell in both) > 0:
+        if sum(again[cell].tile_chance - sightings[cell].tile_chance for cell in both) > 0:
             return sightings | again
         self.grid = before
         return None
-
-
-def _tile_chance(seen: Sighting) -> float:
-    return seen.confidence if seen.piece else 0

@@ -79,6 +79,11 @@ class Sighting:
         return self.kind is Kind.COVERED
 
     @property
+    def tile_chance(self) -> float:
+        """The confidence in a flat tile, or 0 if something else is likelier."""
+        return self.confidence if self.kind in FACES else 0
+
+    @property
     def standing(self) -> bool:
         return self.kind in PAWNS
 

@@ -15,8 +15,8 @@ from vision.tiles.cell_reading import FACES, PAWNS, Sighting
 WAVER, WAVER_UNCHANGED = 2.0, 6.0
 """In logits: a drop that means nothing, where the cell shows new edges and where it does not."""
 GAIN = 2.5
-SUREST = 2.5
-"""The lead in logits that a comparison can give, which leaves the cell in doubt."""
+SUREST_ALONE, SUREST_AGREEING = 2.5, 5.0
+"""The lead in logits that a comparison can give. Against the reader, it leaves a doubt."""
 
 
 class FaintArrivals:
@@ -32,11 +32,15 @@ class FaintArrivals:
         earlier, covered = self._latest, {c for c, seen in sightings.items() if seen.covered}
         self._latest = earlier | {c: seen for c, seen in sightings.items() if c not in covered}
         grounds = (Kind.EMPTY, *FACES) if stacks else (Kind.EMPTY,)
+        # An arm that took a tile away has accounted for itself.
+        compared = sightings.keys() & earlier.keys()
+        if any(earlier[c].piece and not sightings[c].piece for c in changed & compared - covered):
+            changed = set()
         drops = {
             cell: _lead(earlier[cell], ground)
             - _lead(sightings[cell], ground)
             - (WAVER if cell in changed else WAVER_UNCHANGED)
-            for cell in reached & sightings.keys() & earlier.keys() - around(covered)
+            for cell in reached & compared - around(covered)
             if (ground := earlier[cell].kind) in grounds and cell not in self._discounts
         }
         # One arrival, and its shadow, accounts for any lesser drop.
@@ -44,7 +48,9 @@ class FaintArrivals:
         if cell is None or drops[cell] <= 0:
             return set()
         ground = earlier[cell].kind
-        if (discount := min(GAIN * drops[cell], _lead(sightings[cell], ground) + SUREST)) > 0:
+        lead = _lead(sightings[cell], ground)
+        surest = SUREST_ALONE if lead > 0 else SUREST_AGREEING
+        if (discount := min(GAIN * drops[cell], lead + surest)) > 0:
             self._discounts[cell] = ground, discount
         return {cell}
 

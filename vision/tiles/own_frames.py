@@ -9,7 +9,7 @@ from calibration.fitting import WEAKEST_SEED, Marks, fit_grid, lattice_around
 from calibration.grid import Grid, Points
 from calibration.realign import named_alike
 from models.channels import CELL_PIXELS, window_to_cells
-from referee.pieces import Cell, Extent, Tile
+from referee.pieces import Cell, Extent, Tile, extent_of
 from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.tiles.cell_reader import Sightings, read_cells, straighten
@@ -23,6 +23,8 @@ FILLING, CENTRED, SQUARE = 0.85, 0.2, np.radians(10)
 ACROSS_LINES, TURNED_AWAY = 0.3, np.radians(27)
 TOUCHING = 1.1
 """The most from one tile's centre to the next, in their own widths."""
+TRIAL_SHEAR, PLAINLY_SURER = 0.25, 0.4
+"""In cells for each cell, and in logits for each tile."""
 _ONE_CELL = Extent(Cell(0, 0), 1, 1)
 
 
@@ -105,6 +107,31 @@ def trued_to(grid: Grid, tiles: Placed) -> Grid:
     """For a bare table, where a crooked first tile or a low camera may have misled the grid."""
     pixels = grid.to_picture(tiles.places)
     return fit_grid(grid, tiles.cells, pixels, tiles.marks.strengths, slack=4)
+
+
+def unsheared(picture: Picture, grid: Grid, row: Collection[Cell], lesson: Lesson | None) -> Grid:
+    """A row's centres do not tell which way the other axis runs, and a low camera slants it.
+
+    The reader is surest of the tiles where the slant is right.
+    """
+    extent = extent_of(row)
+    along = int(extent.rows > 1)
+
+    def sheared(by: float) -> Grid:
+        shear = np.eye(3)
+        shear[along, [1 - along, 2]] = by, -by * extent.corner[1 - along]
+        return Grid(grid.homography @ shear)
+
+    def sureness(by: float) -> float:
+        seen = read_cells(picture, sheared(by), extent, lesson=lesson)
+        chances = np.clip([seen[cell].tile_chance for cell in seen.keys() & row], 0.01, 0.9999)
+        return float(np.log(chances / (1 - chances)).sum())
+
+    less, same, more = map(sureness, (-TRIAL_SHEAR, 0, TRIAL_SHEAR))
+    if max(less, more) - same < PLAINLY_SURER * len(row):
+        return grid
+    peak = (more - less) / max(2 * (2 * same - less - more), 1e-6)
+    return sheared(TRIAL_SHEAR * float(np.clip(peak, -1.2, 1.2)))
 
 
 def snapped_grid(grid: Grid, tiles: Placed) -> Grid | None:

@@ -48,3 +48,12 @@ def test_it_stays_until_it_is_lifted():
     looks = [{HERE: seen(lead)} for lead in (10, 4, 4.5, 10, 9)]
     pieces = [bool(after(*looks[:count])[HERE].piece) for count in range(1, 6)]
     assert pieces == [False, True, True, False, False]
+
+
+def test_where_the_reader_leans_the_same_way_it_is_sure():
+    assert after({HERE: seen(10)}, {HERE: seen(-1)})[HERE].confidence > SURE
+
+
+def test_an_arm_that_lifted_a_tile_is_not_thought_to_have_laid_one_too():
+    now = after({HERE: seen(10), BESIDE: seen(-12)}, {HERE: seen(4), BESIDE: seen(10)})
+    assert (now[HERE].piece, now[BESIDE].piece) == (None, None)
