@@ -113,6 +113,7 @@ class GameHistory:
     def __init__(self, started: Started) -> None:
         """Raises SetupError."""
         self.opening = opening(started.setup)
+        self.opening_view = self.opening.view()
         self.placement = started.placement
         self.started = started
         self.names = started.names
@@ -258,7 +259,7 @@ class GameHistory:
             steps = []
             for step in self.steps:
                 steps.append(Step(step.cause, position, position := after(position, step.cause)))
-            self.opening, self.steps = first, steps
+            self.opening, self.opening_view, self.steps = first, first.view(), steps
             if self.chosen and not self._can_be_made(self.chosen):
                 self.chosen = None
         if learnt.placement:

@@ -29,7 +29,7 @@ class Narrator:
         if (history := self._follower.history) is None:
             return AS_LOGGED
         # A board that grows as it is played is centred on where it began.
-        first = history.opening.view().extent
+        first = history.opening_view.extent
         left, bottom = first.corner
         field = Extent(Cell(0, 0), 2 * left + first.columns, 2 * bottom + first.rows)
         return Viewpoint(self._follower.seat(self._listener(history)), field)

@@ -101,7 +101,7 @@ class Follower:
     def seat(self, player: int) -> Sides:
         """The side of the game's board at which the player sits; south until that is known."""
         history, sight = self._state.history, self._state.sight
-        if not (history and sight) or history.opening.view().labelled:
+        if not (history and sight) or history.opening_view.labelled:
             return Sides.S
         return side_of(history, player, sight.board.north)
 

@@ -136,7 +136,7 @@ class Seats:
 
 def side_of(history: GameHistory, player: int, north: float) -> Sides:
     """Where a player sits: with their home on the near right, unless their arm says otherwise."""
-    view, arms = history.opening.view(), Seats.of(history).bearings.get(player)
+    view, arms = history.opening_view, Seats.of(history).bearings.get(player)
     extent = view.extent
     near_right = extent.corner.shifted(extent.columns - 1, 0)
     far_left = extent.corner.shifted(0, extent.rows - 1)
