@@ -1,14 +1,15 @@
 """The `gemji` command: its subcommands, and trouble told in one line."""
 
 import ctypes
+import gc
 import io
 import os
 import platform
 import re
 import sys
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module, metadata
 from typing import Annotated, Any
 
@@ -54,9 +55,22 @@ class _LazyCommands(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, _, rest = super().resolve_command(ctx, args)
-        command = load_command(str(name))
+        with _sparing_the_collector():
+            command = load_command(str(name))
         reuse_freed_memory()
         return name, command, rest
+
+
+@contextmanager
+def _sparing_the_collector() -> Iterator[None]:
+    """What is imported lives to the end, so no collection need ever walk through it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():
+            gc.freeze()
+        gc.enable()
 
 
 def load_command(name: str) -> Any:

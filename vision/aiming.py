@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from calibration.fitting import Marks
 from calibration.grid import Grid, Points
 from referee.pieces import Board, Cell, Colour, Piece, Standing, Tile, extent_of
 from vision.frames import Picture
@@ -29,6 +30,8 @@ UNFOUND_TILE_PIXELS = 32
 CLOSE_LOOK_PIXELS = 288
 CLOSE_SCALE, WIDE_SCALE = 1.2, 0.45
 SURE_MARK = 0.6
+SIDE_BY_SIDE = (0.8, 1.4)
+"""From one middle to the next, in cells."""
 FEWEST_TILES = 3
 """That show how wide a tile is."""
 MAP_TILES, MAP_CELLS_ACROSS = 14, 5
@@ -146,17 +149,19 @@ def has_tiny_tiles(picture: Picture, pixel: tuple[float, float]) -> bool:
     """Whether a close look about this pixel shows tiles that are too small to be found."""
     left, top = (max(0, round(along) - CLOSE_LOOK_PIXELS // 2) for along in pixel)
     patch = picture[top : top + CLOSE_LOOK_PIXELS, left : left + CLOSE_LOOK_PIXELS]
-    close = _tile_widths(patch, CLOSE_SCALE)
-    if len(close) < 2 or np.median(close) >= UNFOUND_TILE_PIXELS:
+    close = _sure_tiles(patch, CLOSE_SCALE)
+    apart = np.linalg.norm(close.centres[:, None] - close.centres, axis=2) / close.pitches
+    side_by_side = ((apart > SIDE_BY_SIDE[0]) & (apart < SIDE_BY_SIDE[1])).any()
+    if not side_by_side or np.median(close.pitches) >= UNFOUND_TILE_PIXELS:
         return False
     # Seen too large, a tile with a cross passes for four.
-    large = _tile_widths(patch, WIDE_SCALE) >= NARROWEST_TILE_PIXELS
-    return 4 * int(large.sum()) < len(close)
+    large = _sure_tiles(patch, WIDE_SCALE).pitches >= NARROWEST_TILE_PIXELS
+    return 4 * int(large.sum()) < len(close.pitches)
 
 
-def _tile_widths(patch: Picture, scale: float) -> Points:
+def _sure_tiles(patch: Picture, scale: float) -> Marks:
     marks = marks_at(patch, scale)
-    return marks.pitches[marks.tiles & (marks.strengths > SURE_MARK)]
+    return marks.only(marks.tiles & (marks.strengths > SURE_MARK))
 
 
 def is_being_set_out(before: Board, board: Board) -> bool:

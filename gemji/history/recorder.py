@@ -14,7 +14,7 @@ from gemji.history.log_format import LoggedGame
 from gemji.history.log_writer import LogWriter
 from referee.events import Event, to_event
 from referee.following import Choices
-from referee.verdicts import Corrected, Finished, Notice, Started, TookBack, Verdict
+from referee.verdicts import Corrected, Finished, Moved, Notice, Started, TookBack, Verdict
 from vision.frames import Frame, Picture
 
 if TYPE_CHECKING:
@@ -79,9 +79,12 @@ class Recorder:
 
     def keep_evidence(self, seconds: float, verdicts: Sequence[Verdict]) -> None:
         path = self.log_writer.path
-        is_step = any(isinstance(verdict, step_pictures.PICTURED) for verdict in verdicts)
-        if self._picture is not None and path and is_step:
-            self._pictures.keep(self._picture, path, round(seconds, 3), self._evidence_bytes)
+        steps = [verdict for verdict in verdicts if isinstance(verdict, step_pictures.PICTURED)]
+        if self._picture is not None and path and steps:
+            routine = all(isinstance(step, Moved) and not step.forced for step in steps)
+            self._pictures.keep(
+                self._picture, path, round(seconds, 3), self._evidence_bytes, routine
+            )
 
     def cut_film(self, seconds: float, verdicts: Sequence[Verdict], choices: Choices) -> None:
         """Gives each game its own, from its setting up until just after its result."""

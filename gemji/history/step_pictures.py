@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 PICTURED = Moved | Fouled | Corrected | TookBack | Finished
 LONGEST_SIDE_PIXELS = 960
+ROUTINE_SIDE_PIXELS = 640
+"""For a legal move, of which there are many."""
 JPEG_QUALITY = 70
 _OURS = re.compile(r"\d{8}\.\d{3}\.jpg")
 
@@ -37,7 +39,9 @@ class PictureKeeper:
         self._kept: deque[tuple[Path, int]] = deque()
         """Each with its size, oldest first."""
 
-    def keep(self, picture: Picture, log: Path, seconds: float, cap_bytes: int) -> None:
+    def keep(
+        self, picture: Picture, log: Path, seconds: float, cap_bytes: int, routine: bool = False
+    ) -> None:
         """The log has already told of a disk that is full, so a failure here is silent."""
         if not cap_bytes or not log.is_file():
             return
@@ -45,7 +49,7 @@ class PictureKeeper:
         with suppress(OSError):
             if log != self._log:
                 self._kept, self._log = deque(_sharing_the_cap(log)), log
-            jpeg = small_jpeg(picture, LONGEST_SIDE_PIXELS)
+            jpeg = small_jpeg(picture, ROUTINE_SIDE_PIXELS if routine else LONGEST_SIDE_PIXELS)
             self._make_room(cap_bytes - len(jpeg))
             if len(jpeg) <= cap_bytes:
                 path.parent.mkdir(exist_ok=True)
