@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.scoring import Due
 from benchmarks.scripts import Piles, Script, ScriptedAction
-from models.synthetic.film import GRIP_SECONDS, Actor, Frames, Shoot, Stop
+from models.synthetic.film import GRIP_SECONDS, GRIP_TILES, Actor, Frames, Shoot, Stop
 from models.synthetic.paint import Rng, pick
 from models.synthetic.rooms import Room
 from referee.events import Event
@@ -25,6 +25,8 @@ SEATS: dict[int, Seats] = {
     4: [(0, -1), (-1, 0), (0, 1), (1, 0)],
 }
 OPENING_SECONDS = 1.5
+RESTING_CELLS = 1.4 + GRIP_TILES
+"""From the last row to a resting hand's grip, so that its fingertips stop short of the board."""
 TROUBLES = (
     "knock",
     "slide",
@@ -198,5 +200,5 @@ class Filming:
         spots = np.array([self.shoot.spot(cell) for cell in framed_cells(self.script)[0]])
         out = np.array(player.toward) / np.hypot(*player.toward)
         left = np.array([out[1], -out[0]])
-        x, y = out * ((spots @ out).max() + 1.4) + left * ((spots @ left).mean() + 2)
+        x, y = out * ((spots @ out).max() + RESTING_CELLS) + left * ((spots @ left).mean() + 2)
         return x, y
