@@ -57,7 +57,7 @@ class Stream:
     def close(self) -> None:
         self._container.close()
 
-    def _next_packet(self) -> av.Packet | None:
+    def _next_packet(self) -> "av.Packet[av.VideoStream] | None":
         try:
             return next((packet for packet in self._packets if packet.size), None)
         except av.FFmpegError:

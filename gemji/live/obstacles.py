@@ -41,7 +41,7 @@ class ObstacleFinder:
     def obstacle(self) -> Obstacle | None:
         lasting = self._seconds - self._view_since >= LASTING_SECONDS
         problem = self._sight or (self._view if lasting else None)
-        return problem and Obstacle(problem)
+        return Obstacle(problem) if problem else None
 
     @property
     def misleads(self) -> bool:

@@ -184,7 +184,7 @@ class GuidedLesson:
     def _is_ready(self, example: Example, thumbnail: Thumbnail, earlier: Thumbnail) -> bool:
         extent = extent_of(example.layout)
         area = thumbnail.area_of(example.grid, extent, 0)
-        arm = any((shape & area).any() for shape, _ in arms_in(thumbnail.intruding_on(earlier)))
+        arm = any((shape & area).any() for shape, *_ in arms_in(thumbnail.intruding_on(earlier)))
         if not self._examples:
             # An arm that was there at first sight shows as a ghost, so the reader must agree.
             seen = read_cells(example.picture, example.grid, extent) if arm else {}
