@@ -129,10 +129,11 @@ class Evidence:
 
     def faintest(self, cell: Cell) -> float:
         """About the least that it can cost to have a move there that does not show."""
-        return -self.trace(cell) + (0.0 if self._is_open_to_doubt(cell) else MISSED)
-
-    def _is_open_to_doubt(self, cell: Cell) -> bool:
-        return len(self._odds.get(cell, BARE)) > 1 or cell in self.read or cell in self.covered
+        if len(self._odds.get(cell, BARE)) > 1:
+            return -self.trace(cell)
+        if not (self.arms or self.renewed):
+            return math.inf
+        return MISSED * (cell not in self.read and cell not in self.covered) - self.trace(cell)
 
     def as_baseline(self) -> Baseline:
         handled = self.baseline.handled - self.renewed | self.renewed & self.touchable

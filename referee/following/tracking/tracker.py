@@ -26,7 +26,7 @@ class BeamTracker:
     """It takes the history so far on trust, so a new one is made whenever the players speak."""
 
     def __init__(self, table: TableReader, history: GameHistory, sight: Observation) -> None:
-        self._table, self._history = table, history
+        self._table, self._history, self._board = table, history, sight.board
         self._beam = self._roots(self._appearance(sight))
         unseen = sight.before.covered if sight.before else frozenset(sight.now.listed)
         before = self._appearance(replace(sight, now=sight.before or sight.now))
@@ -66,6 +66,9 @@ class BeamTracker:
 
     def see(self, board: Board) -> None:
         """A reach takes in the looks that follow it, and lasts while a hand still hides it."""
+        same, self._board = replace(self._board, arms=(), changed=frozenset()) == board, board
+        if same:
+            return
         placement = self._history.placement
         assert placement
         if self._latest:
