@@ -29,7 +29,9 @@ def draw(invitation: Invitation, caption: str, size: tuple[int, int], mode: str)
 
 def _square(link: str | list[str], room_pixels: int) -> Image.Image:
     """Dark on light, and a whole number of pixels to a module, or phones do not read it."""
-    rows = list(segno.make_qr(link, error="L").matrix_iter(border=QUIET_MODULES))
+    # segno packs each part of a list on its own, though its types leave lists out.
+    code = segno.make_qr(link, error="L")  # type: ignore[arg-type]
+    rows = list(code.matrix_iter(border=QUIET_MODULES))
     modules = bytes(0 if dark else 255 for row in rows for dark in row)
     side = len(rows) * max(1, room_pixels // len(rows))
     small = Image.frombytes("L", (len(rows), len(rows)), modules)
