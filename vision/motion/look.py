@@ -14,6 +14,8 @@ from vision.motion.thumbnail import Mask, Thumbnail
 
 # Shares of a cell.
 TOUCHED, CHANGED, SWEPT, DEEPLY = 0.1, 0.06, 0.25, 0.6
+PLAINLY_CHANGED = 0.3
+"""Less is most likely a neighbour's edge or shadow."""
 NEW_SURROUNDINGS, NEW_PART = 0.15, 0.03
 """As shares of the picture, and of a sixteenth of it."""
 

@@ -8,7 +8,7 @@ from referee.pieces import Cell, extent_of
 from vision.cells import around, is_row
 from vision.frames import Picture
 from vision.lesson.model import Lesson
-from vision.motion.look import Look
+from vision.motion.look import PLAINLY_CHANGED, Look
 from vision.still import BEYOND_DOUBT
 from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.cell_reader import Sightings, read_groups
@@ -57,7 +57,7 @@ class BoardReader:
         overhung = look.overhung(self.grid, bare, deeply=not (memory.is_floor or memory.printed))
         # And a patterned table for a hand.
         newly = [cell for cell in sightings.keys() - memory.covered if sightings[cell].covered]
-        patterns = set(newly) - memory.board - look.changed(self.grid, newly)
+        patterns = set(newly) - memory.board - look.changed(self.grid, newly, PLAINLY_CHANGED)
         patterns -= look.overhung(self.grid, list(patterns))
         return {
             cell: seen.hidden() if cell in overhung else seen
@@ -70,7 +70,7 @@ class BoardReader:
     ) -> Sightings:
         """Finds the tiles themselves, bends the grid to them, and reads those that fit no cell."""
         memory = self._memory
-        if memory.is_floor:
+        if memory.is_floor or self._is_plain({c: sightings[c] for c in at_work & sightings.keys()}):
             return sightings
         covered = [cell for cell, seen in sightings.items() if seen.covered]
         under_hand = around(look.overhung(self.grid, covered)).intersection(covered)
@@ -106,11 +106,20 @@ class BoardReader:
         doubted |= {
             cell
             for cell in memory.news(on_grid)
-            if on_grid[cell].confidence < BEYOND_DOUBT
-            or np.abs(self.grid.to_cells(on_grid[cell].centre) - cell).max() > 2 * GOOD_FIT
+            if on_grid[cell].confidence < BEYOND_DOUBT or self._offset(cell, on_grid) > 2 * GOOD_FIT
         }
         again = self.glance(picture, around(doubted), turns=(1, 6))
         return sightings | {c: on_grid[c].pooled(again[c]) for c in on_grid.keys() & again.keys()}
+
+    def _is_plain(self, sightings: Sightings) -> bool:
+        """Whether a tile has come, and there is nothing about it to look into."""
+        news = self._memory.news(sightings)
+        sure = all(seen.confidence > BEYOND_DOUBT for seen in sightings.values())
+        fitting = (sightings[c].piece and self._offset(c, sightings) < GOOD_FIT for c in news)
+        return bool(news) and sure and all(fitting)
+
+    def _offset(self, cell: Cell, sightings: Sightings) -> float:
+        return float(np.abs(self.grid.to_cells(sightings[cell].centre) - cell).max())
 
     def _regridded(
         self, look: Look, tiles: Placed, cells: set[Cell], sightings: Sightings, expected: set[Cell]

@@ -240,7 +240,8 @@ def _marks_in(picture: Picture, boxes: Points, width: float | None) -> tuple[lis
 
 def _fresh(thumbnail: Thumbnail, changes: Mask, marks: Marks) -> NDArray[np.bool_]:
     typical = float(np.median(marks.pitches)) if len(marks.pitches) else 1.0
-    return thumbnail.shares(changes, marks.centres, typical) > FRESH
+    # Of a large plain tile, only the rim shows as change.
+    return thumbnail.shares(changes, marks.centres, 1.4 * typical) > FRESH
 
 
 def _overlaps(spot: Spot, others: Sequence[Spot]) -> bool:

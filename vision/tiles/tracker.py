@@ -8,7 +8,7 @@ from calibration.grid import Grid, Points
 from referee.pieces import Cell, extent_of
 from vision.cells import around, cells_at, joined_to
 from vision.lesson.model import Lesson
-from vision.motion.look import Look
+from vision.motion.look import PLAINLY_CHANGED, Look
 from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.board_cells import printed_grid
 from vision.tiles.board_reader import BoardReader
@@ -23,8 +23,6 @@ UPHEAVAL = 0.3
 """When this share of the board looks different, it may have moved..."""
 STAYING_CELLS, STAYING_TILES = 0.85, 0.75
 """...unless these shares of it still read as they did."""
-PLAINLY_CHANGED = 0.3
-"""As a share of a cell. Less is most likely a neighbour's edge or shadow."""
 _NOWHERE = np.zeros((0, 2))
 
 
