@@ -45,11 +45,6 @@ class Watcher:
         return self._gate.steadier.as_filmed(grid) if grid and self._gate else grid
 
     @property
-    def glance_seconds(self) -> float:
-        """A frame that comes sooner than this after the last one is passed over."""
-        return self._gate.glance_seconds if self._gate else 0
-
-    @property
     def tiles_laid(self) -> int:
         """How many were seen to be put down, anywhere but on a board that play has proven."""
         return self._choice.tiles_laid

@@ -41,11 +41,6 @@ class KitWatcher:
         self._seen_at: float | None = None
 
     @property
-    def glance_seconds(self) -> float:
-        """A frame that comes sooner than this after the last one is passed over."""
-        return self._gate.glance_seconds if self._gate else 0
-
-    @property
     def busy(self) -> bool:
         return self._gate is not None and self._gate.busy
 

@@ -67,14 +67,10 @@ class MotionGate:
         latest = self._frame
         return frame.picture.shape == latest.picture.shape and frame.seconds >= latest.seconds
 
-    @property
-    def glance_seconds(self) -> float:
-        """A frame that comes sooner is passed over. A still table gets half as many glances."""
-        return GLANCE_SECONDS * (2 if self._due is None else 1)
-
     def wants_a_look(self, frame: Frame) -> bool:
         now = frame.seconds
-        if now - self._frame.seconds < self.glance_seconds:
+        # A still table gets half as many glances.
+        if now - self._frame.seconds < GLANCE_SECONDS * (2 if self._due is None else 1):
             return False
         self._frame = frame
         self._previous, self.latest = self.latest, self.steadier.thumbnail(frame.picture, now)
