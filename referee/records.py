@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from referee.notation import CELL, REMEMBERED_TEXTS, quoted, tidy
 from referee.rules import InvalidMoveError, Position, RefereeError, Setup
 
 LONGEST_LINE = 1000  # characters, comments apart
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n|[\r\n]|\Z)")
 _COMMENT = re.compile(r"#.*|//.*|\([^()]*\)|\{[^{}]*\}")
 _NUMBER = re.compile(r"(?:^|(?<=[ ,;]))\d{1,5} ?[.):]+ ?|^\d{1,5} (?=[a-z])|^[-*\u2022] ?")
 _HEADER = re.compile(r"([a-z][a-z -]*?) ?[:=] ?(.*)")
@@ -62,8 +62,8 @@ def record_text(setup: Setup, moves: Iterable[str]) -> str:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, raw in enumerate(io.StringIO(text, newline=None), 1):
-        line = _COMMENT.sub(" ", raw.rstrip("\n"))
+    for number, raw in enumerate(_LINE.finditer(text), 1):
+        line = _COMMENT.sub(" ", raw[1])
         if len(line) > LONGEST_LINE:
             raise RecordError("this line is too long for a record: put one move on a line", number)
         if (line := tidy(line)).strip("-=*_ "):
