@@ -7,7 +7,7 @@ from enum import StrEnum
 from calibration.grid import Grid
 from gemji.config.damage import Damage
 from gemji.history.log_format import tidy_names
-from gemji.setup.lesson import Progress
+from gemji.setup.lesson import LessonProgress
 from gemji.wording.obstacles import Obstacle
 from referee.commands import Reply
 from referee.following import Choices, Follower
@@ -66,7 +66,7 @@ class Snapshot:
     """The referee's own seat, in the game in hand or else in the next."""
     chosen: Chose | None = None
     paused: bool = False
-    lesson: Progress | None = None
+    lesson: LessonProgress | None = None
     obstacle: Obstacle | None = None
     not_saving: bool = False
     damaged: tuple[Damage, ...] = ()

@@ -69,7 +69,7 @@ def layout_view(number: int) -> View:
 
 
 @dataclass(frozen=True)
-class Progress:
+class LessonProgress:
     taken: int
     """How many layouts."""
     under_way: bool = True
@@ -210,9 +210,9 @@ class LessonMode:
         self.under_way = True
 
     @property
-    def progress(self) -> Progress:
+    def progress(self) -> LessonProgress:
         outcome = "" if self.under_way else str(self._outcome or "")
-        return Progress(self._lesson.taken, self.under_way, outcome)
+        return LessonProgress(self._lesson.taken, self.under_way, outcome)
 
     def see(self, frame: Frame) -> None:
         self._lesson.see(frame)
