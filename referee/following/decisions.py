@@ -112,6 +112,9 @@ class Decider:
                 untold = (news for news in table.dealing if Notice(news) not in self._told)
                 state.start(replace(started, news=(*started.news, *untold)))
                 state.say(*found[1:])
+                if not (table.has_set_up or (state.history and state.history.steps)):
+                    # Whatever lies there has been played, whether or not it was seen to come.
+                    state.sight = state.sight.reopened(frozenset(state.sight.now.holding(Tile)))
                 self._told.clear()
                 return True
         for news in TABLES[allowed[0].game].dealing if len(allowed) == 1 else ():

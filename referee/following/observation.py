@@ -126,12 +126,15 @@ class Observation:
     def then(self, board: Board) -> Observation:
         now = CellOdds.of(board)
         newly = now.covered - self.now.covered
+        # An arm did not lay what lay there before it came.
+        lay = {c for c in self.changed if (was := self.now.top(c)) and was == now.top(c)}
+        arms = (Arm(arm.bearing, arm.cells - lay or arm.cells) for arm in board.arms)
         return Observation(
             board,
             now,
             self.before,
             self.changed | board.changed,
-            (*self.arms, *board.arms)[-MOST_ARMS:],
+            (*self.arms, *arms)[-MOST_ARMS:],
             newly | self.covered_lately & now.covered,
             newly | self.covered_this_turn & now.covered,
         )

@@ -19,7 +19,7 @@ from referee.following.tracking.appearance import (
     Offence,
     Table,
 )
-from referee.games.roots.rules import FACES, Draw, Lay, Roots
+from referee.games.roots.rules import CENTRE, FACES, Draw, Lay, Roots
 from referee.notation import cell_name
 from referee.pieces import Cell, Piece, Sides, Tile
 from referee.rules import DISTURBED, Foul, News
@@ -80,6 +80,8 @@ class RootsAppearance(Appearance[Roots]):
             face = FACES[bits] if isinstance(bits, int) else None
             if cell in position.tiles:
                 yield from self._disturbed(position, cell, face, read)
+            elif position.free and not position.tiles and cell != CENTRE:
+                continue  # the first tile is wherever it is put
             elif face is not None and (foul := position.foul(lay := Lay(cell, face))):
                 excusable = not (position.result or position.play_unchecked(Draw()).foul(lay))
                 offer = Notice(News("offer-extra-jokers")) if foul.rule == "joker-spent" else None

@@ -116,7 +116,7 @@ class Costs:
         arms, now = self._evidence.arms, progress.now
         if not arms:
             return UsedArm(ARM_SLIP, None, 0)
-        options = []
+        options, reached = [], False
         for index, arm in enumerate(arms[progress.next_arm :], progress.next_arm):
             costs = now.seats.costs(arm.bearing)
             cost = min(costs[now.position.to_move], meddling + min(costs.values()))
@@ -126,10 +126,13 @@ class Costs:
             if self._evidence.game.history.human:  # one arm makes every move
                 cost = 0.0
             missed = bool(arm.cells) and cell not in arm.cells
+            reached = reached or not missed
             options.append(UsedArm(cost + NO_ARM * missed, arm.bearing, index + 1))
         # Doing without is a last resort, and a guess may not take the arm of a move that shows.
-        unarmed = NO_ARM + FOUL * bool(options or progress.guessed)
-        return min([*options, UsedArm(unarmed, None, progress.next_arm)], key=lambda arm: arm.cost)
+        unarmed = NO_ARM + FOUL * (reached or bool(progress.guessed))
+        if len(arms) == 1 and options:
+            return options[0]
+        return min([UsedArm(unarmed, None, progress.next_arm), *options], key=lambda arm: arm.cost)
 
     def in_the_end(self, progress: Progress) -> tuple[float, Misfits]:
         """If the reach did no more: what is spent, and the readings that still stand against it."""

@@ -63,7 +63,8 @@ class Evidence:
         self.changed = reach.changed - self.covered
         self.touchable = self.changed | (baseline.unseen | reach.covered) - self.covered
         """Where a hand may have done something without its going unnoticed."""
-        self.hiding = self.covered & sight.covered_this_turn - game.history.misread.keys()
+        handled = sight.covered_this_turn | reach.changed
+        self.hiding = self.covered & handled - game.history.misread.keys()
         """Where a hand may be lying on what it has done."""
         self.news = self.renewed | baseline.handled
         """Where a foul can have been made: not where a reading has only flickered."""

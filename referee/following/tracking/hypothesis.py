@@ -62,6 +62,8 @@ class Hypothesis:
     offence: Offence | None = None
     offender: float | None = None
     """The bearing of the arm."""
+    unarmed: bool = False
+    """There were arms, but none to spare for the offence."""
     mended: str | None = None
     """The latest foul that was put right."""
     lifted_from: Record | None = None

@@ -152,10 +152,10 @@ class Leaders:
         return hypothesis.turns[shared(hypothesis.record, self._said) :]
 
     def _hidden(self, best: Hypothesis) -> set[Cell]:
-        """Covered cells under which the verdict lies."""
+        """Where a hand, which will soon go, lies on the verdict."""
         rivals = (h for h in self._close_to(best, DECISIVE) if not h.follows(best.record))
         turns = (turn for each in (best, *rivals) for turn in self._new_turns(each))
-        return {t.shown_on for t in turns if t.shown_on and t.shown_on in self._evidence.covered}
+        return set(self._game.sight.covered_this_turn).intersection(t.shown_on for t in turns)
 
     def _shows(self, best: Hypothesis, turn: Ply) -> bool:
         """Whether a move can be told of, with no later one to bear it out."""
@@ -180,10 +180,11 @@ class Leaders:
             # A guess may spare somebody an accusation, but is not told for that alone.
             return cannot_see(filter(None, guesses))
         last = turns[shown[-1]]
-        if last.shown_on not in self._evidence.read:
+        if last.shown_on not in self._evidence.read and last.shown_on not in best.misfits:
             # A piece that seems to have left may be what is faintly seen elsewhere.
             fouls = (h.offence for h in self._close_to(best, DECISIVE) if h.offence)
-            if strays := {cell for foul in fouls for cell in foul.changes if cell in best.misfits}:
+            faint = best.misfits.keys() & self._evidence.renewed
+            if strays := faint & {foul.shown_on for foul in fouls}:
                 return cannot_see(strays)
         if any(turn.shown_on for turn in turns[shown[-1] + 1 :]):
             del turns[shown[-1] + 1 :]
@@ -236,7 +237,9 @@ class Leaders:
         cell = offence.shown_on
         was = self._game.table(best.position).get(cell)
         doubted = cell in self._evidence.covered or self._evidence.chance(cell, was) > 1 - SURE
-        if not self._is_called(best) and (doubted or best.misfits.get(cell, 0.0) >= ENOUGH):
+        if not self._is_called(best) and (
+            doubted or best.unarmed or best.misfits.get(cell, 0.0) >= ENOUGH
+        ):
             return cannot_see([cell])
         # A piece that is nowhere to be seen may only be in the hand, on its way.
         in_hand = offence.foul.rule == WRONG_PLACE and offence.changes[cell] is None
