@@ -116,7 +116,10 @@ class Seats:
         nearest = min(misses.values(), default=math.inf)
         unseated = NEW_SEAT + SHARED_SEAT * max(1 - nearest, 0.0)
         odd = min([NO_SEAT, *(self._miss(player, bearing, OFF_ALL_SEATS) for player in misses)])
-        costs = {p: odd + min(miss - nearest, OTHER_SEAT) for p, miss in misses.items()}
+        # One from nobody's seat says little about whose it is.
+        strange = all(apart(bearing, seat[0].bearing) > NEXT_SIDE for seat in self._chairs.values())
+        most = NEW_SEAT if strange and odd == NO_SEAT else OTHER_SEAT
+        costs = {p: odd + min(miss - nearest, most) for p, miss in misses.items()}
         if len(self.arms) > 2 and sum(miss < 1 for miss in misses.values()) > 1:
             # One who was counted twice is likelier than two on one chair.
             costs = {player: cost + NEW_SEAT for player, cost in costs.items()}

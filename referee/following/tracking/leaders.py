@@ -105,6 +105,10 @@ class Leaders:
         if self._plays_on(best):
             later = best.turns[shared(best.record, said) :]
             return Unexplained(frozenset(cell for turn in later for cell in turn.cells))
+        new = {turn.shown_on for turn in self._new_turns(best) if turn.shown_on}
+        if overruled := {cell for cell in new if best.misfits.get(cell, 0.0) >= MISTAKEN}:
+            # That play is usually legal is no reason to tell of a move that plainly is not there.
+            return Unexplained(frozenset(overruled))
         if best.lifts(said):
             return Lifted(PATIENCE * self._lifted_by_another())
         if not best.follows(said):

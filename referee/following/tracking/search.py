@@ -29,6 +29,7 @@ from referee.verdicts import WRONG_PLACE
 
 BEAM = 20
 OUT_OF_THE_RUNNING = 7.0  # the cost by which a history may trail the best
+OTHER_COUNT = 6.0  # ...and more if it has other players, since no later move can bring it back
 MOST_TRIES = 400  # moves for one board, however much of it is in upheaval
 MOST_ACTS = 4  # in one reach
 MOST_UNSEEN = 2  # moves in a row that leave no mark
@@ -41,16 +42,28 @@ class Search:
         self._evidence, self._game, self._said = evidence, evidence.game, said
         self._automatic, self._history = automatic, evidence.game.history
         self._found: dict[Hashable, tuple[float, Hypothesis]] = {}
-        self._bound, self._tries = math.inf, 0
+        self._least, self._leeway, self._tries = math.inf, 0.0, 0
 
     def extended(self, beam: Iterable[Hypothesis]) -> list[Hypothesis]:
         """Cheapest first, as the beam must be, so that the bound soon cuts the work short."""
         seats = Seats.of(self._history)
         for parent in beam:
             self._parent, self._costs = parent, Costs(self._evidence, parent, seats)
+            self._leeway = self._leeway_for(parent)
             self._extend(parent)
         ranked = sorted(self._found.values(), key=lambda found: found[0])
-        return [hypothesis for _, hypothesis in ranked if hypothesis.cost <= self._bound][:BEAM]
+        running = [h for _, h in ranked if h.cost <= self._least + self._leeway_for(h)]
+        best_by_count = {h.position.setup.players: h for h in reversed(running)}
+        spared = [h for h in running[BEAM:] if h is best_by_count[h.position.setup.players]]
+        return running[:BEAM] + spared
+
+    def _leeway_for(self, hypothesis: Hypothesis) -> float:
+        other = hypothesis.position.setup.players != self._history.opening.setup.players
+        return OUT_OF_THE_RUNNING + OTHER_COUNT * other
+
+    @property
+    def _bound(self) -> float:
+        return self._least + self._leeway
 
     def _extend(self, parent: Hypothesis) -> None:
         now = parent.copy()
@@ -225,4 +238,4 @@ class Search:
             kept = now.copy()
             kept.spent, kept.misfits = spent, misfits
             self._found[key] = rank, kept
-            self._bound = min(self._bound, rank + OUT_OF_THE_RUNNING)
+            self._least = min(self._least, rank)

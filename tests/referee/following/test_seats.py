@@ -23,6 +23,16 @@ def test_a_third_and_fourth_player_need_no_flag(players, seed):
     assert table.follower.setup.players == players
 
 
+def test_a_third_player_is_counted_though_the_first_arm_was_missed():
+    script, table = roots_script(0, 3, mishaps=CALM), Table()
+    table.seats = SEATS[3]
+    table.look()
+    for number, action in enumerate(script.actions):
+        table.act(action, arms=number > 0)
+    assert brief(table.log, ["illegal", "result"]) == brief(script.events, ["result"])
+    assert table.follower.setup.players == 3
+
+
 def test_two_who_sit_side_by_side_are_told_apart_by_their_arms():
     def played():
         table = Table(Choices("roots"))
