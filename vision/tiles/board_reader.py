@@ -1,10 +1,12 @@
 """Reads parts of one board as well as they can be read, and keeps its grid true to the tiles."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from referee.pieces import Cell, extent_of
+from models.channels import Kind
+from referee.pieces import Cell, Tile, extent_of
 from vision.cells import around, is_row
 from vision.frames import Picture
 from vision.lesson.model import Lesson
@@ -12,11 +14,13 @@ from vision.motion.look import PLAINLY_CHANGED, Look
 from vision.still import BEYOND_DOUBT
 from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.cell_reader import Sightings, read_groups
+from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import FAINTEST
 from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
 from vision.tiles.own_frames import (
     Placed,
     find_tiles,
+    read_alone,
     read_misfits,
     snapped_grid,
     trued_to,
@@ -109,7 +113,21 @@ class BoardReader:
             if on_grid[cell].confidence < BEYOND_DOUBT or self._offset(cell, on_grid) > 2 * GOOD_FIT
         }
         again = self.glance(picture, around(doubted), turns=(1, 6))
-        return sightings | {c: on_grid[c].pooled(again[c]) for c in on_grid.keys() & again.keys()}
+        pooled = {c: on_grid[c].pooled(again[c]) for c in on_grid.keys() & again.keys()}
+        for cell, seen in (on_grid | pooled).items():
+            if seen.doubtful and isinstance(seen.piece, Tile) and seen.piece.strokes:
+                pooled[cell] = self._without_surroundings(picture, cell, seen)
+        return sightings | pooled
+
+    def _without_surroundings(self, picture: Picture, cell: Cell, seen: Sighting) -> Sighting:
+        """Among lines and flecks, a stroke can pass for part of the table. Alone, it cannot."""
+        if seen.chances[Kind.EMPTY] < (1 - seen.chances[seen.kind]) / 2:
+            return seen
+        frame = self.grid.renamed(0, np.negative(cell))
+        alone = read_alone(picture, frame, self._lesson, (self._side, self._side + 5))
+        if alone is None or alone.piece != seen.piece:
+            return seen
+        return seen.pooled(replace(alone, looks=seen.looks))
 
     def _is_plain(self, sightings: Sightings) -> bool:
         """Whether a tile has come, and there is nothing about it to look into."""
