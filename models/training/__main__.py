@@ -9,7 +9,7 @@ import torch
 
 from models.inference import WEIGHTS
 from models.training.recipes import FINDER, READER, SHELVES
-from models.training.train import export, train
+from models.training.train import export, restored, save, train
 
 
 def main() -> None:
@@ -19,17 +19,23 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--shelves", type=int, default=SHELVES, help="of 250 scenes each")
     parser.add_argument("--steps", type=int, help="in place of each network's usual number")
-    parser.add_argument("--start", type=Path, help="go on from this checkpoint (with --only)")
+    parser.add_argument(
+        "--start",
+        type=lambda name: Path(name).with_suffix(".pt"),
+        help="go on from this checkpoint, or from the one beside this ONNX file (with --only)",
+    )
     parser.add_argument(
         "--work", type=Path, default=Path("build/training"), help="scenes and checkpoints"
     )
-    parser.add_argument("--output", type=Path, default=WEIGHTS, help="where the ONNX files go")
+    parser.add_argument("--output", type=Path, default=WEIGHTS, help="for the finished networks")
     parser.add_argument(
         "--bfloat16", action="store_true", help="quicker on a processor that has it, else slower"
     )
     options = parser.parse_args()
     if options.start and not options.only:
         parser.error("a checkpoint is of one network: name it with --only")
+    if options.start and not options.start.is_file():
+        parser.error(f"there is no checkpoint {options.start}")
     # More threads would add sums in another order, and give other weights from the same seed.
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
@@ -38,7 +44,8 @@ def main() -> None:
     for recipe in [courses[options.only]] if options.only else courses.values():
         recipe = replace(recipe, steps=options.steps or recipe.steps, bfloat16=options.bfloat16)
         network = train(recipe, options.work, options.seed, range(options.shelves), options.start)
-        export(network, options.output / f"{recipe.name}.onnx")
+        save(network, checkpoint := options.output / f"{recipe.name}.pt")
+        export(restored(recipe, checkpoint), checkpoint.with_suffix(".onnx"))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,6 @@ READER = Recipe(
     reader_practice,
     reader_losses,
     batch=16,
-    steps=19750,
+    steps=15000,
     small_samples=(partial(reader_practice, alone=True),),
 )

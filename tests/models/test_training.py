@@ -3,8 +3,10 @@ import sys
 import numpy as np
 import pytest
 
+from benchmarks.stills import random_stacks
 from models import inference
-from models.channels import FINDER_CHANNELS, READER_CHANNELS
+from models.channels import FINDER_CHANNELS, READER_CHANNELS, prepare
+from tests.rooms import clear_room
 
 pytest.importorskip("torch", reason="training needs the train extra")
 
@@ -29,3 +31,33 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
     monkeypatch.setattr(inference, "WEIGHTS", tmp_path / "first")
     assert inference.run_finder(np.zeros((64, 96, 3), np.uint8)).shape == (FINDER_CHANNELS, 16, 24)
     assert inference.run_reader(np.zeros((80, 176, 3), np.uint8)).shape == (READER_CHANNELS, 1, 3)
+
+
+@pytest.mark.parametrize("name", ["finder", "reader"])
+def test_each_checkpoint_answers_as_the_shipped_network_does(name):
+    import torch
+
+    from models.training import recipes, train
+
+    network = train.restored(getattr(recipes, name.upper()), inference.WEIGHTS / f"{name}.pt")
+    planes = prepare(np.random.default_rng(0).integers(0, 256, (128, 128, 3), np.uint8))
+    shipped = inference.load_network(inference.WEIGHTS / f"{name}.onnx")(planes)
+    answers = network.eval()(torch.from_numpy(planes[None]))[0].detach().numpy()
+    assert answers == pytest.approx(shipped, abs=1e-3)
+
+
+def test_training_goes_on_from_the_checkpoint_beside_a_shipped_network(tmp_path, monkeypatch):
+    from models.training import __main__, scene_cache
+
+    monkeypatch.setattr(scene_cache, "SHELF_SCENES", 4)
+    shipped = inference.WEIGHTS / "finder.onnx"
+    options = ["--only=finder", f"--start={shipped}", "--shelves=1", "--steps=4"]
+    folders = [f"--work={tmp_path}", f"--output={tmp_path}"]
+    monkeypatch.setattr(sys, "argv", ["training", *options, *folders])
+    __main__.main()
+    rng, room = clear_room((5, 5), (192, 192))
+    planes = prepare(room.photograph(rng, random_stacks(rng, 5, 5)))
+    before, after = (
+        inference.load_network(file)(planes).ravel() for file in (shipped, tmp_path / "finder.onnx")
+    )
+    assert (before != after).any() and np.corrcoef(before, after)[0, 1] > 0.98
