@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from models.synthetic import cloths, lookalikes, mats
-from models.synthetic.designs import Design
+from models.synthetic import cloths, lookalikes, mats, strokes
+from models.synthetic.designs import Design, random_design
 from models.synthetic.jumble import jumble
 from models.synthetic.layouts import Stacks, clump, maze
 from models.synthetic.mats import Mat
 from models.synthetic.paint import Array, Rng, pick, spread
-from referee.pieces import Colour
+from referee.pieces import Colour, Sides, Tile
 
 
 @dataclass(frozen=True)
@@ -133,10 +133,21 @@ def other_tiles(rng: Rng, pitch: float, design: Design) -> Subject:
     return Subject(other, clump(rng, 7, 7, int(spread(rng, 2, 30))), other_game=True)
 
 
+def straight_bars(rng: Rng, pitch: float, design: Design) -> Subject:
+    """A printed bar from edge to edge looks much like a ruled line, or a pawn seen from above."""
+    plain = random_design(rng, strokes.bar, "print")
+    maker = pick(rng, [tidy_roots, tidy_roots, tidy_maze, tidy_maze, tiles_among_things])
+    subject = maker(rng, pitch, plain)
+    for stack in subject.stacks.values():
+        if isinstance(top := stack[-1], Tile) and rng.random() < 0.35:
+            stack[-1] = Tile(top.colour, pick(rng, [Sides.N | Sides.S, Sides.E | Sides.W]))
+    return subject if subject.mat or rng.random() < 0.5 else replace(subject, tile_width=0.99)
+
+
 Maker = Callable[[Rng, float, Design], Subject]
 SHARES: dict[Maker, float] = {
-    tidy_roots: 0.2,
-    tidy_maze: 0.21,
+    tidy_roots: 0.16,
+    tidy_maze: 0.18,
     other_board: 0.04,
     roomy_grid: 0.11,
     snapped_across_lines: 0.06,
@@ -147,4 +158,5 @@ SHARES: dict[Maker, float] = {
     other_tiles: 0.04,
     tiles_among_things: 0.03,
     anything_else: 0.07,
+    straight_bars: 0.07,
 }
