@@ -100,6 +100,11 @@ def leaning_pawns(rng: Rng, pitch: float, design: Design) -> Subject:
 
 
 def blanks_on_their_colour(rng: Rng, pitch: float, design: Design) -> Subject:
+    if rng.random() < 0.3:
+        stacks = maze(rng, pawns=6)
+        for stack in stacks.values():
+            stack[0] = Tile(Colour.BLACK, Sides(0)) if rng.random() < 0.15 else stack[0]
+        return Subject(design, stacks)
     colour = pick(rng, [Colour.WHITE, *Colour])
     stacks = clump(rng, 6, 6, int(rng.integers(4, 22)), blanks=0.65)
     return Subject(design, stacks, mats.grid(rng, 6, 6, pitch, design.bodies[colour]))
