@@ -45,7 +45,8 @@ def draw(screen: Screen, size: tuple[int, int]) -> Image.Image:
     elif screen.caption or not view.facts:
         write(pen, words, screen.caption, MEDIUM, LIT)
     else:
-        facts = view.facts[view.to_move - 1][bool(role_of(view)) :]
+        is_role_in_banner = bool(role_of(view)) and not view.clocks
+        facts = view.facts[view.to_move - 1][is_role_in_banner:]
         for row, fact in zip(words.inset(0, 4).rows(2), facts, strict=False):
             write(pen, row, f"{fact.name} {fact.value}", SMALL, LIT)
     return picture

@@ -6,7 +6,7 @@ import { classes, html, useLayoutEffect, useMemo, useRef, useState } from "./ele
 import { Badge } from "./squares.js";
 
 /** A card's height, with its board's side as 1. */
-const CARD_HEIGHT = 1.38;
+const CARD_HEIGHT = 1.25;
 /** With less room than this, a card leaves out its players. */
 const ROOMY_PIXELS = 190;
 
