@@ -27,7 +27,7 @@ from vision.tiles.own_frames import (
     unsheared,
 )
 
-MOST_OF_BOARD = 0.75
+MOST_OF_BOARD, MAY_BE_TABLE = 0.75, 0.02
 ONE_MOVE_CELLS = 6
 """A tile and its shadow change no more cells than this."""
 
@@ -115,14 +115,13 @@ class BoardReader:
         again = self.glance(picture, around(doubted), turns=(1, 6))
         pooled = {c: on_grid[c].pooled(again[c]) for c in on_grid.keys() & again.keys()}
         for cell, seen in (on_grid | pooled).items():
-            if seen.doubtful and isinstance(seen.piece, Tile) and seen.piece.strokes:
+            stroked = isinstance(seen.piece, Tile) and seen.piece.strokes
+            if stroked and seen.chances[Kind.EMPTY] > MAY_BE_TABLE:
                 pooled[cell] = self._without_surroundings(picture, cell, seen)
         return sightings | pooled
 
     def _without_surroundings(self, picture: Picture, cell: Cell, seen: Sighting) -> Sighting:
         """Among lines and flecks, a stroke can pass for part of the table. Alone, it cannot."""
-        if seen.chances[Kind.EMPTY] < (1 - seen.chances[seen.kind]) / 2:
-            return seen
         frame = self.grid.renamed(0, np.negative(cell))
         alone = read_alone(picture, frame, self._lesson, (self._side, self._side + 5))
         if alone is None or alone.piece != seen.piece:
