@@ -13,7 +13,7 @@ from vision.tiles.board_cells import on_board, printed_grid
 from vision.tiles.cell_reader import middle_of, read_groups
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import find_marks
-from vision.tiles.find_board import BoardCandidate, likeliest, survey_grid, unruled
+from vision.tiles.find_board import FEW_CELLS, BoardCandidate, likeliest, survey_grid, unruled
 
 SURE = 0.7
 """Below this confidence a cell in a picture is unknown."""
@@ -69,6 +69,9 @@ def read_picture(
     if survey is None or not (cells := on_board(survey.sightings)):
         return Still(Board(), grid, {})
     survey, extent = looked_again(picture, survey, lesson), extent_of(cells)
+    # A tile or two have no board around them to bear them out: a chess square can pass for one.
+    if grid is None and len(cells) <= FEW_CELLS and survey.clarity < NEARLY_SURE:
+        return Still(Board(), None, {})
     shift = (-extent.corner.column, -extent.corner.row)
     named = {
         cell.shifted(*shift): seen for cell, seen in survey.sightings.items() if cell in extent

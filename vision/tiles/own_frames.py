@@ -9,7 +9,7 @@ from calibration.fitting import WEAKEST_SEED, Marks, fit_grid, lattice_around
 from calibration.grid import Grid, Points
 from calibration.realign import named_alike
 from models.channels import CELL_PIXELS, window_to_cells
-from referee.pieces import Cell, Extent, Tile, extent_of
+from referee.pieces import Cell, Extent, extent_of
 from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.tiles.cell_reader import Sightings, read_cells, straighten
@@ -98,7 +98,7 @@ def read_misfits(
         first = None if cell in better else sightings.get(cell)
         if first and not first.standing and (misfits[index] or not first.piece):
             own = read_alone(picture, tiles.frame(index), lesson, sides)
-            if own and isinstance(own.piece, Tile) and not own.doubtful:
+            if own and own.tile_chance > first.tile_chance and not own.doubtful:
                 better[cell] = replace(own, on_grid=False)
     return better
 
