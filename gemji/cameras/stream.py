@@ -51,7 +51,7 @@ class Stream:
                 continue
             if is_due and frames:
                 self.pace.took(now)
-                return cast(Picture, cast(av.VideoFrame, frames[-1]).to_ndarray(format="bgr24"))
+                return cast(Picture, frames[-1].to_ndarray(format="bgr24"))
         raise self._silence()
 
     def close(self) -> None:
