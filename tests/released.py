@@ -32,6 +32,11 @@ def parameters(function):
     return [p.name + "?" * (p.default is not p.empty) for p in each]
 
 
+def is_method(value):
+    """Under a decorator such as `cache`, too."""
+    return callable(value) and inspect.isfunction(inspect.unwrap(value))
+
+
 def described(thing):
     """The parameters of a function; or those of a class, under "", and of each of its members."""
     if not inspect.isclass(thing):
@@ -39,7 +44,7 @@ def described(thing):
     members = {name: [] for name in vars(thing) if not name.startswith("_")}
     if dataclasses.is_dataclass(thing):
         members |= {field.name: [] for field in dataclasses.fields(thing)}
-    functions = {name: value for name, value in vars(thing).items() if inspect.isfunction(value)}
+    functions = {name: value for name, value in vars(thing).items() if is_method(value)}
     members |= {name: parameters(value) for name, value in functions.items() if name in members}
     return members | ({"": parameters(functions["__init__"])} if "__init__" in functions else {})
 

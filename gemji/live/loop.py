@@ -268,7 +268,8 @@ class Loop:
     def _tell(self, announcement: Announcement | None) -> None:
         if announcement:
             self._standing = None
-            self._announcer.say(self._seconds, announcement, self._view())
+            view = self._view() or self._how_things_stand().watched
+            self._announcer.say(self._seconds, announcement, view)
 
     def _view(self) -> View | None:
         view = self._assistant.view()
