@@ -61,7 +61,7 @@ def _best(history: GameHistory, seconds: float, file: Path) -> Advice:
 
 def _last_game(path: Path) -> GameHistory:
     games = read_log_or_record(path)
-    return _recorded(games, path) if isinstance(games, str) else Timeline.of(games[-1]).ledger
+    return _recorded(games, path) if isinstance(games, str) else Timeline.of(games[-1]).history
 
 
 def _recorded(text: str, path: Path) -> GameHistory:

@@ -37,7 +37,7 @@ def replay(
         play_back(logged, plan())
         return
     story, waiting = Timeline.of(logged), sys.stdin.isatty() and sys.stdout.isatty()
-    steps = story.ledger.steps
+    steps = story.history.steps
     better = {id(steps[point.step].cause): point.better for point in turning_points(steps)}
     for entry in story.entries:
         print(one_line(written_with_reason(entry.verdict, story.game, story.names)))

@@ -24,14 +24,14 @@ _IMPORT = re.compile(r'from "\./([\w./-]+)"')
 
 
 def was_overruled(story: Timeline) -> bool:
-    causes = (step.cause for step in story.ledger.steps)
+    causes = (step.cause for step in story.history.steps)
     return any(isinstance(cause, Corrected) or cause.forced for cause in causes)
 
 
 def as_record(story: Timeline) -> bytes:
     """The moves that stand: no fouls, and nothing that was taken back."""
-    lines = [_record_line(step.cause) for step in story.ledger.steps]
-    text = record_text(story.ledger.opening.setup, lines)
+    lines = [_record_line(step.cause) for step in story.history.steps]
+    text = record_text(story.history.opening.setup, lines)
     return ((f"# {one_line(_players(story))}\n" if any(story.names) else "") + text).encode()
 
 
@@ -74,7 +74,7 @@ def _record_line(cause: Moved | Corrected) -> str:
 
 
 def _players(story: Timeline) -> str:
-    count = story.ledger.opening.setup.players
+    count = story.history.opening.setup.players
     return ", ".join(name_of(player, story.names) for player in range(1, count + 1))
 
 

@@ -66,8 +66,8 @@ def _outcome(text: str, path: Path) -> tuple[int, Result | None]:
     for found in _TURNING.finditer(text):
         if result:
             # Whether a result outlives a later undo or correction is for the rules to say.
-            ledger = Timeline.of(log_format.parse(text, path)[0]).ledger
-            return len(ledger.moves), ledger.position.result
+            history = Timeline.of(log_format.parse(text, path)[0]).history
+            return len(history.moves), history.position.result
         if (kind := found[1].lower()) in ("move", "corrected"):
             steps.append(kind)
             continue

@@ -27,8 +27,8 @@ class Timeline:
     def __init__(self, started: Started, seconds: float, names: tuple[str, ...] = ()) -> None:
         """Raises SetupError."""
         self.game, self.names = started.setup.game, names
-        self.ledger = GameHistory(started)
-        self.entries = [Entry(seconds, started, self.ledger.view())]
+        self.history = GameHistory(started)
+        self.entries = [Entry(seconds, started, self.history.view())]
 
     @classmethod
     def of(cls, game: LoggedGame) -> Timeline:
@@ -36,22 +36,22 @@ class Timeline:
         for seconds, verdict, history in game.replayed():
             if isinstance(verdict, Started):
                 timeline = cls(verdict, seconds, game.names)
-                timeline.ledger = history
+                timeline.history = history
             else:
                 timeline._note(seconds, verdict)
         return timeline
 
     def enter(self, seconds: float, verdict: Verdict) -> None:
         """Raises RefereeError."""
-        self.ledger.enter(verdict)
+        self.history.enter(verdict)
         self._note(seconds, verdict)
 
     def _note(self, seconds: float, verdict: Verdict) -> None:
         if written(verdict):
-            self.entries.append(Entry(seconds, verdict, self.ledger.view(), self._tried(verdict)))
+            self.entries.append(Entry(seconds, verdict, self.history.view(), self._tried(verdict)))
 
     def _tried(self, verdict: Verdict) -> Deed | None:
         if isinstance(verdict, Fouled) and not verdict.declared:
             with suppress(RefereeError):
-                return self.ledger.position.move(verdict.move).deed
+                return self.history.position.move(verdict.move).deed
         return None

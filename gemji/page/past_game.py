@@ -77,7 +77,7 @@ class PastGame:
         return {}
 
     def turning_points(self) -> list[Json]:
-        steps = self.timeline.ledger.steps
+        steps = self.timeline.history.steps
         places = {id(entry.verdict): index for index, entry in enumerate(self.timeline.entries)}
         points = []
         for point in worker.turning_points(steps):

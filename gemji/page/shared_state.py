@@ -136,7 +136,7 @@ class SharedState:
     def _game(self) -> ShownGame | None:
         if (timeline := self._timeline) is None or self.snapshot.view is None:
             return None
-        return ShownGame(tuple(timeline.entries), standing_in(timeline), timeline.ledger.position)
+        return ShownGame(tuple(timeline.entries), standing_in(timeline), timeline.history.position)
 
     def _wake(self) -> None:
         for wake in tuple(self.viewers):

@@ -69,7 +69,7 @@ def entry_json(entry: Entry, game: str, names: Sequence[str], standing: set[int]
 
 
 def standing_in(story: Timeline) -> set[int]:
-    return {id(step.cause) for step in story.ledger.steps}
+    return {id(step.cause) for step in story.history.steps}
 
 
 def timeline_json(story: Timeline) -> Json:

@@ -52,12 +52,12 @@ def test_the_quick_summary_agrees_with_the_rules(saved, cut, more):
     saved.write_text(
         log_format.as_text(log_format.read_games(SAMPLE)[0].events[:cut] + more) + '{"type": "mo'
     )
-    ledger, summary = (
-        Timeline.of(log_format.read_games(saved)[0]).ledger,
+    history, summary = (
+        Timeline.of(log_format.read_games(saved)[0]).history,
         saved_games.summary(saved),
     )
-    assert summary.moves == len(ledger.moves)
-    assert (summary.result == "Unfinished") == (ledger.position.result is None)
+    assert summary.moves == len(history.moves)
+    assert (summary.result == "Unfinished") == (history.position.result is None)
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1"])
