@@ -125,7 +125,7 @@ class Seats:
             costs = {player: cost + NEW_SEAT for player, cost in costs.items()}
         for player in range(1, len(self.arms) + 1):
             # A new seat shows a further player only when it can be nobody else's.
-            overtakes = player > 2 and not all(self.arms[: player - 1])
+            overtakes = player > 2 and not all(self.arms[1 : player - 1])
             costs.setdefault(player, unseated + SHARED_SEAT * overtakes)
         return costs
 

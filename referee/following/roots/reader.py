@@ -87,11 +87,11 @@ def _a_map_after_all(history: GameHistory, sight: Observation) -> Finding | None
     tiles = sight.now.holding(Tile, SURE) - history.loose
     if not start.may_be_a_map(tiles, sight.now):
         return Gone(mistaken=True) if len(tiles) > SIZE * SIZE + MOST_TILES else None
-    if len(tiles) > SIZE * SIZE:
+    new = tiles - played.keys()
+    if len(tiles) > SIZE * SIZE or len(new) > MOST_TILES:
         return Gone(mistaken=True)
     if len(played) >= MOST_TILES or start.fit(tiles, seen):
         return None
-    new = tiles - played.keys()
     if len(new) > 1:
         return Gone(mistaken=True)
     return Agrees(frozenset(new)) if len(played) < MOST_TILES - 1 else None

@@ -120,14 +120,15 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
         return len(group) >= LEAST_UNWATCHED
     angle = _between_arms(group, sight)
     if not may_be_a_map(group, sight.now):
-        return angle > NEXT_CHAIR or len(group) >= MOST_TILES
+        arm_missed = laid == group and not all(map(sight.arms_over, group))
+        return angle > NEXT_CHAIR or arm_missed or len(group) >= MOST_TILES
     if laid != group:
         return len(group) >= LEAST_UNWATCHED
     in_order = sorted(group, key=lambda cell: _laid_when(cell, sight))
     in_turn = all(len(tiles[cell]) % 2 == index % 2 for index, cell in enumerate(in_order))
     if in_turn:
         return angle > NEXT_CHAIR or len(group) >= MOST_TILES
-    return angle > NEXT_SIDE and len(group) > 2  # somebody drew
+    return angle > NEXT_SIDE and len(group) >= LEAST_UNWATCHED  # somebody drew
 
 
 def _laid_when(cell: Cell, sight: Observation) -> int:

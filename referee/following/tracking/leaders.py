@@ -161,18 +161,19 @@ class Leaders:
         turns = (turn for each in (best, *rivals) for turn in self._new_turns(each))
         return set(self._game.sight.covered_this_turn).intersection(t.shown_on for t in turns)
 
-    def _shows(self, best: Hypothesis, turn: Ply) -> bool:
+    def _shows(self, best: Hypothesis, index: int) -> bool:
         """Whether a move can be told of, with no later one to bear it out."""
-        if (cell := turn.shown_on) is None or cell in self._evidence.covered:
+        if (cell := best.turns[index].shown_on) is None or cell in self._evidence.covered:
             return False
         if cell not in best.misfits:
             return True
-        doubters = (h for h in self._close_to(best, ENOUGH) if best.follows(h.record))
-        return best.misfits[cell] < DECISIVE and all(h.record == best.record for h in doubters)
+        upto = best.record[: index + 1]
+        doubted = any(not rival.follows(upto) for rival in self._close_to(best, ENOUGH))
+        return best.misfits[cell] < DECISIVE and not doubted
 
     def _plays(self, best: Hypothesis) -> Finding | None:
         turns = list(self._new_turns(best))
-        shown = [index for index, turn in enumerate(turns) if self._shows(best, turn)]
+        shown = [index for index in range(len(turns)) if self._shows(best, len(self._said) + index)]
         if best.offence and turns:
             shown = [len(turns) - 1]
         if not shown:

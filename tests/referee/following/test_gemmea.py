@@ -271,3 +271,14 @@ def test_a_table_that_is_not_ready_is_told_why_and_a_game_under_way_is_joined():
     assert Table({}).look(5) == ["notice carts-misplaced"]
     assert Table(pitch=20).look(5) == ["notice board-small"]
     assert Table().move("k1-j9", "i1-i4") == ["game", "corrected", "notice joined"]
+
+
+def test_accept_ends_a_game_in_which_nobody_can_move():
+    table = Table()
+    table.look()
+    table.follower.paused = True
+    for name, value in (("carts", "a11 / a9"), ("b9", "block 1"), ("b11", "boost 1")):
+        table.command(Correct(name, value))
+    table.command(Declare("boost a10"))
+    assert table.follower.offering
+    assert table.command(Accept()) == ["2 end", "result"]
