@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.stills import hidden_by_pawns, mark, random_stacks
 from calibration.grid import Grid
-from models.synthetic import mats, strokes
+from models.synthetic import lookalikes, mats, strokes
 from models.synthetic.hands import random_hand
 from referee.pieces import Cell, Colour, Sides, Tile, extent_of
 from tests.rooms import clear_room
@@ -57,7 +57,9 @@ def test_an_empty_printed_grid_has_a_size_and_no_tiles():
     assert (board.pieces, board.grid.columns, board.grid.rows) == ({}, 5, 5)
 
 
-@pytest.mark.parametrize("other", dict.fromkeys(mats.OTHER_GAMES), ids=lambda f: f.__name__)
+@pytest.mark.parametrize(
+    "other", dict.fromkeys([*mats.OTHER_GAMES, *lookalikes.SHEETS]), ids=lambda f: f.__name__
+)
 def test_other_games_hold_no_tiles_in_a_room_where_tiles_are_read(other):
     for seed in range(3):
         rng, room = clear_room((8, 8), (640, 480), seed)

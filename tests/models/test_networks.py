@@ -1,0 +1,27 @@
+"""The shipped networks on a few scenes of each hard kind: a guard for whoever trains them again."""
+
+import pytest
+
+from benchmarks.networks import measure
+from models.training import subjects
+from models.training.scenes import Hardship, make_scene
+
+
+def faults_on(maker, *hardships):
+    return measure([make_scene(41, n, maker, set(hardships), held_out=True) for n in range(8)])
+
+
+def test_small_crooked_tiles_in_roomy_cells_are_read_and_measured():
+    faults = faults_on(subjects.roomy_grid)
+    assert faults["misread"] < 0.25 and faults["size off"] < 0.18
+
+
+def test_what_a_head_hides_is_seldom_called_empty():
+    assert faults_on(subjects.tidy_roots, Hardship.HEAD)["cover as empty"] < 0.15
+
+
+@pytest.mark.parametrize(
+    "maker", [subjects.checked_cloth, subjects.household_things, subjects.other_tiles]
+)
+def test_look_alikes_are_seldom_read_as_tiles(maker):
+    assert faults_on(maker)["phantom"] < 0.02
