@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.boards import RecordingFollower, followed
-from benchmarks.habits.catalogue import made, parse_scene
+from benchmarks.habits.catalogue import HABITS, made, parse_scene
 from benchmarks.habits.habit import Habit
 from benchmarks.habits.scenes import short_plan, staged
 from benchmarks.refereeing import refereed
@@ -16,10 +16,13 @@ RATE = 5
 SCENES = [
     ("racks+stock+sway", "print", (800, 600)),
     ("rows+lateheap+cloth", "print", (800, 600)),
+    ("roomy+tremble+three", "groove", (640, 480)),
     ("snap+heads+side", "print", (560, 420)),
     ("paper+shade+tries", "print", (480, 360)),
     ("crooked+low+four", "raised", (560, 420)),
     ("map+far+latestock+parent", "print", (560, 420)),
+    ("magnets+corner+dim+heap", "print", (640, 480)),
+    ("rematch+rushed+sun", "groove", (560, 420)),
     ("lay+heap+sway-maze", "print", (800, 600)),
     ("dark+rows+count-maze", "print", (720, 540)),
     ("low+topple+parent-maze", "groove", (720, 540)),
@@ -48,6 +51,11 @@ def test_a_scene_is_flawless(scene, finish, size):
     found = score_games(refereed(filming.frames()), filming.games)
     assert {str(each) for each in found} == {"flawless"}
     assert {"move", "illegal", "restored"} <= {due.event["type"] for due in filming.due}
+
+
+def test_every_habit_is_in_a_scene():
+    filmed_habits = {name for scene, *_ in SCENES for name in parse_scene(scene)[1]}
+    assert HABITS.keys() - filmed_habits == {"plain"}
 
 
 def test_kept_boards_are_followed_to_the_same_verdicts():
