@@ -67,6 +67,11 @@ def pair(guest, table):
 def restart(guest, table):
     guest.power_on()
     guest.run(f"echo 'source = \"http://{STREAM}/video\"' >>{HOME}/settings.toml")
+    # An emulated processor takes about a minute over its first look at a table.
+    guest.run("""
+        mkdir -p /etc/systemd/system/gemji.service.d && cd /etc/systemd/system/gemji.service.d
+        printf '[Service]\\nWatchdogSec=600\\n' >emulated.conf
+    """)
     before = guest.boot_id()
     _post(guest, "/box/power", {"do": "restart"})
     until("a new boot", lambda: guest.boot_id() not in (None, before))
