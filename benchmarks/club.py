@@ -5,6 +5,7 @@ import os
 import random
 import re
 import statistics
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
@@ -24,18 +25,18 @@ from referee.verdicts import Started, Verdict
 
 MAP = "3233432 / 2342132 / 3344321 / 3443113 / 1314223 / 2214343 / 1434431"
 NAMES = ("Ada", "Ben", "Cleo", "Dev", "Edith", "Femi", "Gus", "Hana", "Ivo", "Jun", "Kit", "Lola")
-MOST_MOVES, MOST_CHOICES = 30, 200
-POLL_SECONDS = 0.1
+MOST_CHOICES = 200
+POLL_SECONDS = 0.7
 
 
-def random_log(game: str, seed: int) -> list[Event]:
+def random_log(game: str, seed: int, most_moves: int = 30) -> list[Event]:
     rng = random.Random(seed)
     started = Started(Setup(game, options={"map": MAP} if "map" in GAMES[game].options else {}))
     history = GameHistory(started)
     verdicts: list[Verdict] = [started]
     while not history.position.result:
         choices = list(islice(history.position.legal_moves(), MOST_CHOICES))
-        move = rng.choice(choices) if len(history.steps) < MOST_MOVES else End()
+        move = rng.choice(choices) if len(history.steps) < most_moves else End()
         verdicts.append(moved(history.position, move))
         history.enter(verdicts[-1])
     opening, *rest = map(to_event, (*verdicts, *history.owed()))
@@ -47,20 +48,22 @@ def seated(log: Sequence[Event], table: int) -> list[Event]:
 
 
 class TimingViewer:
-    """Asks as the club's screen does, but more often, and times each move until it shows."""
+    """Asks as often as the club's screen does, and times each move until it shows."""
 
     def __init__(self, club: ClubProcess) -> None:
         self._club, self._query = club, ""
         self.awaited: dict[tuple[str, int], float] = {}
         self.delays: list[float] = []
 
-    def look(self) -> None:
+    def look(self) -> int:
+        """Gives how many moves have yet to show."""
         answer = self._club.get(f"/screen{self._query}")
         self._query = f"?run={answer['run']}&since={answer['serial']}"
         shown = {each["table"]: each["moves"] for each in answer["changed"]}
         for table, moves in [*self.awaited]:
             if shown.get(table, 0) >= moves:
                 self.delays.append(time.monotonic() - self.awaited.pop((table, moves)))
+        return len(self.awaited)
 
 
 def replay(
@@ -94,10 +97,14 @@ def main() -> None:
     parser.add_argument("logs", nargs="*", type=Path, help="by default, random games of each kind")
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--pace", type=float, default=3.0, help="seconds between a table's lines")
+    parser.add_argument("--moves", type=int, default=30, help="at most, in a random game")
     parser.add_argument("--seed", type=int, default=0)
     asked = parser.parse_args()
     games = [game.events for path in asked.logs for game in read_games(path)]
-    games = games or [random_log(game, asked.seed + n) for n in range(2) for game in GAMES]
+    seeds = asked.seed, asked.seed + 1
+    games = games or [random_log(game, seed, asked.moves) for seed in seeds for game in GAMES]
+    # Else, on a busy machine, the tables' threads spend their time asking each other for a turn.
+    sys.setswitchinterval(1.0)
     logs = {f"Table {n + 1}": seated(games[n % len(games)], n) for n in range(asked.tables)}
     with TemporaryDirectory() as scratch, ExitStack() as opened:
         folder = Path(scratch)
@@ -115,13 +122,14 @@ def main() -> None:
             used_by(club.process.pid),
         )
         replay(logs, tables, screen, asked.pace)
+        wait_until(lambda: screen.look() == 0)
         wait_until(lambda: club.copies() == sorted(map(as_text, logs.values())))
-        screen.look()
         seconds, (cpu, megabytes) = time.monotonic() - began, used_by(club.process.pid)
     lines, cuts = sum(map(len, logs.values())), statistics.quantiles(screen.delays, n=100)
     print(f"{len(logs)} tables gave {lines} lines in {seconds:.0f} s; every copy equals its log.")
     print(f"From a move to /screen: median {cuts[49]:.2f} s, 99th percentile {cuts[98]:.2f} s.")
-    print(f"The club used {(cpu - cpu_before) / seconds:.0%} of a core, and {megabytes:.0f} MB.")
+    cost = f"{1000 * (cpu - cpu_before) / lines:.1f} ms of a core for each line"
+    print(f"The club used {cost}, and {megabytes:.0f} MB.")
 
 
 if __name__ == "__main__":
