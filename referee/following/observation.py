@@ -196,9 +196,6 @@ class Observation:
     def earlier(self, cell: Cell) -> Odds | None:
         return self.before.get(cell) if self.before else None
 
-    def may_have_changed(self, cell: Cell) -> bool:
-        return cell in self.changed or self.earlier(cell) is None
-
     def arms_over(self, *cells: Cell) -> list[Arm]:
         """The arms that may have touched these cells, oldest first."""
         return [arm for arm in self.arms if arm.cells.issuperset(cells) or not arm.cells]

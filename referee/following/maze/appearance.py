@@ -35,6 +35,7 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
+NEARLY_SURE = 0.9
 OUTWEIGHS = 3  # times as likely, for a count in doubt to overturn one that was read for sure
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
@@ -119,8 +120,18 @@ class MazeAppearance(Appearance[Maze]):
         said = self._said
         if position.homes != said.homes:  # they are swapped only before any pawn moves
             position = replace(position, homes=said.homes, pawns=position.pawns[::-1])
-        same = position.setup is said.setup
-        return position if same else replace(position, setup=said.setup, counts=said.counts)
+        same = position.setup is said.setup and position.counts == self._counts
+        return position if same else replace(position, setup=said.setup, counts=self._counts)
+
+    @cached_property
+    def _counts(self) -> tuple[int, ...]:
+        """With the likely count of each tile that has never been read for sure."""
+
+        def likely(cell: Cell) -> int:
+            seen = counts_of(self.sight.now.get(cell))
+            return next((count for count in seen if seen[count] >= NEARLY_SURE), UNREAD)
+
+        return tuple(n or likely(cell) for cell, n in zip(CELLS, self._said.counts, strict=True))
 
     def moves(self, position: Maze, cells: Collection[Cell]) -> Iterator[Attempt]:
         if position.result:
@@ -214,20 +225,16 @@ class MazeAppearance(Appearance[Maze]):
         return self._recounted(walk) if offence.foul.rule == "no-path" else None
 
     def _recounted(self, walk: Walk) -> Revised | None:
-        """The walk is legal if its first tile counts what the camera now likes better."""
-        said = self._said
+        """The walk is legal if its first tile has a count that it may well have."""
+        said, setup = self._said, self._said.setup
+        on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
             seen, known = counts_of(self.sight.now.get(cell)), said.counts[INDEX[cell]]
-            likelier = (
-                n for n in seen if n and seen[n] > max(OUTWEIGHS * seen.get(known, 0.0), POSSIBLE)
-            )
-            for count in likelier:
-                if not said.amended(cell.name, str(count)).foul(walk):
-                    counts = list(parse_map(said.setup.options["map"]))
-                    counts[INDEX[cell]] = count
-                    setup = said.setup.with_options(map=map_text(counts))
-                    if counts != list(parse_map(said.setup.options["map"])):
-                        return Revised((Learnt(setup),), afresh=True)
+            enough = max(OUTWEIGHS * seen.get(known, 0.0), POSSIBLE)
+            for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
+                if not self.current(said).amended(cell.name, str(count)).foul(walk):
+                    counts = map_text([*(on_map | {cell: count}).values()])
+                    return Revised((Learnt(setup.with_options(map=counts)),), afresh=True)
         return None
 
     def remark(self, cells: Collection[Cell]) -> News | None:

@@ -198,6 +198,16 @@ def test_a_doubtful_count_may_be_any_that_it_could_be():
     assert table.follower.view().squares[parse_cell("g2")].number == 3
 
 
+@pytest.mark.parametrize(("other", "told"), [(0.03, "no-path g1-g4"), (0.07, "1 g1-g4")])
+def test_a_count_that_is_never_sure_allows_only_what_it_may_well_be(other, told):
+    odds = {black("NS"): 0.92, black("NES"): other, black("N"): 0.08 - other}
+    table, unsure = Table(None, laid_out(), grid=False), {parse_cell("g2"): odds}
+    table.look(doubts=unsure)
+    for number, name in enumerate(WALLS):
+        put(table, number % 2 + 1, name, doubts=unsure)
+    assert walk(table, 1, "g1-g4", doubts=unsure) == [told]
+
+
 def test_a_count_misread_beside_a_pawn_is_put_right_when_the_pawn_leaves():
     table = arranged("d4", "a7")
     table.command(Correct("c4", "2"))
