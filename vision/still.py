@@ -44,7 +44,8 @@ def board_of(sightings: Mapping[Cell, Sighting], sure: float) -> Board:
 def looked_again(picture: Picture, survey: BoardCandidate, lesson: Lesson | None) -> BoardCandidate:
     """With more opinions on whatever is open to doubt, and yet more on what stays so."""
     sightings, board = survey.sightings, on_board(survey.sightings)
-    board = {cell for cell in board if sightings[cell].on_grid}
+    # A gap among the tiles may be a blank.
+    board = {c for c in extent_of(board) if c in sightings and sightings[c].on_grid}
     for enough, sides in ((BEYOND_DOUBT, (5,)), (NEARLY_SURE, (2, 7))):
         unsure = {cell for cell in board if sightings[cell].confidence < enough}
         again = read_groups(picture, survey.grid, around(unsure), sides, lesson)
