@@ -163,7 +163,10 @@ class BoardChoice:
             group = {
                 cell: spots[member] for cell, member in zip(cells, lattice.members, strict=True)
             }
-            strangers = (spot.widths_to(other) for other in spots if other not in group.values())
+            others = (
+                each for each in spots if each not in group.values() and spot.as_wide_as(each)
+            )
+            strangers = map(spot.widths_to, others)
             claim = claims.claim_by_play(
                 {cell: each.laying for cell, each in group.items()}, min(strangers, default=np.inf)
             )

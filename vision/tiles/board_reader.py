@@ -37,6 +37,8 @@ class BoardReader:
         self, found: BoardCandidate, memory: Beliefs, lesson: Lesson | None, pinned: bool
     ) -> None:
         self._memory, self._lesson, self._pinned, self._side = memory, lesson, pinned, 0
+        self.earlier: Picture
+        """The last picture that the memory was brought up to date with."""
         self.move_to(found)
 
     def move_to(self, found: BoardCandidate) -> None:
@@ -93,15 +95,20 @@ class BoardReader:
             tiles = find_tiles(look.picture, self.grid, extent_of(at_work | cells))
         # Beyond the playing area, the corner of a mat would pass for a tile.
         at_work = {c for c in at_work if c in memory.playing_area or sightings[c].piece}
-        tiles = tiles.among(at_work, faintest=0 if len(at_work) <= ONE_MOVE_CELLS else FAINTEST)
-        sides = (self._side, self._side + 5)
-        return sightings | read_misfits(look.picture, tiles, sightings, self._lesson, sides)
+        if len(at_work) > ONE_MOVE_CELLS:
+            at_work = {c for c in at_work if sightings[c].chances[Kind.EMPTY] < BEYOND_DOUBT}
+        sides, tiles = (self._side, self._side + 5), tiles.among(at_work, faintest=0)
+        closer = read_misfits(look.picture, tiles, sightings, self._lesson, sides)
+        # Nor is that a tile which only its own frame shows, and showed before anything came.
+        unshown = {c for c in closer if not sightings[c].piece} - memory.occupied - memory.hidden
+        before = read_misfits(self.earlier, tiles.among(unshown, 0), sightings, self._lesson)
+        return sightings | {cell: seen for cell, seen in closer.items() if cell not in before}
 
     def with_second_opinions(
         self, picture: Picture, sightings: Sightings, changed: Collection[Cell]
     ) -> Sightings:
         """Trues the grid, and then reads again whatever is new or changed and open to doubt."""
-        memory = self._memory
+        memory, self.earlier = self._memory, picture
         if not self._pinned:
             # A reading of the whole board may follow a knock, which outdates the older ones.
             whole = len(sightings.keys() & memory.board) >= MOST_OF_BOARD * len(memory.board)

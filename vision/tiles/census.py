@@ -66,6 +66,9 @@ class Spot:
     def frame(self) -> Grid:
         return Grid.square(self.centre, self.width, self.angle)
 
+    def as_wide_as(self, other: "Spot") -> bool:
+        return 1 / SAME_WIDTH < self.width / other.width < SAME_WIDTH
+
     def widths_to(self, other: "Spot") -> float:
         return math.dist(self.centre, other.centre) / max(self.width, other.width)
 
@@ -249,8 +252,7 @@ def _overlaps(spot: Spot, others: Sequence[Spot]) -> bool:
 
 
 def _alike(one: Spot, other: Spot, within: float) -> bool:
-    ratio = one.width / other.width
-    return one.widths_to(other) < within and max(ratio, 1 / ratio) < SAME_WIDTH
+    return one.widths_to(other) < within and one.as_wide_as(other)
 
 
 def _surely_a_tile(seen: Sighting) -> bool:

@@ -104,7 +104,7 @@ class Tracker:
         apart -= joined_to(memory.occupied, new)
         now = self._reader.glance(look.picture, around(apart))
         strangers = {cell for cell, seen in now.items() if seen.piece} - memory.occupied
-        before = self._reader.glance(self._earlier, apart)
+        before = self._reader.glance(self._reader.earlier, apart)
         return {
             cell
             for cell in apart
@@ -130,7 +130,7 @@ class Tracker:
     def _absorb(
         self, look: Look, sightings: Sightings, touched: set[Cell], changed: set[Cell]
     ) -> None:
-        memory, self._earlier = self.memory, look.picture
+        memory = self.memory
         sightings = self._reader.with_second_opinions(look.picture, sightings, changed)
         astray = any(sightings[c].piece for c in memory.news(sightings) - memory.playing_area)
         reached = touched & memory.playing_area if look.reaches and not astray else set()
