@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from referee.pieces import Cell
 
@@ -27,9 +26,9 @@ class Placement:
     def to_camera(self, cell: Cell) -> Cell:
         return cell.turned(self.turns).shifted(self.columns, self.rows)
 
-    @lru_cache(maxsize=1024)  # noqa: B019 - for every cell of every board
     def to_game(self, camera_cell: Cell) -> Cell:
-        return camera_cell.shifted(-self.columns, -self.rows).turned(-self.turns)
+        cell = Cell(camera_cell.column - self.columns, camera_cell.row - self.rows)
+        return cell.turned(-self.turns) if self.turns else cell
 
     def all_to_game(self, camera_cells: Iterable[Cell]) -> frozenset[Cell]:
         return frozenset(map(self.to_game, camera_cells))

@@ -23,7 +23,7 @@ from referee.following.tracking.appearance import (
 )
 from referee.games.maze.moves import Pass, Walk, Wall, map_text, parse_map
 from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
-from referee.games.maze.rules import PAWNS, Maze
+from referee.games.maze.rules import CORNERS, PAWNS, Maze
 from referee.pieces import Cell, Piece, Standing, Tile
 from referee.rules import DISTURBED, Foul, Move, News
 from referee.verdicts import Asked, Learnt, Moved, Question
@@ -35,6 +35,7 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
+GHOST = 0.2  # of its odds are left to a doubtful pawn beside a sure one
 NEARLY_SURE = 0.9
 OUTWEIGHS = 3  # times as likely, for a count in doubt to overturn one that was read for sure
 # Costs are minus the logarithm of a probability.
@@ -69,10 +70,25 @@ class MazeAppearance(Appearance[Maze]):
             if (odds := self.sight.now.get(cell)) is not None:
                 flat = cell in self.history.loose and cell not in self._said.walls
                 looks = grouped(odds, _bare_or_pawn if flat else _look)
+                if 0 < sum(looks.get(n, 0.0) for n in STANDING) < SURE and self._leant_over(cell):
+                    looks = {
+                        look: p * (GHOST if look in STANDING else 1) for look, p in looks.items()
+                    }
+                    total = sum(looks.values())
+                    looks = {look: chance / total for look, chance in looks.items()}
                 if None in looks and self._is_odd(cell):
                     looks[ODD] = looks.pop(None)
                 found[cell] = {SECOND_WALL: 1.0} if self._is_second_wall(cell) else looks
         return found
+
+    def _leant_over(self, cell: Cell) -> bool:
+        """Whether a pawn that has not moved stands next to this bare tile."""
+        owners, now = self._said.owners, self.sight.now
+        staying = (
+            c in owners and c not in CORNERS and now.chance(c, Standing) >= SURE
+            for c in beside(cell)
+        )
+        return cell not in owners and any(staying)
 
     def _is_odd(self, cell: Cell) -> bool:
         known, sight = self._said.counts[INDEX[cell]], self.sight

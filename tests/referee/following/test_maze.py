@@ -301,6 +301,11 @@ def test_a_pawn_that_probably_stands_elsewhere_has_not_left(chance, told):
     assert walk(arranged("b6 g1", "e2"), 1, "b6-c6", doubts=unsure, wait=9) == [told]
 
 
+def test_a_faint_pawn_beside_a_sure_one_does_not_hold_up_an_exit():
+    table, ghost = arranged("b6 g1", "e6"), {parse_cell("d6"): {Standing(): 0.4, black("NS"): 0.6}}
+    assert walk(table, 1, "b6-", doubts=ghost, changed=cells("b6 d6 e6")) == ["1 b6-out"]
+
+
 def test_a_pawn_under_the_hand_has_not_moved_yet():
     table = arranged("b6 g1", "e2")
     assert walk(table, 1, "b6-b5", covered=cells("b5 b4 b3")) == []
