@@ -131,7 +131,7 @@ def lattice(table: LaidTable, sheet: Mat | None = None) -> LabelledLattice:
     )
     kinds[share > PARTLY_HIDDEN], kinds[share > HIDDEN] = UNLABELLED, Kind.COVERED
     pawns = [cell for cell, stack in table.stacks.items() if isinstance(stack[-1], Standing)]
-    focus = np.array([*table.stacks, *pawns * 3] or [stage.view.target], float)
+    focus = np.array([*table.stacks, *pawns * 3] if table.stacks else [stage.view.target], float)
     return LabelledLattice(
         planes, pitch, kinds, strokes, offsets, ruled, through(from_table, focus)
     )
