@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from calibration.grid import Grid
 from calibration.lens import Lens
+from models.channels import Kind
 from referee.pieces import Board, Cell, Extent, extent_of
 from vision.cells import around
 from vision.frames import Picture
@@ -14,10 +15,13 @@ from vision.tiles.cell_reader import middle_of, read_groups
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import find_marks
 from vision.tiles.find_board import FEW_CELLS, BoardCandidate, likeliest, survey_grid, unruled
+from vision.tiles.own_frames import find_tiles
 
 SURE = 0.7
 """Below this confidence a cell in a picture is unknown."""
 NEARLY_SURE, BEYOND_DOUBT = 0.93, 0.99
+FINDER_SAY = 1.5
+"""The most by which the finder moves the logit that a cell is empty."""
 LARGEST_MAP = Extent(Cell(0, 0), 10, 10)
 
 
@@ -54,6 +58,21 @@ def looked_again(picture: Picture, survey: BoardCandidate, lesson: Lesson | None
     return replace(survey, sightings=sightings)
 
 
+def _blanks_weighed(picture: Picture, survey: BoardCandidate) -> BoardCandidate:
+    """The finder has a say where the reader cannot tell a blank from an empty cell."""
+    sightings = dict(survey.sightings)
+    for cell in on_board(sightings):
+        seen = sightings[cell]
+        if seen.doubtful and seen.on_grid and max(seen.strokes) < 0 and seen.kind <= Kind.WHITE:
+            found = find_tiles(picture, survey.grid, extent_of([cell], ring=1)).among([cell], 0)
+            strength = found.marks.strengths.max(initial=0)
+            empty, *others = seen.kinds
+            sightings[cell] = replace(
+                seen, kinds=(empty + FINDER_SAY * (1 - 2 * strength), *others)
+            )
+    return replace(survey, sightings=sightings)
+
+
 def read_picture(
     picture: Picture,
     lens: Lens | None = None,
@@ -69,7 +88,8 @@ def read_picture(
         survey = likeliest(picture, find_marks(picture), lesson, lambda board: board.claim)
     if survey is None or not (cells := on_board(survey.sightings)):
         return Still(Board(), grid, {})
-    survey, extent = looked_again(picture, survey, lesson), extent_of(cells)
+    survey = _blanks_weighed(picture, looked_again(picture, survey, lesson))
+    extent = extent_of(cells)
     # A tile or two have no board around them to bear them out: a chess square can pass for one.
     if grid is None and len(cells) <= FEW_CELLS and survey.clarity < NEARLY_SURE:
         return Still(Board(), None, {})
