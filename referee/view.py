@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from referee.pieces import BLANK, Board, Cell, Extent, Sides, Standing, Tile, extent_of
 
@@ -60,15 +60,21 @@ class Thing:
         return cls("tile", Shape.TILE, tile=tile)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Square:
     """What is on one cell, from the bottom up."""
 
-    things: tuple[Thing, ...] = ()
+    things: tuple[Thing, ...]
+
+    def __init__(self, *flat: Any, things: tuple[Thing, ...] = (), **named: Any) -> None:
+        """Scripts may also give the fields that `flat_fields` names. Games use `of`."""
+        if flat or named:
+            things += _things_of(*flat, **named)
+        object.__setattr__(self, "things", things)
 
     @classmethod
     def of(cls, *things: Thing) -> Square:
-        return cls(things)
+        return cls(things=things)
 
     def drawn_as(self, shape: Shape) -> Thing | None:
         return next((thing for thing in self.things if thing.shape is shape), None)
@@ -103,6 +109,32 @@ def flat_fields(things: tuple[Thing, ...]) -> Mapping[str, object]:
         "goal": Shape.FLOOR in by,
         "token": Shape.DISC in by or Shape.CROSS in by,
     }
+
+
+def _things_of(
+    tile: Tile | None = None,
+    number: int | None = None,
+    unread: bool = False,
+    home: int | None = None,
+    blocked: bool = False,
+    owner: int | None = None,
+    pawns: int = 0,
+    fences: Sides = BLANK,
+    goal: bool = False,
+    token: bool = False,
+) -> tuple[Thing, ...]:
+    """The reverse of `flat_fields`."""
+    possible = (
+        (goal, Thing("goal", Shape.FLOOR)),
+        (tile, Thing("tile", Shape.TILE, tile=tile)),
+        (unread or number is not None, Thing("tile", Shape.NUMBER, number=number)),
+        (home is not None, Thing("home", Shape.RING, player=home)),
+        (token, Thing("token", Shape.DISC)),
+        (blocked, Thing("wall", Shape.BRICKS)),
+        (pawns or owner is not None, Thing("pawn", Shape.PAWN, player=owner, number=pawns)),
+        (fences, Thing("fence", Shape.FENCE, sides=fences)),
+    )
+    return tuple(thing for is_there, thing in possible if is_there)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from gemji.live.snapshot import Snapshot
 from gemji.page.app import page_app
 from gemji.page.shared_state import Controls, SharedState
 from referee.following import Choices
+from referee.pieces import Colour, Sides, Tile
 from referee.view import Square
 from tests import released
 
@@ -48,7 +49,7 @@ def test_each_command_keeps_its_options(words):
     )
 
 
-def test_a_square_which_is_only_ever_returned_can_be_read_as_before():
+def test_a_square_can_be_read_as_before():
     assert all(hasattr(Square(), field) for field in RELEASED["python"][SQUARE] if field)
 
 
@@ -78,3 +79,19 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
     words = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"gemji.cli", *(each.split()[0] for each in RELEASED["commands"])} <= set(words)
     assert not {"av", "cv2", "numpy", "onnxruntime", "PIL"} & set(words)
+
+
+def test_a_square_can_still_be_made_from_its_released_fields():
+    tile = Tile(Colour.BLACK, Sides.N)
+    fields = {
+        "tile": tile,
+        "number": 1,
+        "unread": False,
+        "home": 2,
+        "blocked": True,
+        "owner": 1,
+        "pawns": 3,
+    }
+    fields |= {"fences": Sides.E, "goal": True, "token": True}
+    for square in (Square(**fields), Square(*fields.values())):
+        assert {name: getattr(square, name) for name in fields} == fields
