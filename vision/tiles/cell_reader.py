@@ -27,8 +27,8 @@ LARGEST_PLAIN_PITCH = 76
 """Larger cells are sampled finely and averaged down, lest thin strokes fall between samples."""
 EDGE_CLEARANCE = 0.3
 """A cell whose centre is nearer than this to the picture's edge, in cells, is out of view."""
-OFFSET_SHORTFALL = 0.9
-"""The reader hedges, giving this share of a shifted grid's offset. A fit needs all of it."""
+OFFSET_OVERSHOOT = 1.1
+"""The reader gives this multiple of a shifted grid's true offset."""
 SIDES = 8
 """Ways to show a window to the reader: four turns, then the same in a mirror."""
 _TURNS = (None, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
@@ -99,7 +99,7 @@ def read_cells(
     answers = lesson.read(window, reader) if lesson else reader(window)
     columns, rows = (np.array(cells) - extent.corner).T
     found = answers[:, extent.rows - 1 - rows, columns].T
-    centres = grid.to_picture(cells + found[:, OFFSET] / OFFSET_SHORTFALL).tolist()
+    centres = grid.to_picture(cells + found[:, OFFSET] / OFFSET_OVERSHOOT).tolist()
     return {
         cell: Sighting(
             tuple(row[KINDS]), tuple(row[STROKES]), tuple(centre), row[RULED], len(sides)
