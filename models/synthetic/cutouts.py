@@ -44,7 +44,7 @@ class Cutout:
         if under.size:
             placing = np.column_stack([turn, shift - (left, top)])
             layers = cv2.warpAffine(self._layers, placing, under.shape[1::-1])
-            clear = cv2.cvtColor(~cv2.extractChannel(layers, 3), cv2.COLOR_GRAY2BGR)
+            clear = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(layers, 3)), cv2.COLOR_GRAY2BGR)
             shaded = cv2.multiply(under, clear, scale=1 / 255)
             cv2.add(shaded, cv2.cvtColor(layers, cv2.COLOR_BGRA2BGR), under)
 

@@ -77,7 +77,8 @@ def playing_cards(rng: Rng, pitch: float) -> Mat:
         _rounded(mat, at, (width + 0.06, width * 1.45 + 0.06), paper * 0.6, 0)
         _rounded(mat, at, (width, width * 1.45), paper * rng.normal(1, 0.02), 0)
         rows = np.linspace(-0.45, 0.45, int(rng.integers(2, 5)))
-        spots = [(x, y) for x in pick(rng, [[0], [-0.22, 0.22], [-0.22, 0.22]]) for y in rows]
+        columns = pick(rng, [[0.0], [-0.22, 0.22], [-0.22, 0.22]])
+        spots = [(x, y) for x in columns for y in rows]
         for spot in np.array(spots if rng.random() < 0.85 else [(0, 0)]):
             _pip(mat, at + spot * width, width * 0.125, suit, 1 if spot[1] >= 0 else -1, black)
         rank = pick(rng, [*"A23456789JQK", "10"])
