@@ -75,7 +75,7 @@ function GameList() {
   return html`
     <div class="screen" id="saved">
       <${Heading} title="Past games"><a class="pill" href="/games.csv">List as CSV</a><//>
-      <ul class="links"><${Link} href="#games/standings" title="Standings" note="Who has won most." /></ul>
+      <a class="button" href="#games/standings">Standings: who has won most</a>
       ${games?.length > 0 && html`<${Search} />`}
       ${[...new Set(shown.map(dayOf))].map(day)}
       ${(error || games) && !found.length && html`<p class="quiet" role="status">${error ?? none}</p>`}
