@@ -102,4 +102,4 @@ class Connection:
         self._peer.link_changed(False)
 
     def _pass_on(self, message: MQTTMessage) -> None:
-        self._peer.received(message.topic, message.payload)
+        self._peer.received(message.topic, bytes(message.payload))

@@ -55,4 +55,5 @@ def guarded(
     app, onlookers = (
         Starlette(routes=each, exception_handlers=handlers) for each in (routes, watching)
     )
-    return Guard(app, secret, spectators=secret and Spectators(onlookers, secret.for_spectators()))
+    second = Spectators(onlookers, secret.for_spectators()) if secret else None
+    return Guard(app, secret, spectators=second)

@@ -57,7 +57,8 @@ def _verdict(game: LoggedGame, index: int) -> Verdict | None:
 
 
 def _outcome_among(game: LoggedGame, verdicts: Sequence[Verdict | None]) -> GameOutcome:
-    forfeit = referees_seat = None
+    forfeit: Forfeit | None = None
+    referees_seat: int | None = None
     for verdict in verdicts:
         match verdict:
             case Started(setup=setup, names=names):
