@@ -18,7 +18,11 @@ def invitation(port: int, code: str) -> Invitation:
     if status and status.link is wifi.Link.HOTSPOT:
         hotspot = None if status.phones else Hotspot(status.name, status.password)
         return Invitation(f"{wifi.HOTSPOT_ADDRESS}:{port}", code, hotspot)
-    return Invitation(f"{own_address() or _local_name()}:{port}", code)
+    host = own_address()
+    # The radio has the hotspot's address a few seconds before the status tells how to join it.
+    if host is None or (status and host == wifi.HOTSPOT_ADDRESS):
+        host = _local_name()
+    return Invitation(f"{host}:{port}", code)
 
 
 def own_address() -> str | None:

@@ -92,6 +92,9 @@ def test_players_are_left_in_peace_and_an_abandoned_game_does_not_hide_the_code(
 
 
 def test_on_its_hotspot_it_gives_the_password_and_then_the_address(box, wifi_folder):
+    box.number = "10.42.0.1"
+    publish(wifi_folder, WifiStatus(Link.SEARCHING))
+    assert box.says_in(10) == []
     publish(wifi_folder, HOTSPOT)
     [said] = box.says_in(2)
     assert "four, two. The password is, zero, three, one, four, one. Five," in said
