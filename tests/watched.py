@@ -29,7 +29,7 @@ class Table:
             self.room = replace(self.room, stage=replace(self.room.stage, tile_width=width))
         self.shoot = Shoot(rng, self.room.stage, self.room.sensor, RATE)
         self.south, self.north = self.shoot.seat((0, -1)), self.shoot.seat((0, 1))
-        self.watcher = Watcher(**options)
+        self.watcher, self.seen = Watcher(**options), []
         self.shoot.lay(stacks)
         if loose:
             self.shoot.drop_loose(loose)
@@ -60,7 +60,9 @@ class Table:
 
     def boards(self, pictures):
         seen = (self.watcher.see(Frame(picture, self.shoot.seconds)) for picture in pictures)
-        return [board for board in seen if board]
+        boards = [board for board in seen if board]
+        self.seen += boards
+        return boards
 
     def after(self, happening=(), seconds=2):
         for board in self.boards(happening) + self.boards(self.shoot.wait(seconds)):

@@ -140,3 +140,13 @@ def test_a_head_that_leans_over_the_board_lifts_no_tile(printed, seed):
     boards = table.boards(table.shoot.visit(table.south, [Stop((2, 2.5), 3)], head))
     assert all(table.first.pieces.keys() <= b.pieces.keys() | b.unknown for b in boards)
     assert (table.after().pieces, table.latest.layout) == (table.first.pieces, 0)
+
+
+def test_the_first_arm_on_a_new_table_is_told_from_the_table():
+    table = Table(MORE)
+    table.spread_cloth(0, terrazzo)
+    table.after(seconds=3)
+    board = table.play(table.south, {Cell(1, 3): MORE[Cell(1, 2)]})
+    board = next(each for each in table.seen if each.layout == board.layout)
+    [arm] = board.arms
+    assert abs((arm.bearing - table.south.heading * 57.3 - 90 + 180) % 360 - 180) < 30

@@ -54,6 +54,8 @@ class MotionGate:
         thumbnail = self.steadier.thumbnail(frame.picture, now)
         self.steadier.anchor_on(frame.picture, thumbnail)
         self.latest = self._settled = self._clear = self._previous = thumbnail
+        self._ground = thumbnail
+        """What arms show against: the last look, even if it gave no board."""
         self._stirred = thumbnail.blank()
         self._checked_at = self._restless_since = self._looming_until = now
         self.moved_at = self._looked_at = now - STILL_HAND_SECONDS
@@ -113,16 +115,23 @@ class MotionGate:
         self._due = until
 
     def miss(self) -> None:
-        """There was nothing to see: try again in a while."""
+        """There was no board to see: try again in a while."""
         self.busy, self._due = False, self._frame.seconds + IDLE_SECONDS
+        if not self.latest.dark:
+            # The view may be a new one, and the next arm must show against that.
+            self.steadier.anchor_on(self._frame.picture, self.latest)
+            self._ground = self._clear = self.latest
+            self._zone, self._restless_since = None, self._frame.seconds
+            self.reaches.take()
 
     def settle(self, zone: Zone | None, clear: bool, in_doubt: bool) -> None:
         """The look gave a board. `clear` is whether all of it was in view."""
         now = self._frame.seconds
         self.steadier.anchor_on(self._frame.picture, self.latest)
-        if self._settled is self._clear:
+        if self._ground is self._clear:
             self._looming_until = now + LOOMING_SECONDS
-        self._settled, self._stirred, self._zone = self.latest, self.latest.blank(), zone
+        self._settled = self._ground = self.latest
+        self._stirred, self._zone = self.latest.blank(), zone
         self._clear = self.latest if clear else self._clear
         self._looked_at = self._checked_at = self._restless_since = now
         self.busy, self._stirred_aside_at = False, None
@@ -144,7 +153,7 @@ class MotionGate:
 
     def _follow(self, moving: Mask, now: float) -> None:
         self._stirred |= moving
-        self.reaches.follow(self.latest.intruding_on(self._settled), moving, now)
+        self.reaches.follow(self.latest.intruding_on(self._ground), moving, now)
         if self._zone and cv2.countNonZero(moving & self._zone.reach) < STIR_PIXELS:
             if self._stirred_aside_at is None:
                 self._checked_at = now
@@ -164,12 +173,12 @@ class MotionGate:
                 zone is None or cv2.countNonZero(shape & zone.board) > ARM_CELLS * zone.cell_pixels
                 for shape, *_ in arms_in(self.latest.intruding_on(earlier))
             )
-            for earlier in {self._settled, self._clear}
+            for earlier in {self._ground, self._clear}
         )
 
     def _looming(self) -> Mask:
         looming, zone = self.latest.blank(), self._zone
-        lately = self._settled is self._clear or self._frame.seconds < self._looming_until
+        lately = self._ground is self._clear or self._frame.seconds < self._looming_until
         for shape, *_ in arms_in(self.latest.intruding_on(self._clear)) if lately else ():
             if not zone or cv2.countNonZero(shape & ~zone.reach) > zone.cell_pixels:
                 # Of a plain head or sleeve, only the outline may show.

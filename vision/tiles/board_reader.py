@@ -93,8 +93,9 @@ class BoardReader:
         if may_regrid and (again := self._regridded(look, tiles, cells, sightings, expected)):
             sightings, at_work = again, again.keys() & expected - under_hand
             tiles = find_tiles(look.picture, self.grid, extent_of(at_work | cells))
-        # Beyond the playing area, the corner of a mat would pass for a tile.
-        at_work = {c for c in at_work if c in memory.playing_area or sightings[c].piece}
+        # Away from the tiles, the corner of a mat would pass for a tile.
+        near = memory.playing_area | around(memory.occupied)
+        at_work = {cell for cell in at_work if cell in near or sightings[cell].piece}
         if len(at_work) > ONE_MOVE_CELLS:
             at_work = {c for c in at_work if sightings[c].chances[Kind.EMPTY] < BEYOND_DOUBT}
         sides, tiles = (self._side, self._side + 5), tiles.among(at_work, faintest=0)

@@ -125,7 +125,7 @@ class Tracker:
         memory = self.memory
         under_hand = _under_hand(look, sightings) & memory.board
         cleared = memory.printed is not None and printed_grid(sightings) == memory.printed
-        return look.new_surroundings and not under_hand and not cleared
+        return (look.new_surroundings or look.new_table) and not under_hand and not cleared
 
     def _absorb(
         self, look: Look, sightings: Sightings, touched: set[Cell], changed: set[Cell]
