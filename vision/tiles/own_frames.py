@@ -98,7 +98,10 @@ def read_misfits(
         first = None if cell in better else sightings.get(cell)
         if first and not first.standing and (misfits[index] or not first.piece):
             own = read_alone(picture, tiles.frame(index), lesson, sides)
-            if own and own.tile_chance > first.tile_chance and not own.doubtful:
+            if own is None or own.doubtful or own.tile_chance <= first.tile_chance:
+                continue
+            # Alone, any empty cell looks like a blank that just fills it.
+            if misfits[index] or max(own.strokes) > 0:
                 better[cell] = replace(own, on_grid=False)
     return better
 
