@@ -24,6 +24,7 @@ IDLE_SECONDS = 1.0
 """How often a still table is checked for a change that came too slowly to be seen moving."""
 RESTLESS_SECONDS = 3.0
 """Movement that is no arm, such as noise or a flickering screen, holds up a look no longer."""
+ADRIFT_SECONDS = 0.35
 LOOMING_SECONDS = 30.0
 """What has hidden the board for this long may be a new cloth, and not a head."""
 STIR_PIXELS = 3
@@ -118,11 +119,8 @@ class MotionGate:
         """There was no board to see: try again in a while."""
         self.busy, self._due = False, self._frame.seconds + IDLE_SECONDS
         if not self.latest.dark:
-            # The view may be a new one, and the next arm must show against that.
-            self.steadier.anchor_on(self._frame.picture, self.latest)
-            self._ground = self._clear = self.latest
+            self._take_new_view()
             self._zone, self._restless_since = None, self._frame.seconds
-            self.reaches.take()
 
     def settle(self, zone: Zone | None, clear: bool, in_doubt: bool) -> None:
         """The look gave a board. `clear` is whether all of it was in view."""
@@ -151,8 +149,27 @@ class MotionGate:
             self._due = self._restless_since = now
         return moving
 
+    def _take_new_view(self) -> None:
+        """Sway and arms must show against the table as it now is."""
+        self.steadier.anchor_on(self._frame.picture, self.latest)
+        self._ground = self._clear = self.latest
+        self.reaches.take()
+
+    def _view_has_changed(self, now: float) -> bool:
+        """On a mount that never rests, no look would come to tell."""
+        since, latest = self.steadier.adrift_since, self.latest
+        if since is None or now - since < ADRIFT_SECONDS:
+            return False
+        return (
+            now - since > RESTLESS_SECONDS
+            or latest.wholly_unlike(self._ground, self._previous)
+            or latest.changed_all_over(latest.changed_from(self._ground))
+        )
+
     def _follow(self, moving: Mask, now: float) -> None:
         self._stirred |= moving
+        if self._view_has_changed(now):
+            self._take_new_view()
         self.reaches.follow(self.latest.intruding_on(self._ground), moving, now)
         if self._zone and cv2.countNonZero(moving & self._zone.reach) < STIR_PIXELS:
             if self._stirred_aside_at is None:

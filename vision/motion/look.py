@@ -16,8 +16,8 @@ from vision.motion.thumbnail import Mask, Thumbnail
 TOUCHED, CHANGED, SWEPT, DEEPLY = 0.1, 0.06, 0.25, 0.6
 PLAINLY_CHANGED = 0.3
 """Less is most likely a neighbour's edge or shadow."""
-NEW_SURROUNDINGS, NEW_PART = 0.15, 0.03
-"""As shares of the picture, and of a sixteenth of it."""
+NEW_SURROUNDINGS = 0.15
+"""As a share of the picture."""
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,7 @@ class Look:
 
     @cached_property
     def new_table(self) -> bool:
-        """Whether something differs in every part of the picture, which no hand can cause."""
-        if self.new_view:
-            return True
-        parts = cv2.resize(self._changes, (4, 4), interpolation=cv2.INTER_AREA)
-        return bool(parts.min() > NEW_PART * 255)
+        return self.new_view or Thumbnail.changed_all_over(self._changes)
 
     @cached_property
     def new_surroundings(self) -> bool:

@@ -81,14 +81,19 @@ class Steadier:
         self._lens, self._pose = lens, _AT_REST
         self._anchor: _Anchor | None = None
         self._swayed_at = -np.inf
+        self.adrift_since: float | None = None
+        """Since when the picture has differed all over, and could not be laid over its anchor."""
 
     def thumbnail(self, picture: Picture, now: float) -> Thumbnail:
         anchor, shaking = self._anchor, now - self._swayed_at < SHAKING_SECONDS
         if not shaking or anchor is None:
             thumbnail = self._thumbnail(picture, shaken=False)
             if anchor is None or not thumbnail.shifted_from(anchor.thumbnail):
+                self.adrift_since = None if anchor else self.adrift_since or now
                 return thumbnail
-        pose, swayed = anchor.pose_of(picture, self._pose) or (self._pose, False)
+        found = anchor.pose_of(picture, self._pose)
+        self.adrift_since = None if found else self.adrift_since or now
+        pose, swayed = found or (self._pose, False)
         if swayed:
             self._swayed_at = now
         elif not shaking:
@@ -100,7 +105,7 @@ class Steadier:
 
     def anchor_on(self, picture: Picture, thumbnail: Thumbnail) -> None:
         """Takes the latest picture as the one that later ones are compared with."""
-        self._anchor = _Anchor(picture, thumbnail, self._pose)
+        self._anchor, self.adrift_since = _Anchor(picture, thumbnail, self._pose), None
 
     def steadied(self, picture: Picture) -> Picture:
         if self._pose is not _AT_REST:

@@ -28,6 +28,7 @@ HUE_STEP = 13
 NOISE_MULTIPLE = 6
 ROUNDING = 2
 """An allowance for compressed video, which can repeat a still picture and so show no noise."""
+NEW_PART = 0.03
 DARKEST_LEVEL = 16
 FLATTEST_SPREAD = 1.2
 PROBE_BLOCK, FAINTEST_PROBE, SHIFTED_PROBES = 16, 12, 0.35
@@ -114,6 +115,12 @@ class Thumbnail:
         gain = self._gain(earlier, cv2.LUT(self._fine, _LOG), cv2.LUT(earlier._fine, _LOG))
         edges = _edges(cv2.blur(gain, (2, 2)), FINE_EDGE_STEP, 13)
         return np.asarray(cv2.resize(edges, self.shape[::-1]))
+
+    @staticmethod
+    def changed_all_over(changes: Mask) -> bool:
+        """Whether something differs in every part of the picture, which no hand can cause."""
+        parts = cv2.resize(changes, (4, 4), interpolation=cv2.INTER_AREA)
+        return bool(parts.min() > NEW_PART * 255)
 
     def wholly_unlike(self, earlier: "Thumbnail", twin: "Thumbnail") -> bool:
         """Whether all of the picture differs, which the other tests would take for noise.

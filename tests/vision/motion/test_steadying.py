@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from models.synthetic import effects
+from models.synthetic.tables import terrazzo
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.watched import Table
 
@@ -37,3 +38,12 @@ def test_the_grid_is_given_where_the_camera_now_sees_it():
     )
     table.after(seconds=1)
     assert table.watcher.grid.to_picture((0, 0)) - before == pytest.approx((6, -4), abs=0.5)
+
+
+def test_a_trembling_camera_settles_on_a_new_table():
+    table, tremble = Table(TILES, printed=True), effects.tremble(np.random.default_rng(0))
+    table.spread_cloth(0, terrazzo)
+    table.shoot.slide_board((0.5, 0.5), 30)
+    table.shoot.lay(MORE)
+    table.shoot.effects.append(tremble)
+    assert [len(board.pieces) for board in table.boards(table.shoot.wait(2))][-1:] == [len(MORE)]
