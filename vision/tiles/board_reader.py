@@ -112,8 +112,9 @@ class BoardReader:
         memory, self.earlier = self._memory, picture
         if not self._pinned:
             # A reading of the whole board may follow a knock, which outdates the older ones.
-            whole = len(sightings.keys() & memory.board) >= MOST_OF_BOARD * len(memory.board)
-            self.grid = refitted(self.grid, sightings if whole else memory.beliefs | sightings)
+            clear = {cell: seen for cell, seen in sightings.items() if not seen.covered}
+            whole = len(clear.keys() & memory.board) >= MOST_OF_BOARD * len(memory.board)
+            self.grid = refitted(self.grid, clear if whole else memory.beliefs | clear)
             new = {cell for cell in memory.news(sightings) if sightings[cell].piece}
             if new and not memory.printed and len(row := memory.occupied | new) > 1 and is_row(row):
                 self.grid = unsheared(picture, self.grid, row, self._lesson)
