@@ -97,7 +97,7 @@ class BoardChoice:
             return None
         area = extent_of(tracker.memory.playing_area)
         proven = look.thumbnail.area_of(tracker.grid, area, SHADOW_CELLS)
-        loose = cells_at(tracker.grid, as_marks([s for s in self._census.spots if s.loose]).centres)
+        loose = _cells_of(tracker.grid, [s for s in self._census.spots if s.loose])
         for cell in tracker.memory.playing_area.intersection(loose):
             proven &= ~look.thumbnail.area_of(tracker.grid, extent_of([cell]), 0)
         return proven
@@ -106,7 +106,7 @@ class BoardChoice:
         if self.tracker is None:
             return {}
         spots = self._census.spots
-        found = zip(cells_at(self.tracker.grid, as_marks(spots).centres), spots, strict=True)
+        found = zip(_cells_of(self.tracker.grid, spots), spots, strict=True)
         return {cell: spot for cell, spot in found if cell in self.tracker.memory.occupied}
 
     def _follow(self, look: Look, changes: Changes) -> bool:
@@ -114,9 +114,7 @@ class BoardChoice:
         if tracker is None or not tracker.memory.board:
             return True
         memory, loose = tracker.memory, [spot for spot in self._census.spots if spot.loose]
-        for spot, cell in zip(
-            changes.new, cells_at(tracker.grid, as_marks(changes.new).centres), strict=True
-        ):
+        for spot, cell in zip(changes.new, _cells_of(tracker.grid, changes.new), strict=True):
             beside_spares = any(spot.widths_to(other) < claims.TOUCHING for other in loose)
             spot.loose = beside_spares and cell not in memory.playing_area
         loose += [spot for spot in changes.new if spot.loose]
@@ -157,8 +155,7 @@ class BoardChoice:
         """The group around a newly laid tile, if its claim is at least as good."""
         spots, tracker = self._census.spots, self.tracker
         for spot in reversed(self._unweighed.copy()):
-            marks = as_marks(spots)
-            lattice = lattice_around(marks, spots.index(spot))
+            lattice = lattice_around(as_marks(spots), spots.index(spot))
             cells = (Cell(*cell) for cell in lattice.cells.tolist())
             group = {
                 cell: spots[member] for cell, member in zip(cells, lattice.members, strict=True)
@@ -174,7 +171,7 @@ class BoardChoice:
             in_play = (
                 tracker is not None
                 and self._claim >= claims.FIRST_MOVE
-                and cells_at(tracker.grid, spot.centre[None])[0] in tracker.memory.playing_area
+                and _cells_of(tracker.grid, [spot])[0] in tracker.memory.playing_area
             )
             if claim < max(self._claim, claims.BLOCK) or in_play:
                 self._unweighed.remove(spot)
@@ -211,7 +208,7 @@ class BoardChoice:
     def _stands_out(self, board: BoardCandidate, new: Sequence[Spot]) -> bool:
         """Whether a mere group has just come, lies clear of other tiles, and is not outnumbered."""
         spots, tiles = self._census.spots, board.occupied
-        cells = cells_at(board.grid, as_marks(spots).centres)
+        cells = _cells_of(board.grid, spots)
         own = [spot for spot, cell in zip(spots, cells, strict=True) if cell in tiles]
         others = [spot for spot in spots if spot not in own]
         touched = any(one.widths_to(other) < claims.TOUCHING for one in own for other in others)
@@ -262,7 +259,7 @@ class BoardChoice:
         self.earlier_reaches = [
             r for r in reaches.values() if all(r is not o for o in look.reaches)
         ]
-        self.tracker.changed.update(cells_at(self.tracker.grid, as_marks(rival.laid).centres))
+        self.tracker.changed.update(_cells_of(self.tracker.grid, rival.laid))
         for spot in self._census.spots:
             spot.loose = False
 
@@ -270,11 +267,13 @@ class BoardChoice:
         tracker, spots = self.tracker, self._census.spots
         if tracker and tracker.memory.board:
             memory = tracker.memory
-            for spot, cell in zip(
-                spots, cells_at(tracker.grid, as_marks(spots).centres), strict=True
-            ):
+            for spot, cell in zip(spots, _cells_of(tracker.grid, spots), strict=True):
                 apart = spot.loose or cell not in memory.playing_area
                 spot.loose = apart and cell not in memory.occupied | memory.hidden
+
+
+def _cells_of(grid: Grid, spots: Sequence[Spot]) -> list[Cell]:
+    return cells_at(grid, as_marks(spots).centres)
 
 
 def _played_before(claim: float) -> float:
