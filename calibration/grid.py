@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 Points = NDArray[np.float64]
 _CORNERS = np.array([(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)])
+USUAL_FOCAL = 1.2
+"""A lens's focal length, as a share of the picture's longer side."""
 
 
 def _through(homography: Points, points: ArrayLike) -> Points:
@@ -75,6 +77,17 @@ class Grid:
         """Which way the rows run up, in degrees clockwise from the top of the picture."""
         here, above = self.to_picture(np.asarray(cell) + np.array([(0, 0), (0, 1)]))
         return bearing(above - here)
+
+    def lean(self, cell: ArrayLike, shape: Sequence[int]) -> tuple[float, float]:
+        """The way, east and north, from the foot of a piece that stands there to its top.
+
+        It leans away from the spot beneath the camera. `shape` is the picture's.
+        """
+        focal, (middle_y, middle_x) = USUAL_FOCAL * max(shape[:2]), np.divide(shape[:2], 2)
+        lens = np.array([[focal, 0, middle_x], [0, focal, middle_y], [0, 0, 1]])
+        beneath = self._inverse @ lens @ lens.T @ self._inverse[2]
+        east, north = np.asarray(cell) - beneath[:2] / beneath[2]
+        return float(east), float(north)
 
     def renamed(self, quarter_turns: int, shift: ArrayLike) -> Grid:
         """The same cells, under names that are turned clockwise and then shifted."""

@@ -32,8 +32,12 @@ READER_CHANNELS = 14
 # The finder's channels. A heading is the cosine and sine of four times the angle.
 HEAT, NUDGE, LOG_PITCH, HEADING = slice(0, 2), slice(2, 4), 4, slice(5, 7)
 FINDER_CHANNELS = 7
+# The comparer's channels for each cell: whether its top piece is another, and its kind in each.
+CHANGED, KINDS_NOW, KINDS_BEFORE = 0, slice(1, 8), slice(8, 15)
+COMPARER_CHANNELS, COMPARER_PLANES = 15, 8
 
 _LOG_LIGHT = (np.log((np.arange(256) + 12) / 110) * 1.2).astype(np.float32)
+_DAMPING = np.array([0.3, 0.2, 0.2, 0.1, 0.1, 0.06], np.float32)[:, None, None]
 
 
 def prepare(picture: NDArray[Any]) -> NDArray[np.float32]:
@@ -51,6 +55,36 @@ def prepare(picture: NDArray[Any]) -> NDArray[np.float32]:
     detail /= damping
     detail *= 2
     return planes
+
+
+def prepare_pair(now: NDArray[Any], before: NDArray[Any]) -> NDArray[np.float32]:
+    """From two of the reader's windows, at half their size: each alone, and how they differ."""
+    small = (cv2.resize(each, None, fx=0.5, fy=0.5) for each in (now, before))
+    new, old = (cv2.LUT(each, _LOG_LIGHT) for each in small)
+    # The camera's exposure and white balance are no change on the table.
+    gain = np.median((new[::6, ::6] - old[::6, ::6]).reshape(-1, 3), axis=0)
+    old = cv2.add(old, (*gain.tolist(), 0))
+    planes = np.empty((COMPARER_PLANES, *new.shape[:2]), np.float32)
+    planes[0], planes[1] = (cv2.cvtColor(each, cv2.COLOR_BGR2GRAY) for each in (new, old))
+    planes[2] = planes[0] - planes[1]
+    blue, green, red = cv2.split(new - old)
+    planes[3], planes[4] = blue - green, red - green
+    planes[5:] = [plane - cv2.blur(plane, (5, 5)) for plane in planes[:3]]
+    planes[2:] *= 2 / (np.abs(planes[2:]) + _DAMPING)
+    return planes
+
+
+def upright(planes: NDArray[Any], lean: tuple[float, float], back: bool = False) -> NDArray[Any]:
+    """Mirrors rows and columns so that pawns always lean one way for the comparer, or undoes that.
+
+    `lean` is the way from a pawn's foot to its top, east and north.
+    """
+    east, north = lean
+    swapped = abs(east) > abs(north)
+    if back and swapped:
+        planes = planes.swapaxes(-1, -2)
+    planes = planes[..., :: -1 if north > 0 else 1, :: 1 if east > 0 else -1]
+    return np.ascontiguousarray(planes.swapaxes(-1, -2) if swapped and not back else planes)
 
 
 def window_to_cells(left: float, top: float) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.channels import prepare
+from models.channels import prepare, prepare_pair, upright
 
 Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).parent
@@ -45,3 +45,9 @@ def run_finder(picture: NDArray[Any]) -> Floats:
 def run_reader(window: NDArray[Any]) -> Floats:
     """Channels, rows and columns, for a straightened window of whole cells."""
     return load_network(WEIGHTS / "reader.onnx")(prepare(window))
+
+
+def run_comparer(now: NDArray[Any], before: NDArray[Any], lean: tuple[float, float]) -> Floats:
+    """Channels, rows and columns, for two straightened windows of the same cells."""
+    answers = load_network(WEIGHTS / "comparer.onnx")(upright(prepare_pair(now, before), lean))
+    return upright(answers, lean, back=True)

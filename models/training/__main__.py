@@ -8,16 +8,16 @@ import cv2
 import torch
 
 from models.inference import WEIGHTS
-from models.training.recipes import FINDER, READER, SHELVES
+from models.training.recipes import COMPARER, FINDER, READER
 from models.training.train import export, restored, save, train
 
 
 def main() -> None:
-    courses = {recipe.name: recipe for recipe in (FINDER, READER)}
+    courses = {recipe.name: recipe for recipe in (FINDER, READER, COMPARER)}
     parser = argparse.ArgumentParser(prog="python -m models.training", description=__doc__)
-    parser.add_argument("--only", choices=courses, help="train one network, not both")
+    parser.add_argument("--only", choices=courses, help="train one network, not all")
     parser.add_argument("--seed", type=int, default=2)
-    parser.add_argument("--shelves", type=int, default=SHELVES, help="of 250 scenes each")
+    parser.add_argument("--shelves", type=int, help="of 250 scenes each")
     parser.add_argument("--steps", type=int, help="in place of each network's usual number")
     parser.add_argument(
         "--start",
@@ -43,7 +43,8 @@ def main() -> None:
     options.output.mkdir(parents=True, exist_ok=True)
     for recipe in [courses[options.only]] if options.only else courses.values():
         recipe = replace(recipe, steps=options.steps or recipe.steps, bfloat16=options.bfloat16)
-        network = train(recipe, options.work, options.seed, range(options.shelves), options.start)
+        recipe = replace(recipe, shelves=options.shelves or recipe.shelves)
+        network = train(recipe, options.work, options.seed, options.start)
         save(network, checkpoint := options.output / f"{recipe.name}.pt")
         export(restored(recipe, checkpoint), checkpoint.with_suffix(".onnx"))
 

@@ -74,7 +74,7 @@ def affine(linear: Array, shift: Array) -> Array:
     return np.vstack([np.column_stack([linear, shift]), [0, 0, 1]])
 
 
-def _label(piece: Piece) -> tuple[int, int]:
+def label_of(piece: Piece) -> tuple[int, int]:
     if isinstance(piece, Standing):
         return Kind.ONE_PAWN + piece.count - 1, 0
     return Kind.BLACK if piece.colour is Colour.BLACK else Kind.WHITE, piece.strokes.value
@@ -109,7 +109,7 @@ def lattice(table: LaidTable, sheet: Mat | None = None) -> LabelledLattice:
         kinds[np.abs(cells - at).max(axis=-1) < 0.75] = UNLABELLED
     for at, in_cell, top in tops:
         if in_cell or not sheet:
-            kinds[_index(at)], strokes[_index(at)] = _label(top)
+            kinds[_index(at)], strokes[_index(at)] = label_of(top)
             offsets[_index(at)] = at - np.rint(at)
     for slab in table.spares:
         at, in_cell = place(slab)
@@ -154,12 +154,12 @@ def _tile_targets(table: LaidTable) -> Iterator[tuple[Array, int, int, bool]]:
         return plane @ affine(turning(slab.angle) * slab.width / TILE_SHARE, np.array(slab.at))
 
     for slab, top in _tops(table):
-        yield frame(slab), *_label(top), not table.other_game
+        yield frame(slab), *label_of(top), not table.other_game
     for slab in spares:
         above = [np.hypot(*np.subtract(s.at, slab.at)) for s in spares if s.layer > slab.layer]
         clear = min(above, default=np.inf) / slab.width
         if clear > 0.6:
-            yield frame(slab), *_label(slab.tile), clear > 0.98 and not table.other_game
+            yield frame(slab), *label_of(slab.tile), clear > 0.98 and not table.other_game
 
 
 def _cell_targets(table: LaidTable) -> Iterator[tuple[Array, int, int, bool]]:

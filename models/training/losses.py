@@ -4,7 +4,20 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.channels import HEADING, HEAT, KINDS, LOG_PITCH, NUDGE, OFFSET, RULED, STROKES, Kind
+from models.channels import (
+    CHANGED,
+    HEADING,
+    HEAT,
+    KINDS,
+    KINDS_BEFORE,
+    KINDS_NOW,
+    LOG_PITCH,
+    NUDGE,
+    OFFSET,
+    RULED,
+    STROKES,
+    Kind,
+)
 from models.training.labels import UNLABELLED
 
 
@@ -32,6 +45,19 @@ def reader_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:
         "ruled": 0.3
         * _mean(_yes_or_no(answers[:, RULED], ruled.clamp(min=0)), empty & (ruled >= 0)),
     }
+
+
+def comparer_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:
+    changed, now, before = truth
+    wrong = _yes_or_no(answers[:, CHANGED], changed.clamp(min=0))
+    losses = {"changed": 8 * _mean(wrong, changed != UNLABELLED)}
+    # What lies in a cell that has not changed is for the reader to say.
+    moved = (changed == 1) & (torch.maximum(now, before) < Kind.COVERED)
+    weight = moved + 0.05 * (changed != UNLABELLED)
+    for name, channels, kinds in (("now", KINDS_NOW, now), ("before", KINDS_BEFORE, before)):
+        kind = functional.cross_entropy(answers[:, channels], kinds.clamp(min=0), reduction="none")
+        losses[name] = 0.6 * _mean(kind, weight)
+    return losses
 
 
 def finder_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:

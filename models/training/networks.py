@@ -1,10 +1,16 @@
-"""The two networks. Both are fully convolutional, so they take pictures of any size."""
+"""The networks. All are fully convolutional, so they take pictures of any size."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.channels import FINDER_CHANNELS, HEAT, READER_CHANNELS
+from models.channels import (
+    COMPARER_CHANNELS,
+    COMPARER_PLANES,
+    FINDER_CHANNELS,
+    HEAT,
+    READER_CHANNELS,
+)
 
 
 def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1, pad: int = 1) -> nn.Module:
@@ -45,6 +51,27 @@ class Reader(nn.Module):
 
     def forward(self, window: Tensor) -> Tensor:
         return torch.as_tensor(self.answers(self.coarse(self.fine(window))))
+
+
+class Comparer(nn.Module):
+    """Two windows of the same cells in; for each cell, whether and how it has changed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            _layer(COMPARER_PLANES, 16, 4, 2),
+            _layer(16, 32, 3, 2),
+            Residual(_layer(32, 32)),
+            _layer(32, 48, 3, 2),
+            Residual(_layer(48, 48), _layer(48, 48)),
+            _layer(48, 96, 5, 3, 0),
+            Residual(_layer(96, 48, 1, 1, 0), _layer(48, 96)),
+            Residual(_layer(96, 96, 1, 1, 0)),
+        )
+        self.answers = nn.Conv2d(96, COMPARER_CHANNELS, 1)
+
+    def forward(self, windows: Tensor) -> Tensor:
+        return torch.as_tensor(self.answers(self.layers(windows)))
 
 
 class Finder(nn.Module):

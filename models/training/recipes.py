@@ -2,19 +2,29 @@
 
 from functools import partial
 
-from models.training.losses import finder_losses, reader_losses
-from models.training.networks import Finder, Reader
+from models.training.losses import comparer_losses, finder_losses, reader_losses
+from models.training.networks import Comparer, Finder, Reader
+from models.training.pairs import comparer_sample
 from models.training.samples import finder_sample, reader_practice
+from models.training.scenes import make_scene
+from models.training.sequences import make_sequence
 from models.training.train import Recipe
 
 SHELVES = 69
-FINDER = Recipe("finder", Finder, finder_sample, finder_losses, batch=16, steps=6500)
+FINDER = Recipe(
+    "finder", Finder, make_scene, SHELVES, finder_sample, finder_losses, batch=16, steps=6500
+)
 READER = Recipe(
     "reader",
     Reader,
+    make_scene,
+    SHELVES,
     reader_practice,
     reader_losses,
     batch=16,
     steps=15000,
     small_samples=(partial(reader_practice, alone=True),),
+)
+COMPARER = Recipe(
+    "comparer", Comparer, make_sequence, 26, comparer_sample, comparer_losses, batch=20, steps=16000
 )

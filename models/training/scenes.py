@@ -76,7 +76,7 @@ def make_scene(
     finish = pick(rng, RELIEF_FINISHES if rng.random() < 0.45 else CONTRAST_FINISHES)
     family = pick(rng, strokes.HELD_OUT if held_out else strokes.TRAINED)
     subject = maker(rng, pitch, random_design(rng, family, finish))
-    stage = _stage(rng, subject, _view(rng, subject, pitch, hardships), held_out)
+    stage = random_stage(rng, subject, random_view(rng, subject, pitch, hardships), held_out)
     if Hardship.SUN in hardships:
         edge = stage.view.target + rng.normal(0, 0.8, 2)
         stage = replace(stage, lighting=sunlit(rng, stage.lighting, edge))
@@ -90,21 +90,21 @@ def make_scene(
     if rng.random() < 0.3 and (at := _free_spot(rng, stage.view, taken, 2.2)) is not None:
         stage = replace(stage, cups=(random_cup(rng, at),))
     light = stage.light(played + beside)
-    sensor = _sensor(rng, light, pitch * stage.tile_width, hardships)
-    picture, hidden = _covered(rng, sensor.expose(light), pitch * stage.tile_width, hardships)
+    sensor = metered_sensor(rng, light, pitch * stage.tile_width, hardships)
+    picture, hidden = covered(rng, sensor.expose(light), pitch * stage.tile_width, hardships)
     table = LaidTable(stage, subject.stacks, played, beside, hidden, subject.other_game)
     sheets = [
         s for s in (stage.mat or stage.cloth,) if s and not np.allclose(s.to_table, np.eye(3))
     ]
     return Scene(
-        _file(rng, sensor.read_out(rng, picture), hardships),
+        compressed(rng, sensor.read_out(rng, picture), hardships),
         (lattice(table), *(lattice(table, sheet) for sheet in sheets)),
         targets(table, subject.ruled),
         stage.tile_width,
     )
 
 
-def _view(rng: Rng, subject: Subject, pitch: float, hardships: Set[Hardship]) -> CameraView:
+def random_view(rng: Rng, subject: Subject, pitch: float, hardships: Set[Hardship]) -> CameraView:
     focus = np.array(list(subject.stacks), float) if subject.stacks else rng.uniform(2, 7, (4, 2))
     x, y = (focus.mean(axis=0) + pick(rng, list(focus))) / 2 + rng.normal(0, 0.5, 2)
     degrees = (
@@ -119,7 +119,7 @@ def _view(rng: Rng, subject: Subject, pitch: float, hardships: Set[Hardship]) ->
     )
 
 
-def _stage(rng: Rng, subject: Subject, view: CameraView, held_out: bool) -> Stage:
+def random_stage(rng: Rng, subject: Subject, view: CameraView, held_out: bool) -> Stage:
     usual = rng.uniform(0.82, 0.99) if subject.mat else 1 - spread(rng, 0.004, 0.09)
     width = subject.tile_width or usual
     return Stage(
@@ -161,7 +161,7 @@ def _spare_groups(rng: Rng, stage: Stage, played: list[Slab]) -> list[Slab]:
     return slabs
 
 
-def _sensor(rng: Rng, light: Array, tile_pixels: float, hardships: Set[Hardship]) -> Sensor:
+def metered_sensor(rng: Rng, light: Array, tile_pixels: float, hardships: Set[Hardship]) -> Sensor:
     sensor = random_sensor(rng, light, tile_pixels)
     if Hardship.DIM not in hardships:
         return sensor
@@ -170,7 +170,7 @@ def _sensor(rng: Rng, light: Array, tile_pixels: float, hardships: Set[Hardship]
     return replace(sensor, gain=gain, noise=spread(rng, 2.5, 8), grain=rng.uniform(1, 2.2))
 
 
-def _covered(
+def covered(
     rng: Rng, picture: Array, pitch: float, hardships: Set[Hardship]
 ) -> tuple[Array, Array]:
     hidden = np.zeros(picture.shape[:2], np.float32)
@@ -186,16 +186,16 @@ def _covered(
             hand = replace(hand, sleeve=checks.picture)
         # Half the time the hand has gone by, and what lies over the board is a wrist or a sleeve.
         beyond = max(0, rng.uniform(-4, 4)) * hand.palm_cells * pitch
-        tip = rng.uniform(0.1, 0.9, 2) * SCENE_PIXELS - turning(heading)[:, 0] * beyond
+        tip = rng.uniform(0.1, 0.9, 2) * len(picture) - turning(heading)[:, 0] * beyond
         picture, hidden = hand.over(picture, tip, heading, pitch)
     if Hardship.HEAD in hardships:
-        tip, heading = rng.uniform(0.25, 0.75, 2) * SCENE_PIXELS, rng.uniform(0, 2 * np.pi)
+        tip, heading = rng.uniform(0.25, 0.75, 2) * len(picture), rng.uniform(0, 2 * np.pi)
         picture, opacity = random_head(rng).over(picture, tip, heading, pitch)
         hidden = np.maximum(hidden, opacity)
     return picture, hidden
 
 
-def _file(rng: Rng, picture: Array, hardships: Set[Hardship]) -> Array:
+def compressed(rng: Rng, picture: Array, hardships: Set[Hardship]) -> Array:
     if Hardship.VIDEO not in hardships:
         return compress(rng, picture)
     # WebP is a video codec's key frame.

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,7 +17,6 @@ from models.synthetic.paint import Rng, pick
 from models.training.muon import Muon
 from models.training.samples import Sample
 from models.training.scene_cache import load_shelf
-from models.training.scenes import Scene
 
 PEAK_RATE, GOING_ON_RATE = 0.012, 0.005
 WARM_UP_STEPS = 60
@@ -29,11 +29,14 @@ SMALL_WEIGHT = 0.2
 class Recipe:
     name: str
     network: Callable[[], nn.Module]
-    sample: Callable[[Rng, Scene], Sample]
+    draw: Callable[[int, int], Any]
+    """A scene, from a seed and a number."""
+    shelves: int
+    sample: Callable[[Rng, Any], Sample]
     losses: Callable[..., dict[str, Tensor]]
     batch: int
     steps: int
-    small_samples: tuple[Callable[[Rng, Scene], Sample], ...] = ()
+    small_samples: tuple[Callable[[Rng, Any], Sample], ...] = ()
     """Further crops of each scene, all of one other size."""
     bfloat16: bool = False
 
@@ -51,7 +54,7 @@ def _losses(recipe: Recipe, network: nn.Module, samples: list[Sample]) -> dict[s
 
 
 def _step_losses(
-    recipe: Recipe, network: nn.Module, rng: Rng, scenes: list[Scene]
+    recipe: Recipe, network: nn.Module, rng: Rng, scenes: list[Any]
 ) -> dict[str, Tensor]:
     chosen = [pick(rng, scenes) for _ in range(recipe.batch)]
     losses = _losses(recipe, network.train(), [recipe.sample(rng, scene) for scene in chosen])
@@ -74,9 +77,7 @@ def restored(recipe: Recipe, file: Path) -> nn.Module:
     return network
 
 
-def train(
-    recipe: Recipe, work: Path, seed: int, shelves: range, start: Path | None = None
-) -> nn.Module:
+def train(recipe: Recipe, work: Path, seed: int, start: Path | None = None) -> nn.Module:
     """Writes a checkpoint into `work` as it goes."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
@@ -88,7 +89,8 @@ def train(
     others = [*(weight for weight in inner if weight.ndim == 1), last_kernel, last_bias]
     muon, adam = Muon(kernels), torch.optim.AdamW(others, weight_decay=0)
     averaged = AveragedModel(network, avg_fn=_fading_mean, use_buffers=True)
-    scenes = [scene for shelf in shelves for scene in load_shelf(work, seed, shelf)]
+    shelves = (load_shelf(work, recipe.draw, seed, shelf) for shelf in range(recipe.shelves))
+    scenes = [scene for shelf in shelves for scene in shelf]
     began = time.monotonic()
     totals: Counter[str] = Counter()
     for step in range(1, recipe.steps + 1):
@@ -116,10 +118,11 @@ def export(network: nn.Module, file: Path) -> None:
         name: {0: "batch", 2: f"{name}_rows", 3: f"{name}_columns"}
         for name in ("picture", "answers")
     }
+    planes = next(network.parameters()).shape[1]
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network.eval(),
-            (torch.zeros(1, 4, 128, 128),),
+            (torch.zeros(1, planes, 128, 128),),
             file,
             input_names=["picture"],
             output_names=["answers"],

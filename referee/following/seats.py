@@ -84,7 +84,13 @@ class Seats:
 
     @cached_property
     def _chairs(self) -> dict[int, tuple[_Chair, ...]]:
-        return {player: _chairs(arms) for player, arms in enumerate(self.arms, 1) if arms}
+        """To have helped with a move once is not to share a chair."""
+        found = {player: _chairs(arms) for player, arms in enumerate(self.arms, 1) if arms}
+
+        def is_free(chair: _Chair) -> bool:
+            return all(apart(chair.bearing, each[0].bearing) > SAME_SEAT for each in found.values())
+
+        return {player: (usual, *filter(is_free, more)) for player, (usual, *more) in found.items()}
 
     @property
     def bearings(self) -> dict[int, float]:

@@ -2,9 +2,11 @@
 
 import pytest
 
+from benchmarks import changes
 from benchmarks.networks import measure
 from models.training import subjects
 from models.training.scenes import Hardship, make_scene
+from models.training.sequences import make_sequence
 
 
 def faults_on(maker, *hardships):
@@ -25,3 +27,10 @@ def test_what_a_head_hides_is_seldom_called_empty():
 )
 def test_look_alikes_are_seldom_read_as_tiles(maker):
     assert faults_on(maker)["phantom"] < 0.02
+
+
+def test_the_comparer_seldom_misses_a_move_or_invents_one():
+    found = changes.measure([make_sequence(41, number, held_out=True) for number in range(12)])
+    shares = {name: misjudged / cells for name, (cells, misjudged, _) in found.items()}
+    assert shares["nothing changed"] < 0.02
+    assert shares["a tile came or went"] < 0.1 and shares["a pawn came or went"] < 0.12

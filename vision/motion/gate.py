@@ -8,6 +8,7 @@ import cv2
 from calibration.lens import Lens
 from vision.frames import GLANCE_SECONDS, Frame
 from vision.motion.arms import Reaches, arms_in
+from vision.motion.exposure import Exposure
 from vision.motion.look import Look
 from vision.motion.steadying import Steadier
 from vision.motion.thumbnail import Mask
@@ -64,6 +65,8 @@ class MotionGate:
         self._stirred_aside_at: float | None = None
         self._second_looks = MOST_SECOND_LOOKS
         self._zone: Zone | None = None
+        self._exposure = Exposure()
+        self._exposure.add(self.steadier.steadying(frame.picture))
 
     def carries_on_with(self, frame: Frame) -> bool:
         """False for a picture of another size, or a clock that has begun again."""
@@ -87,11 +90,14 @@ class MotionGate:
         aside = self._stirred_aside_at
         if self._due is None and aside is not None and now - aside > ASIDE_SECONDS:
             self._due = self._restless_since = now
+        if self._due is None or now == self.moved_at or not self.latest.is_noisy(self._previous):
+            self._exposure.restart()
+        self._exposure.add(self.steadier.steadying(frame.picture))
         return self._due is not None and now >= self._due
 
     def look(self) -> Look:
         return Look(
-            self.steadier.steadied(self._frame.picture),
+            self._exposure.developed(),
             self.latest,
             self._settled,
             self._previous,
@@ -99,6 +105,7 @@ class MotionGate:
             None if self._zone is None else ~self._zone.reach,
             cache(self._looming),
             self.reaches.so_far,
+            self._exposure.frames,
         )
 
     def look_soon(self) -> None:

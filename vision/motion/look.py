@@ -34,6 +34,8 @@ class Look:
     looming: Callable[[], Mask]
     """What leans in over the picture's edge: a head, a shoulder or a sleeve."""
     reaches: tuple[Reach, ...]
+    frames: int = 1
+    """How many the picture is the mean of."""
 
     def touched(self, grid: Grid, cells: Sequence[Cell]) -> set[Cell]:
         """The cells that something passed over."""
@@ -63,6 +65,11 @@ class Look:
 
     def changes_since(self, earlier: Thumbnail) -> Mask:
         return self._changes if earlier is self.earlier else self.thumbnail.changed_from(earlier)
+
+    def new_view_since(self, earlier: Thumbnail) -> bool:
+        if earlier is self.earlier:
+            return self.new_view
+        return self.thumbnail.wholly_unlike(earlier, self.twin)
 
     def upheaval_since(self, earlier: Thumbnail) -> bool:
         """Whether more has changed than hands and tiles account for."""

@@ -1,6 +1,7 @@
 """Takes a swaying or trembling mount out of the picture, leaving what moves on the table."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import cv2
 import numpy as np
@@ -108,10 +109,17 @@ class Steadier:
         self._anchor, self.adrift_since = _Anchor(picture, thumbnail, self._pose), None
 
     def steadied(self, picture: Picture) -> Picture:
-        if self._pose is not _AT_REST:
+        return self.steadying(picture)()
+
+    def steadying(self, picture: Picture) -> Callable[[], Picture]:
+        """The same for the latest picture, to be worked out if it is ever wanted."""
+        return partial(self._steadied, picture, self._pose)
+
+    def _steadied(self, picture: Picture, pose: Points) -> Picture:
+        if pose is not _AT_REST:
             flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, picture.shape[1::-1]
             picture = np.asarray(
-                cv2.warpAffine(picture, self._pose[:2], size, None, flags, cv2.BORDER_REPLICATE)
+                cv2.warpAffine(picture, pose[:2], size, None, flags, cv2.BORDER_REPLICATE)
             )
         return self._lens.straighten(picture) if self._lens else picture
 

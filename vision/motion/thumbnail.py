@@ -28,6 +28,7 @@ HUE_STEP = 13
 NOISE_MULTIPLE = 6
 ROUNDING = 2
 """An allowance for compressed video, which can repeat a still picture and so show no noise."""
+NOISY = (0.5, 12)
 NEW_PART = 0.03
 DARKEST_LEVEL = 16
 FLATTEST_SPREAD = 1.2
@@ -72,6 +73,11 @@ class Thumbnail:
         """As through a covered lens."""
         detail = cv2.absdiff(self._small, cv2.blur(self._small, (7, 7)))
         return bool(np.percentile(detail, 99.7) < FLATTEST_SPREAD * 2)
+
+    def is_noisy(self, twin: "Thumbnail") -> bool:
+        """Whether two glances at one scene differ by the camera's noise, and by little more."""
+        difference = cv2.norm(self._small, twin._small, cv2.NORM_L1) / self._small.size
+        return NOISY[0] < difference < NOISY[1]
 
     def shifted_from(self, earlier: "Thumbnail") -> bool:
         """Whether edges all over the picture have changed, as when the camera moves. Very cheap."""

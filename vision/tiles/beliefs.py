@@ -13,9 +13,9 @@ from vision.tiles.claims import claim_by_looks
 
 SETTLED = 0.99
 """Below this confidence, a new piece is looked at again until it has had its share of looks."""
+ENOUGH_FRAMES = 6
 # A belief is dropped when a new look gives it less than this chance; otherwise the two are pooled.
-TOLERANCE_CHANGED = 0.03
-TOLERANCE_TOUCHED = 0.01
+TOLERANCE_HANDLED = 0.03
 TOLERANCE_UNTOUCHED = 0.0005
 GONE_WHEN_SEEN = {Kind.EMPTY: (Kind.BLACK, Kind.WHITE), Kind.BLACK: (Kind.WHITE,)}
 
@@ -27,6 +27,11 @@ def content(seen: Sighting, quarter_turns: int = 0) -> Hashable:
     if seen.piece:
         return Standing()
     return "ruled" if seen.is_ruled and not seen.covered else None
+
+
+def _is_worth_another_look(seen: Sighting) -> bool:
+    exposing = 1 < seen.frames < ENOUGH_FRAMES
+    return seen.confidence < SETTLED and (seen.looks < MOST_LOOKS or exposing)
 
 
 class Beliefs:
@@ -80,8 +85,9 @@ class Beliefs:
         return self.beliefs[cell].piece if cell in self.beliefs else None
 
     def absorb(
-        self, sightings: Sightings, touched: Collection[Cell], changed: Collection[Cell]
+        self, sightings: Sightings, handled: Collection[Cell], changed: Collection[Cell]
     ) -> None:
+        """`handled` cells may hold another piece; `changed` ones look different in any way."""
         under_hand = self._under_hand(sightings, changed)
         news = self.news(sightings) - under_hand
         arrived = (under_hand & self.playing_area) - self.covered
@@ -92,16 +98,14 @@ class Beliefs:
         )
         beside_pawns = around([cell for cell, seen in sightings.items() if seen.standing])
         for cell in sightings.keys() - self.hidden:
-            tolerance = TOLERANCE_UNTOUCHED
-            if cell in touched:
-                tolerance = TOLERANCE_CHANGED if cell in changed else TOLERANCE_TOUCHED
+            tolerance = TOLERANCE_HANDLED if cell in handled else TOLERANCE_UNTOUCHED
             self._believe(cell, sightings[cell], tolerance, cell in beside_pawns)
         self._survey_board()
         self.covered &= self.playing_area
         self._unsettled = {
             cell
             for cell in (self._unsettled | news) & self.playing_area & self.beliefs.keys()
-            if self.beliefs[cell].confidence < SETTLED and self.beliefs[cell].looks < MOST_LOOKS
+            if _is_worth_another_look(self.beliefs[cell])
         }
 
     def _under_hand(self, sightings: Sightings, changed: Collection[Cell]) -> set[Cell]:
@@ -131,7 +135,9 @@ class Beliefs:
 
     def _believe(self, cell: Cell, seen: Sighting, tolerance: float, beside_pawn: bool) -> None:
         old, belief = self.beliefs.get(cell), seen
-        if old and tolerance < TOLERANCE_CHANGED and seen.chances[old.kind] > tolerance:
+        if seen is old:
+            return
+        if old and tolerance < TOLERANCE_HANDLED and seen.chances[old.kind] > tolerance:
             belief = old.pooled(seen)
         # A tile that comes out from under a pawn or a wall is known from before.
         known = self._beneath.get((cell, belief.kind))
@@ -140,7 +146,7 @@ class Beliefs:
             belief = belief if belief is seen else replace(belief, strokes=seen.strokes)
         elif known is not old or belief is seen:
             pooled = known.pooled(seen)
-            belief = replace(belief, strokes=pooled.strokes, looks=pooled.looks)
+            belief = replace(belief, strokes=pooled.strokes, looks=pooled.looks, frames=pooled.frames)
         self.beliefs[cell] = belief
         if belief.kind in FACES:
             self._beneath[cell, belief.kind] = belief

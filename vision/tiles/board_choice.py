@@ -164,9 +164,10 @@ class BoardChoice:
                 each for each in spots if each not in group.values() and spot.as_wide_as(each)
             )
             strangers = map(spot.widths_to, others)
-            claim = claims.claim_by_play(
-                {cell: each.laying for cell, each in group.items()}, min(strangers, default=np.inf)
-            )
+            # Play elsewhere is no credit to a tile that only happens to line up with it.
+            joined = joined_to([Cell(0, 0)], group)
+            layings = {c: each.laying for c, each in group.items() if c in joined or not each.laying}
+            claim = claims.claim_by_play(layings, min(strangers, default=np.inf))
             # The tracker has the last word on a tile that lies where the next move may.
             in_play = (
                 tracker is not None
@@ -176,7 +177,6 @@ class BoardChoice:
             if claim < max(self._claim, claims.BLOCK) or in_play:
                 self._unweighed.remove(spot)
                 continue
-            joined = joined_to([Cell(0, 0)], group)
             extent = extent_of(joined, ring=1)
             grid = lattice.grid if len(joined) > 1 else truer_frame(look.picture, spot.frame)
             board = survey_grid(look.picture, grid, extent, self._lesson)

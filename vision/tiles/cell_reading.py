@@ -18,7 +18,7 @@ _KINDS = tuple(Kind)
 SURE = 0.95
 """In a film, a cell of less confidence than this is in doubt."""
 NEGLIGIBLE = 0.003
-SURE_LOGIT = 10
+PLAIN_LOGIT, SURE_LOGIT = 2, 10
 MOST_LOOKS = 6
 """Older looks fade after this many, so that a first mistake does not last."""
 
@@ -51,6 +51,8 @@ class Sighting:
     looks: int = 1
     on_grid: bool = True
     """False where another reading on the board's grid would add nothing."""
+    frames: int = 1
+    """In the longest exposure that it was read from."""
     chances: tuple[float, ...] = field(init=False)
     """Of each kind. Pawns count together, however many they are."""
     kind: Kind = field(init=False)
@@ -113,6 +115,11 @@ class Sighting:
         pairs = zip(self.strokes, other.strokes, strict=True)
         return math.prod([_chance(own if theirs > 0 else -own) for own, theirs in pairs])
 
+    def sharpened(self) -> Sighting:
+        """Several looks from several sides that all lean well one way are surer than each says."""
+        strokes = (s + math.copysign(max(abs(s) - PLAIN_LOGIT, 0), s) for s in self.strokes)
+        return replace(self, strokes=tuple(strokes))
+
     def hidden(self) -> Sighting:
         """The same cell, known by other means to be covered."""
         kinds = tuple(float(kind is Kind.COVERED) * SURE_LOGIT for kind in Kind)
@@ -124,7 +131,8 @@ class Sighting:
 
     def pooled(self, newer: Sighting) -> Sighting:
         """Looks at one scene share their mistakes, so logits are averaged and not added."""
-        share = newer.looks / (self.looks + newer.looks)
+        own, theirs = self.looks * self.frames, newer.looks * newer.frames
+        share = theirs / (own + theirs)
         return Sighting(
             _mixed(self.kinds, newer.kinds, share),
             _mixed(self.strokes, newer.strokes, share),
@@ -132,4 +140,5 @@ class Sighting:
             self.ruled + share * (newer.ruled - self.ruled),
             min(self.looks + newer.looks, MOST_LOOKS),
             newer.on_grid,
+            max(self.frames, newer.frames),
         )

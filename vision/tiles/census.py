@@ -1,6 +1,7 @@
 """Every flat tile in the picture, on the board or off it, and which were seen to be put down."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress, count, islice
@@ -19,6 +20,7 @@ from vision.motion.arms import Reach
 from vision.motion.look import Look
 from vision.motion.thumbnail import Mask, Thumbnail
 from vision.tiles.cell_reading import Sighting
+from vision.tiles.comparing import compare_alone
 from vision.tiles.detector import (
     FAINTEST,
     FAINTEST_ARRIVAL,
@@ -96,6 +98,8 @@ class Census:
     def __init__(self, lesson: Lesson | None) -> None:
         self.spots: list[Spot] = []
         self._lesson, self._order = lesson, count()
+        self._unaccounted: deque[Spot] = deque(maxlen=MOST_READ)
+        """Those that went from sight along with much else, as under a head."""
         self._earlier: tuple[Picture, Thumbnail] | None = None
         self._put_off: Mask = np.zeros((0, 0), np.uint8)
 
@@ -109,7 +113,7 @@ class Census:
         if earlier is None or earlier[0].shape != look.picture.shape:
             earlier, self.spots, self._put_off = None, [], thumbnail.blank()
         changes = ~thumbnail.blank()
-        if earlier and not look.new_view:
+        if earlier and not look.new_view_since(earlier[1]):
             changes = look.changes_since(earlier[1])
         if proven is None:
             changes, self._put_off = changes | self._put_off, thumbnail.blank()
@@ -123,6 +127,7 @@ class Census:
         at_stake = list(compress(self.spots, stirred))
         if proven is not None and _is_widespread(look.picture, places, ONE_ARRIVAL):
             self.spots = list(compress(self.spots, ~stirred))
+            self._unaccounted += at_stake
             return Changes()
         found, whole = _marks_in(look.picture, places, width)
         attempts = found if whole else []
@@ -130,7 +135,8 @@ class Census:
         unknown, staying = self._sort_out(found)
         unconfirmed = [spot for spot in at_stake if spot not in staying]
         sure = [spot for spot in self.spots if spot not in unconfirmed]
-        new = self._confirmed(look.picture, unknown, clear_of=sure)
+        before = earlier[0] if earlier and not whole and look.reaches else None
+        new = self._confirmed(look.picture, before, unknown, clear_of=sure)
         gone = [spot for spot in unconfirmed if _overlaps(spot, new) or self._is_gone(look, spot)]
         self.spots = [spot for spot in self.spots if spot not in gone] + new
         if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED:
@@ -169,9 +175,16 @@ class Census:
         return sorted(new, key=lambda each: -each[0])[:MOST_READ], staying
 
     def _confirmed(
-        self, picture: Picture, new: list[tuple[float, Spot]], clear_of: Sequence[Spot]
+        self,
+        picture: Picture,
+        before: Picture | None,
+        new: list[tuple[float, Spot]],
+        clear_of: Sequence[Spot],
     ) -> list[Spot]:
-        """Those that the reader also takes for tiles. Of two that overlap, the clearer counts."""
+        """Those that the reader also takes for tiles. Of two that overlap, the clearer counts.
+
+        Where one arm's work is looked at, the picture from `before` settles what is in doubt.
+        """
         read: list[tuple[float, Spot]] = []
         many = sum(strength > PLAIN_MARK for strength, _ in new) > MANY_PLAIN
         for strength, spot in new:
@@ -179,7 +192,15 @@ class Census:
                 continue
             if many and strength > PLAIN_MARK:
                 read.append((strength, spot))
-            elif (seen := read_alone(picture, spot.frame, self._lesson)) and _surely_a_tile(seen):
+                continue
+            seen = read_alone(picture, spot.frame, self._lesson)
+            if not (seen and isinstance(seen.piece, Tile)):
+                continue
+            is_tile = _surely_a_tile(seen)
+            in_doubt = not (is_tile and strength > PLAIN_MARK)
+            if before is not None and in_doubt and (now := compare_alone(picture, before, spot.frame)):
+                is_tile = now.shows_a_new_tile or (is_tile and now.changed > 0)
+            if is_tile:
                 read.append((strength * seen.confidence, spot))
         kept: list[Spot] = []
         for _, spot in sorted(read, key=lambda each: -each[0]):
@@ -209,7 +230,8 @@ class Census:
             if (gone or not reach) and look.upheaval_since(earlier[1]):
                 continue
             before = read_alone(earlier[0], spot.frame, self._lesson)
-            if not (before and before.piece):
+            uncovered = any(_alike(spot, old, SAME_SPOT) for old in self._unaccounted)
+            if not (before and (before.piece or (before.covered and uncovered))):
                 spot.laying = Laying(next(self._order), reach)
         return arrived
 

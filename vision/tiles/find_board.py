@@ -136,6 +136,9 @@ def _surveys_of(picture: Picture, marks: Marks, lesson: Lesson | None) -> Iterat
                 # Tiles that are too small for a printed grid's cells do not join its lattice.
                 everywhere = cells_at(survey.grid, marks.centres[marks.tiles])
                 tiles |= on_board(survey.sightings).intersection(everywhere)
+            if printed := printed_grid(survey.sightings):
+                # The players' hands may happen to line up with it.
+                tiles.intersection_update(printed)
             if _is_gemji(survey, tiles):
                 yield survey
 

@@ -1,6 +1,7 @@
 """Keeps one board in sight from look to look, reading only what may have changed."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.board_cells import printed_grid
 from vision.tiles.board_reader import BoardReader
 from vision.tiles.cell_reader import Sightings, in_view
-from vision.tiles.faint import FaintArrivals
+from vision.tiles.comparing import Comparer, Comparisons
+from vision.tiles.weighing import WORTH_READING, Weigher
 from vision.tiles.find_board import BoardCandidate
 from vision.tiles.relocate import relocated
 
@@ -34,7 +36,8 @@ class Tracker:
         self.changed: set[Cell] = set()
         """Gathers until its reader empties it."""
         self._reader = BoardReader(found, self.memory, lesson, pinned)
-        self._lesson, self._pinned, self._faint = lesson, pinned, FaintArrivals()
+        self._lesson, self._pinned = lesson, pinned
+        self._comparer, self._weigher = Comparer(), Weigher()
         self._adopt(found, look)
 
     @property
@@ -54,7 +57,10 @@ class Tracker:
         # Within the board's own rectangle, nothing is spare.
         spare = set(cells_at(self.grid, loose)).difference(extent_of(board))
         strip = joined_to(memory.occupied, set(cells_at(self.grid, arrived)) - spare) - board
-        wanted = (near if upheaval else self._suspects(look, touched, changed)) | changed | strip
+        stirred = touched & near | changed | memory.hidden
+        compared = {} if upheaval else self._comparer.compare(look.picture, self.grid, stirred)
+        suspects = {cell for cell, each in compared.items() if each.changed > WORTH_READING}
+        wanted = strip | (near | changed if upheaval else self._to_read(look, suspects, touched))
         # Beyond the board, a tile counts only if it is seen to arrive.
         expected = board | memory.beliefs.keys() | touched & near | strip
         expected = (expected if upheaval else expected | changed) - spare
@@ -67,27 +73,27 @@ class Tracker:
             if staying <= len(held) / 2 and self._is_out_of_sight(look, sightings):
                 return False
         ignored = self._bystanders(look, sightings)
-        ignored |= set() if upheaval else self._better_known(sightings, changed)
+        ignored |= set() if upheaval else self._better_known(sightings, suspects)
         sightings = {cell: seen for cell, seen in sightings.items() if cell not in ignored}
         expected -= ignored - board
-        at_work = (changed & touched | memory.news(sightings) | memory.unsettled) & expected
+        handled = changed & touched if upheaval else {c for c in suspects if compared[c].changed > 0}
+        at_work = (handled | memory.news(sightings) | memory.unsettled) & expected
         sightings = self._reader.read_closer(look, sightings, at_work, expected)
-        self._absorb(look, sightings, touched, changed)
+        self._absorb(look, sightings, touched, changed, compared)
         return True
 
     def _adopt(self, found: BoardCandidate, look: Look) -> None:
         self._reader.move_to(found)
         cells = list(found.sightings)
         touched, changed = look.touched(self.grid, cells), look.changed(self.grid, cells)
-        self._absorb(look, found.sightings, touched, changed)
+        self._absorb(look, found.sightings, touched, changed, {})
 
-    def _suspects(self, look: Look, touched: set[Cell], changed: set[Cell]) -> set[Cell]:
-        """What is put on a floor of tiles always shows; elsewhere it may be too faint to."""
-        memory, faint = self.memory, set() if self.memory.is_floor else touched
-        plainly = look.changed(self.grid, list(changed), PLAINLY_CHANGED)
+    def _to_read(self, look: Look, suspects: set[Cell], touched: set[Cell]) -> set[Cell]:
+        memory = self.memory
+        plainly = look.changed(self.grid, list(touched), PLAINLY_CHANGED)
         # The reader judges a cell far better with its neighbours in view than alone.
-        centres = plainly | changed - around(plainly) | memory.unsettled
-        return (faint | around(centres) | memory.hidden) & memory.playing_area
+        beside = around(suspects | memory.unsettled)
+        return suspects | plainly | (beside | memory.hidden) & memory.playing_area
 
     def _better_known(self, sightings: Sightings, changed: set[Cell]) -> set[Cell]:
         """Tiles that fit no cell, and would only be read worse on the grid than they have been."""
@@ -128,16 +134,29 @@ class Tracker:
         return (look.new_surroundings or look.new_table) and not under_hand and not cleared
 
     def _absorb(
-        self, look: Look, sightings: Sightings, touched: set[Cell], changed: set[Cell]
+        self,
+        look: Look,
+        sightings: Sightings,
+        touched: set[Cell],
+        changed: set[Cell],
+        compared: Comparisons,
     ) -> None:
-        memory = self.memory
-        sightings = self._reader.with_second_opinions(look.picture, sightings, changed)
-        astray = any(sightings[c].piece for c in memory.news(sightings) - memory.playing_area)
-        reached = touched & memory.playing_area if look.reaches and not astray else set()
-        changed = changed | self._faint.arrivals(sightings, reached, changed, memory.is_floor)
+        """`changed` is where the thumbnail differs, which a mere shadow can bring about."""
+        memory, picture = self.memory, look.picture
+        suspects = {cell for cell, each in compared.items() if each.changed > WORTH_READING}
+        doubted = suspects if compared else changed
+        sightings = self._reader.with_second_opinions(picture, sightings, doubted)
+        if look.frames > 1:
+            sightings = {c: replace(seen, frames=look.frames) for c, seen in sightings.items()}
+        late = (changed | memory.news(sightings)) & sightings.keys() - compared.keys()
+        compared = compared | self._comparer.compare(picture, self.grid, late)
+        reached = bool(look.reaches or memory.hidden)
+        sightings, handled = self._weigher.weighed(sightings, compared, memory.beliefs, reached)
+        handled |= changed & sightings.keys() - compared.keys()
         before = memory.pieces
-        memory.absorb(self._faint.weighed(sightings, changed), touched, changed)
-        self.changed |= changed | {c for c in touched if memory.piece(c) != before.get(c)}
+        memory.absorb(sightings, handled, changed)
+        self._comparer.remember(picture, self.grid, memory.hidden)
+        self.changed |= handled | {c for c in touched if memory.piece(c) != before.get(c)}
 
 
 def _under_hand(look: Look, sightings: Sightings) -> set[Cell]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -177,8 +178,9 @@ class MazeAppearance(Appearance[Maze]):
         for cell, look in () if position.result else read.items():
             if look in STANDING:
                 yield from self._walks_to(position, cell, look)
-            elif look in (WALL, SECOND_WALL) and (foul := position.foul(wall := Wall(cell))):
-                yield Offence(str(wall), foul, {cell: look}, wall)
+            elif look in (WALL, SECOND_WALL) or (look == WHITE and cell not in position.walls):
+                if foul := position.foul(wall := Wall(cell)):
+                    yield Offence(str(wall), foul, {cell: WALL if look == WHITE else look}, wall)
             elif look is None and cell in position.walls:
                 yield Offence(cell.name, Foul(DISTURBED, (cell,), "wall"), {cell: None})
             elif look == ODD and cell not in position.owners and not self._by_a_pawn(cell):
@@ -210,7 +212,7 @@ class MazeAppearance(Appearance[Maze]):
 
     def misreading(self, cell: Cell, table: Table, read: Table) -> float:
         there, seen = table.get(cell), read.get(cell)
-        if there == WAY_OUT:
+        if there == WAY_OUT and seen != WALL:
             return 0.0 if seen is None or seen in STANDING else FALLEN
         if there in STANDING:
             return _pawn_misread(cell, seen, table, read)
@@ -219,14 +221,21 @@ class MazeAppearance(Appearance[Maze]):
         pawns = [other for other in around(cell) if table.get(other) in STANDING]
         missing = [other for other in pawns if read.get(other) not in STANDING]
         if seen in STANDING:
-            if any(other in missing for other in beside(cell)):
-                return DISPLACED
-            return LEANING if pawns else PHANTOM
+            shifted = [self._displaced(other, read) for other in beside(cell) if other in missing]
+            return min(shifted, default=LEANING if pawns else PHANTOM)
         if seen in (WHITE, ODD) and missing:
             return FALLEN
         if seen == WHITE and pawns:
             return 2 * SLIGHT
         return MISSED + SLIGHT if seen in (ODD, None) else PHANTOM
+
+    def _displaced(self, stands_on: Cell, read: Table) -> float:
+        """Whatever is saved by a doubt about the pawn's own cell is spent on the one next door."""
+        if stands_on in read:
+            return LEANING
+        odds = self._odds.get(stands_on, {})
+        chance = sum(odds.get(count, 0.0) for count in STANDING)
+        return DISPLACED + (max(MISSED - math.log(odds[None] / chance), 0.0) if chance else 0.0)
 
     def unnoticed(self, was: Look, now: Look) -> float:
         if {was, now} == {None, WAY_OUT}:

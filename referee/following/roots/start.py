@@ -9,7 +9,7 @@ from dataclasses import replace
 from referee.following.observation import SURE, CellOdds, Observation, beside, grouped, likeliest
 from referee.following.seats import apart
 from referee.games.roots.rules import CENTRE, FIELD, GRID, SIZE, Lay, Roots
-from referee.pieces import Board, Cell, Colour, Extent, Odds, Sides, Tile
+from referee.pieces import Board, Cell, Colour, Extent, Odds, Piece, Sides, Tile
 from referee.placement import Placement
 from referee.rules import News, Setup
 from referee.verdicts import Corrected, Learnt, Notice, NoticeKind, Started, Verdict
@@ -69,8 +69,13 @@ def _group(cell: Cell, tiles: Mapping[Cell, Sides]) -> set[Cell]:
 
 
 def may_be_a_map(cells: Iterable[Cell], now: CellOdds) -> bool:
-    tops = map(now.top, cells)
-    return all(isinstance(t, Tile) and t.colour == Colour.BLACK and t.strokes for t in tops)
+    """A black tile in the sun can look more white than black."""
+
+    def of_a_map(piece: Piece | None) -> bool:
+        return isinstance(piece, Tile) and piece.colour == Colour.BLACK and bool(piece.strokes)
+
+    chances = (grouped(now.listed.get(cell, {}), of_a_map).get(True, 0.0) for cell in cells)
+    return all(chance > 1 - LIKELY for chance in chances)
 
 
 def _between_arms(group: set[Cell], sight: Observation) -> float:

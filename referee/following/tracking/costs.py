@@ -25,7 +25,7 @@ REVISED = 1.5  # a history contradicts what has been said
 HIDDEN = 2.0  # a move ends under a hand
 VANISHED = 1.0  # beyond being missed, for a piece that was seen until now
 NO_ARM = 2.5  # there were arms, but none that could have made this move
-ARM_SLIP = 0.7  # no arm was seen at all, or one did nothing
+IDLE_ARM = 0.7
 
 Changes = Mapping[Cell, Look]
 
@@ -115,7 +115,7 @@ class Costs:
         """The likeliest for the next act. `meddling` is the cost of its being another player's."""
         arms, now = self._evidence.arms, progress.now
         if not arms:
-            return UsedArm(ARM_SLIP, None, 0)
+            return UsedArm(self._evidence.armless, None, 0)
         options, reached = [], False
         for index, arm in enumerate(arms[progress.next_arm :], progress.next_arm):
             costs = now.seats.costs(arm.bearing)
@@ -139,7 +139,7 @@ class Costs:
         now, evidence = progress.now, self._evidence
         touched = {cell: now.table.get(cell) for cell, _ in now.table.items() ^ self._was.items()}
         idle = len(evidence.arms) - max(progress.arms_used, progress.mended)
-        spent = now.spent + self._unnoticed(touched) + ARM_SLIP * max(idle, 0)
+        spent = now.spent + self._unnoticed(touched) + IDLE_ARM * max(idle, 0)
         spent += VANISHED * evidence.vanished(now.table)
         if progress.guessed:  # a piece may have stopped there on its way
             spent += MISSED * len(progress.guessed - now.misfits.keys() - evidence.covered)

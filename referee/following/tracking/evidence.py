@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from referee.following.observation import SURE, Observation, beside, likeliest
+from referee.following.seats import REMEMBERED
 from referee.following.tracking.appearance import MISSED, Appearance, Look, Table
 from referee.pieces import Arm, Cell
 
@@ -73,6 +74,12 @@ class Evidence:
         self._read_items = frozenset(self.read.items())
         self._misfits: dict[frozenset[tuple[Cell, Look]], Misfits] = {}
 
+    @cached_property
+    def armless(self) -> float:
+        """The cost of a deed with no arm in sight, by how often this table has had such."""
+        bearings = [move.bearing for move in self.game.history.moves if move.cells][-REMEMBERED:]
+        return 0.0 if self.arms else math.log((len(bearings) + 2) / (bearings.count(None) + 1))
+
     def chance(self, cell: Cell, look: Look) -> float:
         return 0.0 if cell in self.covered else self._odds.get(cell, BARE).get(look, 0.0)
 
@@ -117,8 +124,10 @@ class Evidence:
         """What a history gains by explaining why a cell that reads the same looks changed."""
         if cell not in self.changed or cell in self.renewed or cell in self.baseline.unseen:
             return 0.0
+        if len(self._odds.get(cell, BARE)) > 1:  # its odds have taken the change into account
+            return 0.0
         if self._beside_moves:
-            return self.spill
+            return min(self.spill, UNEXPLAINED)
         # The more cells look changed, the likelier it is that a shadow passed.
         return max(UNEXPLAINED - 2 * math.log(max(len(self.changed) / USUALLY_CHANGED, 1)), 0.0)
 

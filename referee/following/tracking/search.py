@@ -204,7 +204,8 @@ class Search:
         before = now.copy()
         before.position = self._game.current(now.turns[first].before)
         before.turns, before.record = now.turns[:first], now.record[:first]
-        before.lifted_from, before.old_turns, before.spent = now.record, first, now.spent + LIFTED
+        before.lifted_from, before.old_turns = now.record, first
+        before.spent += LIFTED + self._evidence.armless * (not in_hand)
         self._lay_out(before, self._game.table(before.position))
         self._keep(Progress(before, mended=True))
         if self._game.may_redo(move):

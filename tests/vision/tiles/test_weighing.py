@@ -1,0 +1,72 @@
+import pytest
+
+from models.channels import Kind
+from referee.pieces import BLANK, Cell, Colour, Standing, Tile
+from vision.tiles.cell_reading import SURE, Sighting
+from vision.tiles.comparing import Comparison
+from vision.tiles.weighing import Weigher
+
+HERE = Cell(0, 0)
+WHITE_BLANK = Tile(Colour.WHITE, BLANK)
+
+
+def seen(lead, ground=Kind.EMPTY, over=Kind.WHITE):
+    kinds = tuple({ground: lead, over: 0}.get(kind, -20) for kind in Kind)
+    return Sighting(kinds, (-9,) * 4, (0, 0), 5)
+
+
+def compared(changed, kind=Kind.WHITE):
+    return Comparison(changed, tuple(8.0 * (each is kind) for each in Kind))
+
+
+def after(belief, *looks, reached=True):
+    """The belief after each look, which is a reading and a comparison."""
+    weigher, beliefs = Weigher(), []
+    for reading, comparison in looks:
+        weighed, _ = weigher.weighed({HERE: reading}, {HERE: comparison}, {HERE: belief}, reached)
+        beliefs.append(belief := weighed[HERE])
+    return beliefs
+
+
+def test_a_blank_that_only_the_comparison_shows_is_seen():
+    (arrived,) = after(seen(10), (seen(4), compared(6)))
+    assert arrived.piece == WHITE_BLANK
+
+
+def test_so_is_a_dark_pawn_on_a_dark_tile():
+    before, now = (seen(lead, Kind.BLACK, Kind.ONE_PAWN) for lead in (9, 3))
+    assert after(before, (now, compared(6, Kind.ONE_PAWN)))[0].piece == Standing(1)
+
+
+def test_it_stays_until_it_is_lifted():
+    laid, still = (seen(4), compared(6)), (seen(4.5), compared(-9))
+    lifted, bare = (seen(10), compared(6, Kind.EMPTY)), (seen(9), compared(-9))
+    beliefs = after(seen(10), laid, still, still, lifted, bare)
+    assert [bool(each.piece) for each in beliefs] == [True, True, True, False, False]
+
+
+def test_a_pawn_that_leans_in_from_next_door_is_not_taken_to_stand_here():
+    before, now = (seen(lead, Kind.BLACK, Kind.ONE_PAWN) for lead in (9, -3))
+    beliefs = after(before, *[(now, compared(-8, Kind.ONE_PAWN))] * 5)
+    assert not any(each.standing for each in beliefs)
+
+
+def test_a_doubtful_belief_yields_to_a_clear_reading_of_the_same_scene():
+    doubtful, clear = (seen(lead, Kind.BLACK, Kind.ONE_PAWN) for lead in (-1, 9))
+    assert not after(doubtful, (clear, compared(-8)))[0].standing
+
+
+@pytest.mark.parametrize(("reached", "piece"), [(True, WHITE_BLANK), (False, None)])
+def test_a_slight_sign_counts_only_after_an_arm(reached, piece):
+    assert after(seen(10), (seen(1), compared(1.5)), reached=reached)[0].piece == piece
+
+
+def test_where_the_reader_leans_the_same_way_it_is_sure():
+    assert after(seen(10), (seen(-1), compared(6)))[0].confidence > SURE
+
+
+def test_slight_signs_all_over_the_board_are_the_light():
+    cells = [Cell(column, 0) for column in range(20)]
+    parts = (dict.fromkeys(cells, each) for each in (seen(6), compared(2), seen(10)))
+    weighed, changed = Weigher().weighed(*parts, reached=True)
+    assert not changed and not any(each.piece for each in weighed.values())

@@ -1,0 +1,91 @@
+"""Sets each cell beside its own earlier picture, which shows what no single picture does."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.grid import Grid
+from models.channels import CHANGED, KINDS_NOW
+from models.inference import run_comparer
+from referee.pieces import Cell, Extent, extent_of
+from vision.cells import around, groups
+from vision.frames import Picture
+from vision.tiles.cell_reader import in_view, middle_of, straighten
+from vision.tiles.cell_reading import FACES, PLAIN_LOGIT
+
+GRID_MOVED = 0.03
+"""In cells."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    changed: float
+    """The logit that another piece is uppermost, or none."""
+    kinds: tuple[float, ...]
+    """Logits for what is there now, if so."""
+
+    @property
+    def shows_a_new_tile(self) -> bool:
+        flat = max(self.kinds[kind] for kind in FACES)
+        others = (logit for kind, logit in enumerate(self.kinds) if kind not in FACES)
+        return min(self.changed, flat - max(others)) > PLAIN_LOGIT
+
+
+Comparisons = dict[Cell, Comparison]
+
+
+@dataclass(frozen=True, eq=False)
+class _Earlier:
+    picture: Picture
+    grid: Grid
+
+
+class Comparer:
+    def __init__(self) -> None:
+        self._earlier: _Earlier | None = None
+        self._before_hidden: dict[Cell, _Earlier] = {}
+
+    def compare(self, picture: Picture, grid: Grid, cells: Collection[Cell]) -> Comparisons:
+        """Each with the last picture in which it could be seen."""
+        by_picture: dict[_Earlier, set[Cell]] = {}
+        for cell in cells:
+            if earlier := self._before_hidden.get(cell, self._earlier):
+                by_picture.setdefault(earlier, set()).add(cell)
+        comparisons: Comparisons = {}
+        for earlier, own in by_picture.items():
+            # A pawn leans over the next cell, and its shadow falls there.
+            for group in groups(around(own)):
+                found = _compared(picture, grid, earlier, extent_of(group))
+                comparisons |= {cell: found[cell] for cell in own & found.keys()}
+        return comparisons
+
+    def remember(self, picture: Picture, grid: Grid, hidden: Collection[Cell]) -> None:
+        if latest := self._earlier:
+            self._before_hidden = {cell: self._before_hidden.get(cell, latest) for cell in hidden}
+        self._earlier = _Earlier(picture, grid)
+
+
+def compare_alone(picture: Picture, earlier: Picture, frame: Grid) -> Comparison | None:
+    """Cell (0, 0) of `frame`, unless that is out of view."""
+    cell = Cell(0, 0)
+    return _compared(picture, frame, _Earlier(earlier, frame), extent_of([cell], ring=1)).get(cell)
+
+
+def _compared(picture: Picture, grid: Grid, earlier: _Earlier, extent: Extent) -> Comparisons:
+    if not (cells := in_view(picture, grid, extent)):
+        return {}
+    extent = extent_of(cells)
+    now, before = (straighten(each, grid, extent) for each in (picture, earlier.picture))
+    if np.abs(grid.to_cells(earlier.grid.to_picture(cells)) - cells).max() > GRID_MOVED:
+        # Either the board has moved, or the grid has only been made truer.
+        moved = straighten(earlier.picture, earlier.grid, extent)
+        before = min(before, moved, key=lambda each: cv2.norm(now, each, cv2.NORM_L1))
+    answers = run_comparer(now, before, grid.lean(middle_of(extent), picture.shape))
+    columns, rows = (np.array(cells) - extent.corner).T
+    found = answers[:, extent.rows - 1 - rows, columns].T.tolist()
+    return {
+        cell: Comparison(row[CHANGED], tuple(row[KINDS_NOW]))
+        for cell, row in zip(cells, found, strict=True)
+    }
