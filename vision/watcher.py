@@ -118,7 +118,7 @@ class Watcher:
         visible, middle = in_view(look.picture, grid, extent), middle_of(extent)
         hidden, area = memory.hidden | (memory.board - set(visible)), memory.playing_area
         known = {
-            c: seen if seen.confidence >= SURE or seen.looks == 1 else seen.sharpened()
+            c: seen if seen.confidence >= SURE else seen.sharpened()
             for c, seen in memory.beliefs.items()
             if c not in hidden and (c in area or seen.piece)
         }

@@ -96,10 +96,12 @@ class Beliefs:
         self._in_hand = news & around(arrived) | self._in_hand & around(
             self.covered & self.playing_area
         )
-        beside_pawns = around([cell for cell, seen in sightings.items() if seen.standing])
+        beside_pawns = around([c for c, seen in (self.beliefs | sightings).items() if seen.standing])
         for cell in sightings.keys() - self.hidden:
             tolerance = TOLERANCE_HANDLED if cell in handled else TOLERANCE_UNTOUCHED
-            self._believe(cell, sightings[cell], tolerance, cell in beside_pawns)
+            if (seen := sightings[cell]) is not self.beliefs.get(cell):
+                obscured = cell in beside_pawns and seen.kind in FACES
+                self._believe(cell, replace(seen, obscured=True) if obscured else seen, tolerance)
         self._survey_board()
         self.covered &= self.playing_area
         self._unsettled = {
@@ -133,20 +135,16 @@ class Beliefs:
         self.board = self.occupied.union(self.printed or ())
         self.playing_area = self.board if self.printed or self.is_floor else around(self.board)
 
-    def _believe(self, cell: Cell, seen: Sighting, tolerance: float, beside_pawn: bool) -> None:
+    def _believe(self, cell: Cell, seen: Sighting, tolerance: float) -> None:
         old, belief = self.beliefs.get(cell), seen
-        if seen is old:
-            return
         if old and tolerance < TOLERANCE_HANDLED and seen.chances[old.kind] > tolerance:
             belief = old.pooled(seen)
         # A tile that comes out from under a pawn or a wall is known from before.
         known = self._beneath.get((cell, belief.kind))
-        # A pawn that leans over a tile, or shades it, is easily taken for a stroke.
-        if known is None or (seen.agreement_on_strokes(known) <= tolerance and not beside_pawn):
+        if known is None or (seen.agreement_on_strokes(known) <= tolerance and not seen.obscured):
             belief = belief if belief is seen else replace(belief, strokes=seen.strokes)
         elif known is not old or belief is seen:
-            pooled = known.pooled(seen)
-            belief = replace(belief, strokes=pooled.strokes, looks=pooled.looks, frames=pooled.frames)
+            belief = replace(known.pooled(seen), kinds=belief.kinds, ruled=belief.ruled)
         self.beliefs[cell] = belief
         if belief.kind in FACES:
             self._beneath[cell, belief.kind] = belief

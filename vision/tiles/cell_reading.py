@@ -19,6 +19,8 @@ SURE = 0.95
 """In a film, a cell of less confidence than this is in doubt."""
 NEGLIGIBLE = 0.003
 PLAIN_LOGIT, SURE_LOGIT = 2, 10
+OBSCURED = 0.15
+"""The share of its weight that is left to such a reading."""
 MOST_LOOKS = 6
 """Older looks fade after this many, so that a first mistake does not last."""
 
@@ -53,6 +55,8 @@ class Sighting:
     """False where another reading on the board's grid would add nothing."""
     frames: int = 1
     """In the longest exposure that it was read from."""
+    obscured: bool = False
+    """Whether it was only ever read beside a pawn, which may lean over it or shade it."""
     chances: tuple[float, ...] = field(init=False)
     """Of each kind. Pawns count together, however many they are."""
     kind: Kind = field(init=False)
@@ -117,6 +121,8 @@ class Sighting:
 
     def sharpened(self) -> Sighting:
         """Several looks from several sides that all lean well one way are surer than each says."""
+        if self.looks == 1 or self.obscured:
+            return self
         strokes = (s + math.copysign(max(abs(s) - PLAIN_LOGIT, 0), s) for s in self.strokes)
         return replace(self, strokes=tuple(strokes))
 
@@ -131,8 +137,7 @@ class Sighting:
 
     def pooled(self, newer: Sighting) -> Sighting:
         """Looks at one scene share their mistakes, so logits are averaged and not added."""
-        own, theirs = self.looks * self.frames, newer.looks * newer.frames
-        share = theirs / (own + theirs)
+        share = newer._weight / (self._weight + newer._weight)
         return Sighting(
             _mixed(self.kinds, newer.kinds, share),
             _mixed(self.strokes, newer.strokes, share),
@@ -141,4 +146,9 @@ class Sighting:
             min(self.looks + newer.looks, MOST_LOOKS),
             newer.on_grid,
             max(self.frames, newer.frames),
+            self.obscured and newer.obscured,
         )
+
+    @property
+    def _weight(self) -> float:
+        return self.looks * self.frames * (OBSCURED if self.obscured else 1)

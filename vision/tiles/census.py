@@ -231,7 +231,7 @@ class Census:
                 continue
             before = read_alone(earlier[0], spot.frame, self._lesson)
             uncovered = any(_alike(spot, old, SAME_SPOT) for old in self._unaccounted)
-            if not (before and (before.piece or (before.covered and uncovered))):
+            if not (before and (_held_a_piece(before) or (before.covered and uncovered))):
                 spot.laying = Laying(next(self._order), reach)
         return arrived
 
@@ -275,6 +275,10 @@ def _overlaps(spot: Spot, others: Sequence[Spot]) -> bool:
 
 def _alike(one: Spot, other: Spot, within: float) -> bool:
     return one.widths_to(other) < within and one.as_wide_as(other)
+
+
+def _held_a_piece(seen: Sighting) -> bool:
+    return seen.standing or _surely_a_tile(seen)
 
 
 def _surely_a_tile(seen: Sighting) -> bool:

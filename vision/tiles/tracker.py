@@ -57,7 +57,8 @@ class Tracker:
         # Within the board's own rectangle, nothing is spare.
         spare = set(cells_at(self.grid, loose)).difference(extent_of(board))
         strip = joined_to(memory.occupied, set(cells_at(self.grid, arrived)) - spare) - board
-        stirred = touched & near | changed | memory.hidden
+        # Farther out lie spare tiles, off the grid, of which the comparer can make nothing.
+        stirred = (touched | changed) & around(board) | memory.hidden
         compared = {} if upheaval else self._comparer.compare(look.picture, self.grid, stirred)
         suspects = {cell for cell, each in compared.items() if each.changed > WORTH_READING}
         wanted = strip | (near | changed if upheaval else self._to_read(look, suspects, touched))
@@ -76,7 +77,8 @@ class Tracker:
         ignored |= set() if upheaval else self._better_known(sightings, suspects)
         sightings = {cell: seen for cell, seen in sightings.items() if cell not in ignored}
         expected -= ignored - board
-        handled = changed & touched if upheaval else {c for c in suspects if compared[c].changed > 0}
+        handled = {cell for cell in suspects if compared[cell].changed > 0}
+        handled |= changed & touched - compared.keys()
         at_work = (handled | memory.news(sightings) | memory.unsettled) & expected
         sightings = self._reader.read_closer(look, sightings, at_work, expected)
         self._absorb(look, sightings, touched, changed, compared)
@@ -148,7 +150,8 @@ class Tracker:
         sightings = self._reader.with_second_opinions(picture, sightings, doubted)
         if look.frames > 1:
             sightings = {c: replace(seen, frames=look.frames) for c, seen in sightings.items()}
-        late = (changed | memory.news(sightings)) & sightings.keys() - compared.keys()
+        near = around(memory.board)
+        late = (changed | memory.news(sightings)) & near & sightings.keys() - compared.keys()
         compared = compared | self._comparer.compare(picture, self.grid, late)
         reached = bool(look.reaches or memory.hidden)
         sightings, handled = self._weigher.weighed(sightings, compared, memory.beliefs, reached)

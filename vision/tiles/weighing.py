@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from models.channels import Kind
 from referee.pieces import Cell
 from vision.tiles.cell_reader import Sightings
-from vision.tiles.cell_reading import FACES, Sighting
+from vision.tiles.cell_reading import Sighting
 from vision.tiles.comparing import Comparison
 
 Chances = NDArray[np.float64]
@@ -23,14 +23,16 @@ Chances = NDArray[np.float64]
 WORTH_READING = -4.0
 """The comparer's logit below which a cell is taken to be as it was."""
 MAY_HAVE_CHANGED = 0.15
-READER_SAY, READER_FLOOR = 0.6, 0.02
-"""The reader's logits are scaled down, and it may always be wrong: a pawn can show it no sign."""
-MOST_FOR, MOST_AGAINST = 4.0, 1.5
-"""In logits: how far a reading moves the odds that its cell changed."""
-USUALLY_CHANGED = 3
-"""Cells. Many more at once are likelier a new lamp or a jolt."""
-UNREACHED = 1.5
+# These were fitted to the cells of filmed games: see docs/how-it-works.md.
+COMPARER_SAY, COMPARER_BIAS, SUREST_COMPARISON = 0.75, -0.4, 12.0
+KINDS_SAY, ANY_KIND, ANY_READING = 2.0, 0.04, 0.0004
+"""The comparer names a kind better than it admits, but either network may be wholly wrong."""
+USUALLY_CHANGED, CROWDING = 3, 4.0
+"""Many more cells at once are likelier a new lamp or a jolt."""
+UNREACHED = 2.5
 """In logits, against a change that no arm was seen to make."""
+_SWAPPED = np.array([0, 0.1, 0.1, 1, 1, 1, 0])
+"""How readily a change leaves a cell with the kind that it had."""
 _EMPTY = np.eye(len(Kind))[Kind.EMPTY]
 
 
@@ -48,8 +50,9 @@ class Weigher:
     ) -> tuple[Sightings, set[Cell]]:
         """The sightings as all three witnesses have them, and the cells that may have changed."""
         clear = {cell: seen for cell, seen in sightings.items() if not seen.covered}
-        many = sum(comparisons[cell].changed > 0 for cell in clear.keys() & comparisons.keys())
-        prior = -2 * math.log(max(many / USUALLY_CHANGED, 1)) - UNREACHED * (not reached)
+        many = sum(each.changed > 0 for each in comparisons.values())
+        crowding = CROWDING * math.log(max(many / USUALLY_CHANGED, 1))
+        prior = COMPARER_BIAS - crowding - UNREACHED * (not reached)
         weighed, changed = dict(sightings), set()
         for cell, seen in clear.items():
             old, comparison = beliefs.get(cell), comparisons.get(cell)
@@ -62,7 +65,7 @@ class Weigher:
                     continue
             if cell in self._corrections:
                 seen = replace(seen, kinds=tuple((self._corrections[cell] + seen.kinds).tolist()))
-            weighed[cell] = old if old and _outweighs(old, seen) else seen
+            weighed[cell] = _surer(old, seen) if old else seen
         return weighed, changed
 
 
@@ -76,25 +79,18 @@ def _after_change(
     old: Sighting | None, seen: Sighting, comparison: Comparison, prior: float
 ) -> tuple[float, Chances]:
     """The chance that the cell changed, and logits for what it now holds."""
-    read = _softmax(np.multiply(seen.kinds, READER_SAY)) + READER_FLOOR
-    if_same = (_softmax(old.kinds) if old else _EMPTY) * read
-    if_changed = _softmax(comparison.kinds) * read
-    as_before = if_same.sum()
-    if old and old.kind is seen.kind and old.kind in FACES:
-        as_before *= _strokes_agree(old, seen)
-    support = np.clip(math.log(if_changed.sum() / as_before), -MOST_AGAINST, MOST_FOR)
-    chance = 0.5 + 0.5 * math.tanh((comparison.changed + prior + support) / 2)
-    mixed = chance * if_changed / if_changed.sum() + (1 - chance) * if_same / if_same.sum()
-    return chance, np.log(mixed + 1e-6)
+    read, was = _softmax(seen.kinds) + ANY_READING, _softmax(old.kinds) if old else _EMPTY
+    became = (_softmax(np.multiply(comparison.kinds, KINDS_SAY)) + ANY_KIND) * (
+        1 - was * (1 - _SWAPPED)
+    )
+    odds = math.exp(COMPARER_SAY * min(comparison.changed, SUREST_COMPARISON) + prior)
+    if_same, if_changed = (was + ANY_READING) * read, odds * became * read
+    both = if_same + if_changed
+    return float(if_changed.sum() / both.sum()), np.log(both / both.sum())
 
 
-def _strokes_agree(old: Sighting, seen: Sighting) -> float:
-    """How much likelier these two readings are of one tile than of two."""
-    leanings = np.tanh(np.multiply([old.strokes, seen.strokes], READER_SAY / 2))
-    return float(np.prod(1 + 0.98 * leanings[0] * leanings[1]))
-
-
-def _outweighs(old: Sighting, seen: Sighting) -> bool:
-    """Of two readings that differ on a cell that has not changed, the surer stands."""
-    differ = old.kind is not seen.kind and not (old.standing and seen.standing)
-    return differ and old.chances[old.kind] > seen.chances[seen.kind]
+def _surer(old: Sighting, seen: Sighting) -> Sighting:
+    """Of two readings of a cell that has not changed, the surer says what kind of thing it holds."""
+    if old.chances[old.kind] <= seen.chances[seen.kind]:
+        return seen
+    return replace(seen, kinds=old.kinds) if old.kind is seen.kind else old

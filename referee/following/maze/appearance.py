@@ -38,7 +38,7 @@ WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is
 STANDING = range(1, PAWNS + 1)
 GHOST = 0.2  # of its odds are left to a doubtful pawn beside a sure one
 NEARLY_SURE = 0.9
-OUTWEIGHS = 3  # times as likely, for a count in doubt to overturn one that was read for sure
+RIVALS = 0.3  # times as likely, for a count in doubt to excuse a walk that the known one forbids
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
 PASS = 0.5
@@ -255,7 +255,7 @@ class MazeAppearance(Appearance[Maze]):
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
             seen, known = counts_of(self.sight.now.get(cell)), said.counts[INDEX[cell]]
-            enough = max(OUTWEIGHS * seen.get(known, 0.0), POSSIBLE)
+            enough = max(RIVALS * seen.get(known, 0.0), POSSIBLE)
             for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
                 if not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])
