@@ -117,11 +117,8 @@ class Watcher:
         extent = extent_of(memory.board or memory.beliefs, ring=1)
         visible, middle = in_view(look.picture, grid, extent), middle_of(extent)
         hidden, area = memory.hidden | (memory.board - set(visible)), memory.playing_area
-        known = {
-            c: seen if seen.confidence >= SURE else seen.sharpened()
-            for c, seen in memory.beliefs.items()
-            if c not in hidden and (c in area or seen.piece)
-        }
+        beliefs = memory.tempered().items()
+        known = {c: seen for c, seen in beliefs if c not in hidden and (c in area or seen.piece)}
         x, y = grid.to_picture(middle) * thumbnail.scale
         arms = (
             Arm(

@@ -29,6 +29,7 @@ class Reach:
     weight: float
     swept: Mask
     last_seen: float
+    first_seen: float
 
     @property
     def bearing(self) -> float:
@@ -81,13 +82,17 @@ class Reaches:
                     reach.swept, reach.last_seen = reach.swept | shape, seconds
                     break
             else:
-                reach = Reach(pull, area * entry, area, shape, seconds)
+                reach = Reach(pull, area * entry, area, shape, seconds, seconds)
                 self._reaches = [*self._reaches[1 - MOST_REACHES :], reach]
 
     def wait(self, seconds: float) -> None:
         """An arm that is lying still is the same reach when it moves again."""
         if self._reaches:
             max(self._reaches, key=lambda reach: reach.last_seen).last_seen = seconds
+
+    def forget(self, since: float) -> None:
+        """Those that began once the picture could no longer be trusted."""
+        self._reaches = [reach for reach in self._reaches if reach.first_seen < since]
 
     @property
     def so_far(self) -> tuple[Reach, ...]:

@@ -1,5 +1,6 @@
 """What has moved since the last look at the table, and when the next is due."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -127,6 +128,7 @@ class MotionGate:
         self.busy, self._due = False, self._frame.seconds + IDLE_SECONDS
         if not self.latest.dark:
             self._take_new_view()
+            self.reaches.take()
             self._zone, self._restless_since = None, self._frame.seconds
 
     def settle(self, zone: Zone | None, clear: bool, in_doubt: bool) -> None:
@@ -158,9 +160,9 @@ class MotionGate:
 
     def _take_new_view(self) -> None:
         """Sway and arms must show against the table as it now is."""
+        self.reaches.forget(since=self.steadier.adrift_since or -math.inf)
         self.steadier.anchor_on(self._frame.picture, self.latest)
         self._ground = self._clear = self.latest
-        self.reaches.take()
 
     def _view_has_changed(self, now: float) -> bool:
         """On a mount that never rests, no look would come to tell."""

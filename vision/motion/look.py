@@ -66,10 +66,11 @@ class Look:
     def changes_since(self, earlier: Thumbnail) -> Mask:
         return self._changes if earlier is self.earlier else self.thumbnail.changed_from(earlier)
 
-    def new_view_since(self, earlier: Thumbnail) -> bool:
+    def new_table_since(self, earlier: Thumbnail) -> bool:
         if earlier is self.earlier:
-            return self.new_view
-        return self.thumbnail.wholly_unlike(earlier, self.twin)
+            return self.new_table
+        unlike = self.thumbnail.wholly_unlike(earlier, self.twin)
+        return unlike or Thumbnail.changed_all_over(self.changes_since(earlier))
 
     def upheaval_since(self, earlier: Thumbnail) -> bool:
         """Whether more has changed than hands and tiles account for."""

@@ -61,7 +61,9 @@ class _Anchor:
     def _greyed(self, picture: Picture) -> Picture:
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
         scale = 1 / self._shrink
-        return np.asarray(cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+        grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        # The flow would take a change of exposure for movement.
+        return np.asarray(cv2.addWeighted(grey, 1, cv2.blur(grey, (15, 15)), -1, 128))
 
     @cached_property
     def _grey(self) -> Picture:

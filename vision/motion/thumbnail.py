@@ -24,7 +24,7 @@ _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 EDGE_STEP = 9
 """About a tenth more or less light than the surroundings gained."""
 FINE_EDGE_STEP = 7
-HUE_STEP = 13
+HUE_STEP, NOISY_HUE = 13, 9
 NOISE_MULTIPLE = 6
 ROUNDING = 2
 """An allowance for compressed video, which can repeat a still picture and so show no noise."""
@@ -112,7 +112,8 @@ class Thumbnail:
         """The solid shapes of things that have come or gone, without their soft shadows."""
         gain = self._gain_on(earlier)
         hue = gain[..., 0] - gain[..., 2]
-        tinted = _above(cv2.convertScaleAbs(hue, beta=-_quantile(hue, 0.5)), HUE_STEP)
+        tint = cv2.convertScaleAbs(hue, beta=-_quantile(hue, 0.5))
+        tinted = _above(tint, max(HUE_STEP, NOISY_HUE * _floor(tint)))
         outlines = tinted | _edges(gain, EDGE_STEP)
         return np.asarray(cv2.morphologyEx(outlines, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
 

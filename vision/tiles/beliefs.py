@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
+from statistics import median
 
 from models.channels import Kind
 from referee.pieces import Cell, Extent, Piece, Standing, Tile
@@ -14,6 +15,7 @@ from vision.tiles.claims import claim_by_looks
 SETTLED = 0.99
 """Below this confidence, a new piece is looked at again until it has had its share of looks."""
 ENOUGH_FRAMES = 6
+BEYOND_TEMPER = 0.995
 # A belief is dropped when a new look gives it less than this chance; otherwise the two are pooled.
 TOLERANCE_HANDLED = 0.03
 TOLERANCE_UNTOUCHED = 0.0005
@@ -63,6 +65,16 @@ class Beliefs:
     @property
     def claim(self) -> float:
         return claim_by_looks(self.pieces, self.printed)
+
+    def tempered(self) -> Sightings:
+        """The beliefs, with strokes as sure as this table's tiles of each colour warrant."""
+        tempered = dict(self.beliefs)
+        for kind in FACES:
+            tiles = {cell: seen for cell, seen in self.beliefs.items() if seen.kind is kind}
+            if unsure := [cell for cell, seen in tiles.items() if seen.confidence < BEYOND_TEMPER]:
+                clarity = median(abs(logit) for seen in tiles.values() for logit in seen.strokes)
+                tempered |= {cell: tiles[cell].tempered(clarity) for cell in unsure}
+        return tempered
 
     def forget_lines(self) -> None:
         """The tiles have left the printed grid for one of their own."""

@@ -60,7 +60,8 @@ class BoardChoice:
         """Brings the chosen board up to date; False if it is lost from sight."""
         if self._pinned and self._given:
             return self._look_pinned(look, self._given)
-        changes = self._census.update(look, self._tile_width(), self._beyond_dispute(look))
+        known = (None, None) if look.new_table else (self._tile_width(), self._beyond_dispute(look))
+        changes = self._census.update(look, *known)
         laid = [spot for spot in changes.new if spot.laying]
         self._unweighed = [s for s in (*self._unweighed, *laid) if s in self._census.spots]
         self.tiles_laid += len(laid)

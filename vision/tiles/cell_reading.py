@@ -18,7 +18,8 @@ _KINDS = tuple(Kind)
 SURE = 0.95
 """In a film, a cell of less confidence than this is in doubt."""
 NEGLIGIBLE = 0.003
-PLAIN_LOGIT, SURE_LOGIT = 2, 10
+SURE_LOGIT = 10
+USUAL_CLARITY, LEAST_TEMPER, MOST_TEMPER = 4.2, 0.5, 1.8
 OBSCURED = 0.15
 """The share of its weight that is left to such a reading."""
 MOST_LOOKS = 6
@@ -29,7 +30,7 @@ def _chance(logit: float) -> float:
     return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
-def _softmax(logits: tuple[float, ...]) -> list[float]:
+def softmax(logits: tuple[float, ...]) -> list[float]:
     top = max(logits)
     weights = [math.exp(logit - top) for logit in logits]
     total = sum(weights)
@@ -66,7 +67,7 @@ class Sighting:
     """The chance that `piece` is right, leaving aside the number of pawns."""
 
     def __post_init__(self) -> None:
-        empty, black, white, *pawns, covered = _softmax(self.kinds)
+        empty, black, white, *pawns, covered = softmax(self.kinds)
         chances = (empty, black, white, *[sum(pawns)] * len(pawns), covered)
         confidence = max(chances)
         kind = _KINDS[chances.index(confidence)]
@@ -104,7 +105,7 @@ class Sighting:
 
     @cached_property
     def odds(self) -> Odds:
-        chances, faces = _softmax(self.kinds), [1.0]
+        chances, faces = softmax(self.kinds), [1.0]
         for stroke in map(_chance, self.strokes):
             faces = [chance * side for side in (1 - stroke, stroke) for chance in faces]
         odds: list[tuple[Piece | None, float]] = [(None, chances[Kind.EMPTY])]
@@ -119,12 +120,14 @@ class Sighting:
         pairs = zip(self.strokes, other.strokes, strict=True)
         return math.prod([_chance(own if theirs > 0 else -own) for own, theirs in pairs])
 
-    def sharpened(self) -> Sighting:
-        """Several looks from several sides that all lean well one way are surer than each says."""
-        if self.looks == 1 or self.obscured:
-            return self
-        strokes = (s + math.copysign(max(abs(s) - PLAIN_LOGIT, 0), s) for s in self.strokes)
-        return replace(self, strokes=tuple(strokes))
+    def tempered(self, clarity: float) -> Sighting:
+        """`clarity` is the usual size of a stroke's logit on this table.
+
+        Where strokes show well, a slight leaning is nearly always right. Where they hardly show,
+        even a strong one is often wrong.
+        """
+        scale = min(max(clarity / USUAL_CLARITY, LEAST_TEMPER), 1 if self.obscured else MOST_TEMPER)
+        return replace(self, strokes=tuple(scale * logit for logit in self.strokes))
 
     def hidden(self) -> Sighting:
         """The same cell, known by other means to be covered."""

@@ -113,7 +113,7 @@ class Census:
         if earlier is None or earlier[0].shape != look.picture.shape:
             earlier, self.spots, self._put_off = None, [], thumbnail.blank()
         changes = ~thumbnail.blank()
-        if earlier and not look.new_view_since(earlier[1]):
+        if earlier and not look.new_table_since(earlier[1]):
             changes = look.changes_since(earlier[1])
         if proven is None:
             changes, self._put_off = changes | self._put_off, thumbnail.blank()

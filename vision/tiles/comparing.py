@@ -13,8 +13,9 @@ from referee.pieces import Cell, Extent, extent_of
 from vision.cells import around, groups
 from vision.frames import Picture
 from vision.tiles.cell_reader import in_view, middle_of, straighten
-from vision.tiles.cell_reading import FACES, PLAIN_LOGIT
+from vision.tiles.cell_reading import FACES
 
+PLAIN_LOGIT = 2
 GRID_MOVED = 0.03
 """In cells."""
 

@@ -17,6 +17,7 @@ from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.comparing import Comparer, Comparisons
 from vision.tiles.weighing import WORTH_READING, Weigher
 from vision.tiles.find_board import BoardCandidate
+from vision.tiles.pawns import other_landings
 from vision.tiles.relocate import relocated
 
 WATCHED_RING = 2
@@ -156,10 +157,12 @@ class Tracker:
         reached = bool(look.reaches or memory.hidden)
         sightings, handled = self._weigher.weighed(sightings, compared, memory.beliefs, reached)
         handled |= changed & sightings.keys() - compared.keys()
+        doubts, landings = other_landings(memory.beliefs, sightings, compared, handled)
+        sightings, handled = sightings | doubts, handled | doubts.keys()
         before = memory.pieces
         memory.absorb(sightings, handled, changed)
         self._comparer.remember(picture, self.grid, memory.hidden)
-        self.changed |= handled | {c for c in touched if memory.piece(c) != before.get(c)}
+        self.changed |= handled | landings | {c for c in touched if memory.piece(c) != before.get(c)}
 
 
 def _under_hand(look: Look, sightings: Sightings) -> set[Cell]:

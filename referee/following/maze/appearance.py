@@ -71,6 +71,8 @@ class MazeAppearance(Appearance[Maze]):
             if (odds := self.sight.now.get(cell)) is not None:
                 flat = cell in self.history.loose and cell not in self._said.walls
                 looks = grouped(odds, _bare_or_pawn if flat else _look)
+                if cell in self._said.walls and WHITE in looks:  # its strokes no longer matter
+                    looks[WALL] = looks.get(WALL, 0.0) + looks.pop(WHITE)
                 if 0 < sum(looks.get(n, 0.0) for n in STANDING) < SURE and self._leant_over(cell):
                     looks = {
                         look: p * (GHOST if look in STANDING else 1) for look, p in looks.items()
