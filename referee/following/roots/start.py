@@ -195,6 +195,7 @@ def locate(position: Roots, sight: Observation) -> list[Placement]:
     def in_view(placement: Placement) -> int:
         return sum(placement.to_camera(cell) not in sight.now.covered for cell in position.tiles)
 
-    enough = 2 * most >= len(position.tiles)
+    # A map or a stock has a match somewhere for any few tiles.
+    enough = 2 * most >= max(len(position.tiles), len(seen) - MOST_LOOSE)
     best = (placement for placement, count in votes.items() if count == most and enough)
     return [placement for placement in best if most >= LEAST_MATCHING * in_view(placement)]
