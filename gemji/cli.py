@@ -10,12 +10,13 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib import import_module, metadata
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from gemji.commands.plain_options import PlainOptions
 from gemji.errors import BadInput, cause_of, discard, warn
 
 BAD_INPUT_STATUS = 2
@@ -53,6 +54,11 @@ class _LazyCommands(TyperGroup):
         for name, summary in COMMANDS.items():
             self.add_command(TyperCommand(name, help=summary))
 
+    def get_help_option(self, ctx: Any) -> Any:
+        if option := super().get_help_option(ctx):
+            option.default = False  # Typer would load Pydantic to check a None.
+        return option
+
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, _, rest = super().resolve_command(ctx, args)
         with _sparing_the_collector():
@@ -78,7 +84,7 @@ def load_command(name: str) -> Any:
     if isinstance(found, typer.Typer):
         return typer.main.get_command(found)
     single = typer.Typer(add_completion=False)
-    single.command()(found)
+    single.command(cls=PlainOptions if name == "watch" else None)(found)
     return typer.main.get_command(single)
 
 
@@ -104,6 +110,8 @@ def gemji(
 ) -> None:
     """A camera referee for GEMJI table games."""
     if version:
+        from importlib import metadata
+
         print("gemji", metadata.version("gemji-referee"))
         raise typer.Exit
     if context.invoked_subcommand is None:
