@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from gemji.displays import framebuffer, luma_panels
-from gemji.displays.panels import NoDisplay, Panel, PanelDisplay
+from gemji.displays.interface import Panel
+from gemji.displays.panels import NoDisplay, PanelDisplay
 from gemji.displays.png import PngFolder
 from gemji.errors import BadInput
 from gemji.wording.announcements import Display

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from gemji.displays.panels import Panel, PanelError
+from gemji.displays.interface import Panel, PanelError
 
 DESCRIPTIONS = Path("/sys/class/graphics")
 DEVICES = Path("/dev")

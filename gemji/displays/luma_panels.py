@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from gemji.displays.panels import Panel, PanelError
+from gemji.displays.interface import Panel, PanelError
 from gemji.errors import BadInput
 
 I2C_ADDRESSES = {"": 0x3C, "0x3c": 0x3C, "0x3d": 0x3D}

@@ -2,31 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Protocol
 
 from PIL import Image
 
 from gemji.displays import colour, invitation, mono
+from gemji.displays.interface import Panel, PanelError, Size
 from gemji.errors import cause_of
 from gemji.wording.announcements import Screen
-
-Size = tuple[int, int]
-
-
-class PanelError(Exception):
-    """Its message names the cause and the cure."""
-
-
-class Panel(Protocol):
-    """Anything that shows a picture. The names are luma's, so that its devices fit as they are."""
-
-    size: Size
-    mode: str
-    """`1` or `RGB`."""
-
-    def display(self, image: Image.Image) -> None: ...
-
-    def cleanup(self) -> None: ...
 
 
 def draw_screen(screen: Screen, size: Size, mode: str, turn: int = 0) -> Image.Image:

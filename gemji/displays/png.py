@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from gemji.displays.panels import PanelError, Size
+from gemji.displays.interface import PanelError, Size
 from gemji.errors import BadInput, cause_of
 
 SMALLEST_SIDE = 64

@@ -8,7 +8,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from importlib import metadata
 from pathlib import Path
 
 from gemji.config import files, paths
@@ -121,6 +120,8 @@ def _member(archive: zipfile.ZipFile, name: str, path: Path) -> str:
 
 
 def _versions() -> dict[str, str]:
+    from importlib import metadata  # Late, as every run imports this file.
+
     versions = {"python": platform.python_version(), "system": platform.platform()}
     for name in _LIBRARIES:
         with suppress(metadata.PackageNotFoundError):

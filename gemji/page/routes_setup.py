@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import segno
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -126,5 +125,7 @@ def _check_pins(before: Settings, after: Settings) -> None:
 def invitation_json(invitation: Invitation | None) -> Json | None:
     if invitation is None:
         return None
+    import segno  # Late, as only a television or the set-up page shows the code.
+
     square = segno.make_qr(invitation.link).svg_data_uri(light="#fff")
     return {"address": invitation.address, "code": invitation.spaced_code, "square": square}
