@@ -129,7 +129,8 @@ class SharedState:
         self._wake()
 
     def _change(self, now: Now) -> None:
-        before, now = self.now, replace(now, snapshot=self.snapshot, game=self._game())
+        snapshot = replace(self.snapshot, picture=None)  # It would soon be a stale frame, kept.
+        before, now = self.now, replace(now, snapshot=snapshot, game=self._game())
         self.now = replace(now, stage=before.stage + (_stage_of(now) != _stage_of(before)))
         self._wake()
 
