@@ -30,6 +30,8 @@ def load_network(file: Path) -> Callable[[Floats], Floats]:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Windows come in many sizes, and a memory plan would be kept for each.
     options.enable_mem_pattern = False
+    # A layer's output is then freed once it is read, and not kept for a later layer to fill.
+    options.enable_mem_reuse = False
     options.log_severity_level = 3
     session = onnxruntime.InferenceSession(
         file.resolve(strict=True), options, providers=["CPUExecutionProvider"]

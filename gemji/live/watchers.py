@@ -11,6 +11,7 @@ from gemji.config.calibration import load_corners, load_lens
 from gemji.config.damage import unless_damaged
 from gemji.config.lesson import load_lesson
 from gemji.errors import warn
+from models.inference import WEIGHTS, load_network
 from referee.pieces import Board
 from vision.frames import Frame, Picture
 from vision.gemmea.watcher import KitWatcher, shows_kit
@@ -73,6 +74,13 @@ class OwnWatcher:
 
 OWN_WATCHERS: Mapping[str, OwnWatcher] = {"gemmea": OwnWatcher(shows_kit, KitWatcher)}
 BLIND_GLIMPSE_SECONDS = 2.0
+
+
+def load_networks(expected: Collection[str]) -> None:
+    """Call it before there are frames: loading among them leaves megabytes of holes in the heap."""
+    if not OWN_WATCHERS.keys() >= set(expected):
+        for file in sorted(WEIGHTS.glob("*.onnx"), key=lambda file: -file.stat().st_size):
+            load_network(file)
 
 
 class AutoWatcher:
