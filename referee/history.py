@@ -102,11 +102,15 @@ def moved(position: Position[Any], move: Move) -> Moved:
 
 
 def judged(position: Position[Any], move: Move) -> Moved | Fouled:
+    return fouled(position, move) or moved(position, move)
+
+
+def fouled(position: Position[Any], move: Move) -> Fouled | None:
     if isinstance(move, End):
         foul = Foul("game-over") if position.result else None
     else:
         foul = position.foul(move)
-    return Fouled(position.to_move, str(move), foul) if foul else moved(position, move)
+    return Fouled(position.to_move, str(move), foul) if foul else None
 
 
 class GameHistory:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from referee.games import opening
-from referee.history import GameHistory, judged, replay
+from referee.history import GameHistory, fouled, judged, replay
 from referee.records import Record
 from referee.rules import End
 from referee.verdicts import (
@@ -33,13 +33,16 @@ def judge_record(record: Record) -> Iterator[tuple[int | None, Verdict]]:
             yield line, fouls[text]
             continue
         move = position.move(text)
-        verdict = judged(position, move)
-        yield line, verdict
-        if isinstance(verdict, Fouled):
-            fouls[text] = verdict
+        if foul := fouled(position, move):
+            fouls[text] = foul
+            yield line, foul
             continue
-        is_end = isinstance(move, End)
-        position = move.outcome(position) if is_end else position.play_unchecked(move)
+        player = position.to_move
+        if isinstance(move, End):
+            position, news = move.outcome(position), move.news
+        else:
+            position, news = position.play_with_news(move)
+        yield line, Moved(player, str(move), move.deed, news)
         fouls.clear()
         if position.result:
             yield line, Finished(position.result.winner)

@@ -29,6 +29,7 @@ def parse_cell(name: str) -> Cell:
     return Cell(-1 if column == LETTERS - 1 else column, int(name[1:]) - 1)
 
 
+@lru_cache(REMEMBERED_TEXTS)
 def cell_name(cell: Cell) -> str:
     """Also names the cells just off a board: left of `a1` is `z1`, and below it `a0`."""
     return f"{chr(ord('a') + cell.column % LETTERS)}{max(cell.row + 1, 0)}"

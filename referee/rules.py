@@ -15,6 +15,7 @@ from referee.view import Result, View
 
 DISTURBED = "disturbed"
 """The foul, in any game, of changing a piece that has been played. Only a camera sees it."""
+_FORFEIT = re.compile(r"(resign|timeout)s?(?: (?:player )?([0-9]))?")
 
 
 class RefereeError(ValueError):
@@ -125,7 +126,7 @@ class Forfeit(End):
 
     @classmethod
     def named(cls, text: str, to_move: int) -> Forfeit | None:
-        found = re.fullmatch(r"(resign|timeout)s?(?: (?:player )?([0-9]))?", text)
+        found = _FORFEIT.fullmatch(text)
         return cls(Loss(found[1]), int(found[2] or to_move)) if found else None
 
     def __str__(self) -> str:
@@ -188,6 +189,10 @@ class Position(ABC, Generic[M]):
     def deadlocked(self) -> bool:
         """Nobody can make headway any more, so the referee offers to end the game."""
         return False
+
+    def play_with_news(self, move: M) -> tuple[Self, tuple[News, ...]]:
+        """For a game whose `news` plays the move, to play it only once."""
+        return self.play_unchecked(move), self.news(move)
 
     def lost_by(self, player: int) -> Self:
         """After a forfeit. A game for more than two says which of the others wins."""

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,8 @@ Judged = tuple[int | None, Verdict]
 """With the number of its line."""
 
 ILLEGAL_STATUS = 1
+LINES_AT_ONCE = 200
+"""Judging and printing are each quicker for not taking turns at every line."""
 
 
 def check(
@@ -31,11 +34,16 @@ def check(
     """Judge every move of typed records and logs. The status is 1 if any is illegal."""
     any_illegal = False
     for path in paths:
-        game, counts = "", Counter[type]()
-        for number, verdict in _judge(path):
-            game = verdict.setup.game if isinstance(verdict, Started) else game
-            counts[type(verdict)] += 1
-            print(_json(path, number, verdict) if as_json else _words(path, number, verdict, game))
+        game, counts, verdicts = "", Counter[type](), _judge(path)
+        while batch := list(islice(verdicts, LINES_AT_ONCE)):
+            lines = []
+            for number, verdict in batch:
+                game = verdict.setup.game if isinstance(verdict, Started) else game
+                lines.append(
+                    _json(path, number, verdict) if as_json else _words(path, number, verdict, game)
+                )
+            counts.update(type(verdict) for _, verdict in batch)
+            print("\n".join(lines))
         if not as_json:
             print(f"{counts[Moved]} legal, {counts[Fouled]} illegal.")
         any_illegal |= Fouled in counts

@@ -68,6 +68,14 @@ class Mine:
     faces: Mapping[str, tuple[tuple[str, str], ...]]
     """The pairs of ports, such as `("tw", "be")`, that each face joins."""
 
+    def next_cell(self, leaving: Edge) -> Cell | None:
+        """Where a cart comes to, along any rail. None if it meets a wall or falls off."""
+        if leaving in self.walls:
+            return None
+        if (beyond := leaving.beyond) in CROSS:
+            return beyond
+        return self.rails[leaving].cell if leaving in self.rails else None
+
     @cached_property
     def rail_lines(self) -> Mapping[tuple[Edge, Edge], tuple[Point, ...]]:
         """Quarter ellipses, each from its end on the north or south arm."""

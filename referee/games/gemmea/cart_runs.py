@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from referee.games.gemmea.board import ARMS, CENTRE, CROSS, HOME, Edge, Mine
+from referee.games.gemmea.board import CENTRE, CROSS, HOME, Edge, Mine
 from referee.pieces import Cell
 from referee.rules import Foul
 
@@ -51,10 +51,9 @@ class Terrain:
             moving = pushed
         return CartRun(tuple(arrival.cell for arrival in arrivals), carts, None, tuple(boosts))
 
-    def may_stop_on(self, leaving: Edge, cell: Cell) -> bool:
-        """Quick to tell: only a rail, a Boost or the centre takes a cart past the next cell."""
-        beyond = leaving.beyond
-        return beyond == cell or beyond not in ARMS or beyond in self.boosts
+    def ways_to(self, stop: Cell) -> frozenset[Cell]:
+        """Where a track must deliver a cart, for it to stop there."""
+        return self.boosts.union(CENTRE if stop == HOME else [stop])
 
     def _arrival(self, leaving: Edge, boosts: list[Cell]) -> Edge | Foul:
         """Where one cart comes to rest, and which way it is heading. Adds to `boosts`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from referee.games.gemmea.board import CENTRE, HOME
 from referee.games.gemmea.tracks import MOST_TILES
@@ -58,7 +58,7 @@ class Turn(Move):
     def _token_kind(self) -> str:
         return "block" if self.blocks else "boost"
 
-    @property
+    @cached_property
     def deed(self) -> Deed:
         kinds, cells = ([self._token_kind], [self.token]) if self.token else ([], [])
         if trip := self.trip:

@@ -74,7 +74,15 @@ class Gemmea(Position[Turn]):
             return tracks.track_ends(self.mine, start, tiles)
         taken = {*self.carts, *self.on_top}
         every = tracks.footprints(self.mine, start)
-        return (end for cells, end in every if taken.isdisjoint(cells))
+        return (end for cells, end, _ in every if taken.isdisjoint(cells))
+
+    def _ends_towards(self, trip: Trip) -> Iterable[Edge]:
+        """The same, but with no tiles named, only those that may take the cart where it went."""
+        if trip.tiles:
+            return self._track_ends(trip.start, trip.tiles)
+        taken, ways = {*self.carts, *self.on_top}, self._ground.ways_to(trip.end)
+        every = tracks.footprints(self.mine, trip.start)
+        return (end for cells, end, onto in every if onto in ways and taken.isdisjoint(cells))
 
     def trips(self, start: Cell, tiles: tuple[Track, ...] = ()) -> dict[Trip, CartRun]:
         """The legal ones among `runs`."""
@@ -118,10 +126,14 @@ class Gemmea(Position[Turn]):
         return not any(each._has_a_trip() for each in blocked)
 
     def _has_a_trip(self) -> bool:
-        runs = (
-            self._ground.run(cart, end) for cart in self.carts for end in self._track_ends(cart)
-        )
-        return any(not run.foul for run in runs)
+        taken = {*self.carts, *self.on_top}
+        for cart in self.carts:
+            for cells, end, onto in tracks.footprints(self.mine, cart):
+                # A cart can always stop on a bare cell.
+                is_open = onto and taken.isdisjoint(cells)
+                if is_open and (onto not in taken or not self._ground.run(cart, end).foul):
+                    return True
+        return False
 
     def legal_moves(self) -> Iterator[Turn]:
         """One for each outcome, with no tiles named."""
@@ -162,16 +174,14 @@ class Gemmea(Position[Turn]):
         return None if self._run_of(trip) else self._why_not(trip)
 
     def _run_of(self, trip: Trip) -> CartRun | None:
-        if trip not in self._run_by_trip:
-            ends = dict.fromkeys(self._track_ends(trip.start, trip.tiles))
-            ground = self._ground
-            runs = (
-                ground.run(trip.start, end) for end in ends if ground.may_stop_on(end, trip.end)
-            )
-            legal = (run for run in runs if not run.foul)
-            found = (r for r in legal if (r.stops[0], _pushed_to(r)) == (trip.end, trip.push))
-            self._run_by_trip[trip] = next(found, None)
-        return self._run_by_trip[trip]
+        if known := self._run_by_trip.get(trip):
+            return known
+        for end in self._ends_towards(trip):
+            run = self._ground.run(trip.start, end)
+            if not run.foul and (run.stops[0], _pushed_to(run)) == (trip.end, trip.push):
+                self._run_by_trip[trip] = run
+                return run
+        return None
 
     def _why_not(self, trip: Trip) -> Foul:
         cells, runs = (trip.end, trip.start), self.runs(trip.start, trip.tiles)
@@ -227,10 +237,14 @@ class Gemmea(Position[Turn]):
         return replace(self, result=Result(None))
 
     def news(self, move: Turn) -> tuple[News, ...]:
+        return self.play_with_news(move)[1]
+
+    def play_with_news(self, move: Turn) -> tuple[Gemmea, tuple[News, ...]]:
         after = self.play_unchecked(move)
-        arrived = [] if after.result else [p for p in PLAYERS if after.home(p) > self.home(p)]
+        came_home = len(after.carts) < len(self.carts) and not after.result
+        arrived = [p for p in PLAYERS if after.home(p) > self.home(p)] if came_home else []
         news = [News("cart-home", player, CARTS - after.home(player)) for player in arrived]
-        return (*news, News("offer-end")) if after.deadlocked else tuple(news)
+        return after, (*news, News("offer-end")) if after.deadlocked else tuple(news)
 
     def amended(self, name: str, value: str) -> Gemmea:
         match name.split():
@@ -303,7 +317,7 @@ class Gemmea(Position[Turn]):
         return {}
 
     @cached_property
-    def _run_by_trip(self) -> dict[Trip, CartRun | None]:
+    def _run_by_trip(self) -> dict[Trip, CartRun]:
         return {}
 
     @cached_property

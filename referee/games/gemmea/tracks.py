@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import permutations
+from typing import NamedTuple
 
 from referee.games.gemmea.board import ARMS, CENTRE, COMPASS, CROSS, HEADINGS, Edge, Mine
 from referee.pieces import Cell, Track
@@ -60,8 +61,15 @@ def every_track(
                         yield (first, second), end
 
 
+class Footprint(NamedTuple):
+    cells: frozenset[Cell]
+    end: Edge
+    onto: Cell | None
+    """The next cell after its end."""
+
+
 @lru_cache(maxsize=len(ARMS))
-def footprints(mine: Mine, start: Cell) -> tuple[tuple[frozenset[Cell], Edge], ...]:
+def footprints(mine: Mine, start: Cell) -> tuple[Footprint, ...]:
     """`every_track` for when only the cells that the tiles need matter."""
     found = []
     for heading in range(4):
@@ -74,7 +82,7 @@ def footprints(mine: Mine, start: Cell) -> tuple[tuple[frozenset[Cell], Edge], .
                     for other, second, end in _spans_after(mine, joint)
                     if other != number and taken.isdisjoint(second)
                 ]
-    return tuple(dict.fromkeys(found))
+    return tuple(Footprint(cells, end, mine.next_cell(end)) for cells, end in dict.fromkeys(found))
 
 
 @lru_cache(maxsize=4 * len(ARMS))

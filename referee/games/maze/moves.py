@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from referee.games.maze.paths import SIZE, UNREAD
 from referee.notation import CELL, REMEMBERED_TEXTS, cell_name, parse_cell, quoted
@@ -34,7 +34,7 @@ class Walk(Move):
     def __str__(self) -> str:
         return f"{cell_name(self.start)}-{cell_name(self.end) if self.end else 'out'}"
 
-    @property
+    @cached_property
     def deed(self) -> Deed:
         return Deed("pawn", (self.start, self.end)) if self.end else Deed("exit", (self.start,))
 

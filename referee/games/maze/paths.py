@@ -17,6 +17,7 @@ UNREAD = 0
 """The count of a tile that has not been seen. It may be any of 1 to 4."""
 OUT = len(CELLS)
 """The bit that stands for leaving the maze."""
+ANYWHERE = (2 << OUT) - 1
 NEIGHBOURS = tuple(
     tuple(INDEX[other] for _, other in cell.neighbours() if other in MAP) for cell in CELLS
 )
@@ -55,6 +56,14 @@ def landings(ground: Ground, start: int) -> int:
     for first in NEIGHBOURS[start]:
         found |= landings_by(ground, start, first, ground.counts[first])
     return found
+
+
+def can_reach(ground: Ground, start: int, ends: int = ANYWHERE) -> bool:
+    """Whether any of `ends` is among the `landings`. It stops at the first."""
+    for first in NEIGHBOURS[start]:
+        if landings_by(ground, start, first, ground.counts[first]) & ends:
+            return True
+    return start == ground.way_out and bool(ends >> OUT)
 
 
 def landings_by(ground: Ground, start: int, first: int, count: int) -> int:

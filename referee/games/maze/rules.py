@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from referee.games.maze import paths
 from referee.games.maze.moves import Pass, Walk, Wall, parse_map, parse_move
@@ -21,6 +21,8 @@ OPENING_WALLS = 6
 CORNERS = (Cell(6, 0), Cell(0, 6))
 NESTS = frozenset(c for c in MAP for k in CORNERS if max(abs(c[0] - k[0]), abs(c[1] - k[1])) <= 1)
 _PAWN_LIST = r"none|[a-g][1-7](,? [a-g][1-7]){0,2}"
+_bits = lru_cache(maxsize=8)(paths.bits)
+"""A move changes only one of the sets of pawns and walls."""
 
 MazeMove = Wall | Walk | Pass
 
@@ -64,9 +66,9 @@ class Maze(Position[MazeMove]):
         return self.homes[2 - player]
 
     def ground(self, player: int) -> Ground:
-        own, others = paths.bits(self.pawns[player - 1]), paths.bits(self.pawns[2 - player])
+        own, others = _bits(self.pawns[player - 1]), _bits(self.pawns[2 - player])
         rules, way_out = self.setup.rules, INDEX[self.exit(player)]
-        walls = paths.bits(self.walls)
+        walls = _bits(self.walls)
         return Ground(
             self.counts, walls, own, others, way_out, "up-to" in rules, "step-off" in rules
         )
@@ -84,7 +86,7 @@ class Maze(Position[MazeMove]):
 
     def stuck(self, player: int) -> bool:
         ground = self.ground(player)
-        return not any(paths.landings(ground, start) for start in paths.indices(ground.own))
+        return not any(paths.can_reach(ground, start) for start in paths.indices(ground.own))
 
     @property
     def deadlocked(self) -> bool:
@@ -92,7 +94,9 @@ class Maze(Position[MazeMove]):
 
     def parse(self, text: str) -> MazeMove:
         move = parse_move(text)
-        return self.walk(move.start, move.end) if isinstance(move, Walk) else move
+        if isinstance(move, Walk) and move.end in CORNERS:
+            return self.walk(move.start, move.end)
+        return move
 
     def legal_moves(self) -> Iterator[MazeMove]:
         if self.result:
@@ -107,8 +111,8 @@ class Maze(Position[MazeMove]):
         cells = move.deed.cells
         if self.result:
             return Foul("game-over", cells)
-        if outside := tuple(cell for cell in cells if cell not in MAP):
-            return Foul("off-board", outside)
+        if outside := [cell for cell in cells if cell not in INDEX]:
+            return Foul("off-board", tuple(outside))
         if isinstance(move, Wall):
             return self._wall_foul(move.cell)
         if self.laying_walls:
@@ -140,7 +144,7 @@ class Maze(Position[MazeMove]):
         if end != start and end in self.owners:
             return Foul("occupied", cells, "pawn")
         ground, target = self.ground(self.to_move), OUT if end is None else INDEX[end]
-        if paths.landings(ground, INDEX[start]) >> target & 1:
+        if paths.can_reach(ground, INDEX[start], 1 << target):
             return None
         reason, first = paths.why_not(ground, INDEX[start], target)
         if first is None:
@@ -166,15 +170,29 @@ class Maze(Position[MazeMove]):
         moved.remove(move.start)
         mine = tuple(sorted(moved))
         pawns = (mine, self.pawns[1]) if owner == 1 else (self.pawns[0], mine)
-        return replace(self, pawns=pawns, to_move=3 - owner, result=None if mine else Result(owner))
+        result = None if mine else Result(owner)
+        # In full, as `replace` takes twice as long.
+        return Maze(
+            self.setup,
+            self.counts,
+            self.homes,
+            pawns,
+            self.walls,
+            self.walls_left,
+            3 - owner,
+            result,
+        )
 
     def ended(self) -> Maze:
         return replace(self, result=Result(None))
 
     def news(self, move: MazeMove) -> tuple[News, ...]:
+        return self.play_with_news(move)[1]
+
+    def play_with_news(self, move: MazeMove) -> tuple[Maze, tuple[News, ...]]:
         after, news = self.play_unchecked(move), []
         if after.result or after.laying_walls:
-            return ()
+            return after, ()
         if self.laying_walls:
             news.append(News("walls-done", after.to_move))
         if isinstance(move, Walk) and move.end is None:
@@ -182,7 +200,7 @@ class Maze(Position[MazeMove]):
             news.append(News("pawn-out", owner, len(after.pawns[owner - 1])))
         if not isinstance(move, Pass) and after.deadlocked:
             news.append(News("offer-end"))
-        return tuple(news)
+        return after, tuple(news)
 
     def amended(self, name: str, value: str) -> Maze:
         match name.split():

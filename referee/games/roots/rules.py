@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from referee.notation import CELL, cell_name, parse_cell, quoted
 from referee.pieces import BLANK, Cell, Colour, Extent, Sides, Tile
@@ -51,9 +52,12 @@ class Draw(Move):
     def __str__(self) -> str:
         return "draw"
 
-    @property
+    @cached_property
     def deed(self) -> Deed:
         return Deed("draw")
+
+
+_DRAW = Draw()
 
 
 def parse_face(text: str) -> Sides | None:
@@ -105,7 +109,7 @@ class Roots(Position[Lay | Draw]):
 
     def parse(self, text: str) -> Lay | Draw:
         if text in ("draw", "draws"):
-            return Draw()
+            return _DRAW
         found = re.fullmatch(rf"({CELL})[ :,-]*(.+)", text)
         if found and (strokes := parse_face(found[2])) is not None:
             return Lay(parse_cell(found[1]), strokes)
@@ -169,7 +173,10 @@ class Roots(Position[Lay | Draw]):
     def play_unchecked(self, move: Lay | Draw) -> Roots:
         player, following = self.to_move, self.to_move % self.setup.players + 1
         if isinstance(move, Draw):
-            return replace(self, hands=self._hands_with(+1), to_move=following)
+            hands = self._hands_with(+1)
+            return Roots(
+                self.setup, self.tiles, hands, self.jokers, self.switched, following, self.result
+            )
         joker = not move.strokes and player in self.jokers
         return replace(
             self,
@@ -181,7 +188,9 @@ class Roots(Position[Lay | Draw]):
         )._scored()
 
     def _hands_with(self, change: int) -> tuple[int, ...]:
-        return tuple(n + change * (p == self.to_move) for p, n in enumerate(self.hands, 1))
+        hands = list(self.hands)
+        hands[self.to_move - 1] += change
+        return tuple(hands)
 
     def _switches(self, lay: Lay) -> bool:
         in_row = sum(cell.row == lay.cell.row for cell in self.tiles)
