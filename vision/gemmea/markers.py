@@ -1,7 +1,8 @@
 """Finds the kit's markers, and the board by those in its corners."""
 
+import math
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -15,6 +16,7 @@ GLIMPSE_PIXELS, SEARCH_PIXELS = 960, 1920
 """The longer side that a picture is shrunk to."""
 LEAST_CORNERS = 3
 ASTRAY_CELLS = 0.45
+SAME_PLACE_CELLS = 0.3
 _SQUARE = np.array([(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)])
 
 
@@ -25,10 +27,16 @@ class Marker(NamedTuple):
 
     @property
     def middle(self) -> Points:
-        return np.asarray(self.corners.mean(axis=0))
+        return np.asarray(self.corners.sum(axis=0) / 4)
+
+    def is_same(self, other: "Marker") -> bool:
+        """For corners in cells."""
+        return (
+            self.number == other.number and math.dist(self.middle, other.middle) < SAME_PLACE_CELLS
+        )
 
 
-@cache
+@lru_cache(maxsize=8)
 def _detector(windows: range, least: float, most: float) -> cv2.aruco.ArucoDetector:
     settings = cv2.aruco.DetectorParameters()
     settings.adaptiveThreshWinSizeMin, settings.adaptiveThreshWinSizeMax = windows[0], windows[-1]

@@ -8,7 +8,14 @@ from calibration.grid import Grid, Points
 from referee.pieces import Cell, Token, Track
 from vision.frames import Picture
 from vision.gemmea import marker_ids
-from vision.gemmea.markers import ASTRAY_CELLS, LEAST_CORNERS, Marker, corners_among, find_board
+from vision.gemmea.markers import (
+    ASTRAY_CELLS,
+    LEAST_CORNERS,
+    SAME_PLACE_CELLS,
+    Marker,
+    corners_among,
+    find_board,
+)
 from vision.gemmea.rectify import CELLS, Plan
 
 LEAST_STUDS = 24
@@ -20,7 +27,6 @@ STEADY_CELLS = 0.3
 OFF_CENTRE_CELLS = 0.36
 """A piece further than this from the middle of a cell is not surely on it."""
 ASKEW_DEGREES = 25
-SAME_PLACE_CELLS = 0.3
 MOST_CLOSER_LOOKS = 12
 _CROSS = marker_ids.ARMS | marker_ids.CENTRE
 
@@ -33,6 +39,7 @@ class KitReading:
     home: list[int] = field(default_factory=lambda: [0, 0])
     tokens: dict[Cell, Token] = field(default_factory=dict)
     tracks: list[Track] = field(default_factory=list)
+    plan: Plan | None = field(default=None, compare=False)
 
     @property
     def unread(self) -> frozenset[Cell]:
@@ -40,13 +47,23 @@ class KitReading:
         return marker_ids.ARMS.difference(self.empty, self.carts, self.tokens, laid)
 
     @property
+    def lacks_a_cart(self) -> bool:
+        return len(self.carts) + sum(self.home) < marker_ids.CART_COUNT
+
+    @property
     def too_small(self) -> bool:
         return self.grid.pitch((marker_ids.MIDDLE, marker_ids.MIDDLE)) < LEAST_PITCH
 
 
-def read_kit(grey: Picture, grid: Grid | None = None) -> KitReading | None:
-    """`grid` is where the board last lay. None if it is not in the picture."""
-    plan = _plan(grey, grid)
+def read_kit(
+    grey: Picture, grid: Grid | None = None, earlier: KitReading | None = None
+) -> KitReading | None:
+    """`grid` is where the board last lay. None if it is not in the picture.
+
+    After an `earlier` reading on that grid which left no doubt, only what has changed is read.
+    """
+    is_sure = earlier and earlier.grid is grid and not (earlier.unread or earlier.lacks_a_cart)
+    plan = _plan(grey, grid, earlier.plan if earlier and is_sure else None)
     if plan is None:
         return None
     markers = list(plan.markers)
@@ -67,17 +84,16 @@ def _doubtful_cells(reading: KitReading) -> list[Cell]:
 
 def _doubtful_centre(reading: KitReading) -> list[Cell]:
     """It has no studs, so only the count tells that a cart there was missed."""
-    is_short = len(reading.carts) + sum(reading.home) < marker_ids.CART_COUNT
-    return sorted(marker_ids.CENTRE) if is_short else []
+    return sorted(marker_ids.CENTRE) if reading.lacks_a_cart else []
 
 
 def _beside(cell: Cell, cells: frozenset[Cell]) -> int:
     return sum(other in cells for _, other in cell.neighbours())
 
 
-def _plan(grey: Picture, grid: Grid | None) -> Plan | None:
+def _plan(grey: Picture, grid: Grid | None, earlier: Plan | None) -> Plan | None:
     """Studs are all alike, so only markers in three corners may move the grid."""
-    old = Plan(grey, grid) if grid else None
+    old = Plan(grey, grid, earlier) if grid else None
     if old and corners_among(old.anchors) >= LEAST_CORNERS and old.drift < STEADY_CELLS:
         return _fitted(grey, old)
     if found := find_board(grey):
@@ -97,12 +113,12 @@ def _fitted(grey: Picture, plan: Plan) -> Plan | None:
 
 
 def _reading(plan: Plan, markers: list[Marker]) -> KitReading:
-    reading, places = KitReading(plan.grid, set(plan.studs)), list[Points]()
+    reading, places = KitReading(plan.grid, set(plan.studs), plan=plan), list[Points]()
     for marker in markers:
         if marker.number in marker_ids.BOARD:
             continue
         place = plan.true_place(marker.middle)
-        if all(np.abs(place - other).max() > SAME_PLACE_CELLS for other in places):
+        if not places or np.abs(places - place).max(axis=1).min() > SAME_PLACE_CELLS:
             places.append(place)
             _enter(reading, marker, place)
     laid = (cell for track in reading.tracks for cell in track.cells)

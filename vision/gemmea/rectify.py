@@ -1,6 +1,10 @@
 """The board as if from straight above, with the studs that show in it."""
 
+from __future__ import annotations
+
 from functools import cache, cached_property
+from itertools import compress
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -29,25 +33,73 @@ PIECE_PIXELS = marker_ids.PIECE_MARKER * PITCH
 INK_SHARE = 0.45
 """Of the way from ink to paper, at which all turns white."""
 CLOSER_CELLS, CLOSER_SCALE = 1.1, 2
+SKETCH_STEP = 4
+"""In pixels. Finer than the squares of a marker, so that a sketch shows any change to one."""
+CHANGE_SHARE, NOISE_LEVELS = 0.15, 8
+"""Ink in place of paper takes far more of the light than this share, in a shadow too."""
+TOUCHING_CELLS = 0.65
+"""A change further than this from the middle of a marker or a stud leaves it as it was."""
+MARKER_REACH_CELLS = 0.85
+"""From the middle of the largest marker to the far side of the paper around it."""
+
+
+class PlanPart(NamedTuple):
+    """A rectangle, in a plan's pixels."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    def grown(self, cells: float) -> PlanPart:
+        margins = round(cells * PITCH) * np.array([-1, -1, 1, 1])
+        return PlanPart(*np.clip(margins + self, 0, SIDE).tolist())
+
+    def holds(self, pixels: NDArray[Any]) -> NDArray[np.bool_]:
+        return np.asarray(((pixels >= self[:2]) & (pixels < self[2:])).all(axis=-1))
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+
+WHOLE = PlanPart(0, 0, SIDE, SIDE)
 
 
 class Plan:
-    def __init__(self, grey: Picture, grid: Grid) -> None:
+    def __init__(self, grey: Picture, grid: Grid, earlier: Plan | None = None) -> None:
+        """What `earlier`, a plan on the same grid, showed is kept wherever nothing has changed."""
         self.grid = grid
-        to_picture = grid.homography @ np.linalg.inv(FLAT.homography)
         if (excess := grid.pitch((marker_ids.MIDDLE,) * 2) / PITCH) > 1.5:
             grey = np.asarray(cv2.blur(grey, (round(excess) | 1,) * 2), np.uint8)
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        flat = cv2.warpPerspective(grey, to_picture, (SIDE, SIDE), flags=flags)
-        gain = PAPER_LEVEL / max(float(np.percentile(flat[::16, ::16], 85)), 1)
-        self._flat = np.asarray(cv2.convertScaleAbs(flat, alpha=gain), np.uint8)
+        sketch = _flattened(grey, grid, WHOLE, SKETCH_STEP)
+        gain = PAPER_LEVEL / max(float(np.percentile(sketch[::4, ::4], 85)), 1)
+        self._flat: Picture = np.zeros((SIDE, SIDE), np.uint8)
+        self._kept_markers: list[Marker] = []
+        self._kept_studs: dict[Cell, Points] = {}
+        self._touched: PlanPart | None = WHOLE
+        """Around the middles of the markers and studs that must be read afresh."""
+        if earlier:
+            self._flat[:] = earlier._flat
+            self._kept_markers, self._kept_studs = earlier.markers, earlier.studs
+            changed = _change(earlier._flat, cv2.convertScaleAbs(sketch, alpha=gain))
+            self._touched = changed and changed.grown(TOUCHING_CELLS)
+        if self._touched:
+            box = self._touched.grown(MARKER_REACH_CELLS)
+            self._flat[box.slices] = cv2.convertScaleAbs(_flattened(grey, grid, box), alpha=gain)
 
     @cached_property
     def markers(self) -> list[Marker]:
         """Their corners are in cells."""
-        wanted = np.asarray(cv2.bitwise_and(self._flat, _where_markers_matter()), np.uint8)
+        if not (touched := self._touched):
+            return self._kept_markers
+        box = touched.grown(MARKER_REACH_CELLS)
+        wanted = self._flat[box.slices] & _where_markers_matter()[box.slices]
         sides = (0.7 * PIECE_PIXELS, 1.3 * marker_ids.BOARD_MARKER * PITCH)
-        return [Marker(n, FLAT.to_cells(at)) for n, at in markers_in(wanted, range(15, 16), sides)]
+        found = markers_in(wanted, range(15, 16), sides)
+        fresh = [Marker(n, FLAT.to_cells(at + box[:2])) for n, at in found]
+        untouched = (m for m in self._kept_markers if not touched.holds(FLAT.to_picture(m.middle)))
+        return fresh + [old for old in untouched if not any(map(old.is_same, fresh))]
 
     @cached_property
     def anchors(self) -> list[Marker]:
@@ -83,10 +135,15 @@ class Plan:
     @cached_property
     def studs(self) -> dict[Cell, Points]:
         """Each cell whose stud shows, with how far that lies from where the grid says."""
+        if not self._touched:
+            return self._kept_studs
         half = cv2.resize(self._flat, (SIDE // 2,) * 2, interpolation=cv2.INTER_AREA)
         stud, search = _stud(), round(STUD_SEARCH_CELLS * PITCH / 2)
-        reach, studs = search + len(stud) // 2, {}
-        for cell, (x, y) in zip(CELLS, _half_size_middles().tolist(), strict=True):
+        reach, studs = search + len(stud) // 2, dict(self._kept_studs)
+        middles = _half_size_middles()
+        touched = self._touched.holds(2 * middles)
+        for cell, (x, y) in compress(zip(CELLS, middles.tolist(), strict=True), touched):
+            studs.pop(cell, None)
             patch = half[y - reach : y + reach + 1, x - reach : x + reach + 1]
             likenesses = cv2.matchTemplate(patch, stud, cv2.TM_CCOEFF_NORMED)
             _, likeness, _, (right, down) = cv2.minMaxLoc(likenesses)
@@ -111,6 +168,25 @@ class Plan:
     def _stud_arrays(self) -> tuple[Points, Points]:
         cells, offsets = (np.array(list(each), float) for each in (self.studs, self.studs.values()))
         return cells.reshape(-1, 2), offsets.reshape(-1, 2)
+
+
+def _flattened(grey: Picture, grid: Grid, box: PlanPart, step: int = 1) -> Picture:
+    """Every `step`th pixel of that part of the plan."""
+    to_plan = np.array([(step, 0, box.left), (0, step, box.top), (0, 0, 1)])
+    to_picture = grid.homography @ np.linalg.inv(FLAT.homography) @ to_plan
+    size = len(range(box.left, box.right, step)), len(range(box.top, box.bottom, step))
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return np.asarray(cv2.warpPerspective(grey, to_picture, size, flags=flags), np.uint8)
+
+
+def _change(flat: Picture, sketch: NDArray[Any]) -> PlanPart | None:
+    """Around all that differs between a plan and the sketch of a later picture."""
+    before = flat[::SKETCH_STEP, ::SKETCH_STEP].copy()
+    allowed = cv2.convertScaleAbs(cv2.max(before, sketch), None, CHANGE_SHARE, NOISE_LEVELS)
+    matters = _where_markers_matter()[::SKETCH_STEP, ::SKETCH_STEP]
+    differs = cv2.bitwise_and(cv2.subtract(cv2.absdiff(before, sketch), allowed), matters)
+    left, top, width, height = (SKETCH_STEP * each for each in cv2.boundingRect(differs))
+    return PlanPart(left, top, left + width, top + height) if width else None
 
 
 @cache

@@ -18,6 +18,8 @@ GONE_SECONDS = 15.0
 """A board that is out of sight for this long, in good light, has been put away."""
 HAND_CELLS = 4
 """So many that are newly hidden are under a hand."""
+WHOLE_READING_EVERY = 10
+"""Looks. The others read only what has changed, and so would keep a misreading for good."""
 _ARMS = (Extent(Cell(8, 0), 3, marker_ids.SIZE), Extent(Cell(0, 8), marker_ids.SIZE, 3))
 
 
@@ -39,6 +41,8 @@ class KitWatcher:
         self._unread: frozenset[Cell] = frozenset()
         self._hidden_at: dict[Cell, float] = {}
         self._seen_at: float | None = None
+        self._reading: KitReading | None = None
+        self._looks = 0
 
     @property
     def busy(self) -> bool:
@@ -51,8 +55,14 @@ class KitWatcher:
             self._seen_at = now if self.grid else None
         if not gate.wants_a_look(frame):
             return None
-        reading = None if gate.latest.dark else read_kit(grey_of(frame.picture), self.grid)
+        reading = None if gate.latest.dark else self._read(frame.picture)
         return self._settle(reading, gate, now) if reading else self._miss(gate, now)
+
+    def _read(self, picture: Picture) -> KitReading | None:
+        self._looks += 1
+        earlier = self._reading if self._looks % WHOLE_READING_EVERY else None
+        self._reading = read_kit(grey_of(picture), self.grid, earlier)
+        return self._reading
 
     def _miss(self, gate: MotionGate, now: float) -> Board | None:
         thumbnail = gate.latest

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -67,6 +68,62 @@ def test_what_a_hand_hides_is_unread_and_never_empty():
     assert len(reading.unread) > 5
     assert reading.empty == clear.empty - reading.unread
     assert reading.carts.items() <= ON_ARMS.items()
+
+
+def _with_a_cart_moved(table):
+    taken = {
+        *table.carts,
+        *(t.cell for t in table.tokens),
+        *(c for t in table.tracks for c in t.cells),
+    }
+    start, carts = min(ON_ARMS), dict(table.carts)
+    carts[max(marker_ids.ARMS - taken)] = carts.pop(start)
+    return replace(table, carts=carts)
+
+
+def _with_a_token_turned_over(table):
+    first, *others = table.tokens
+    return replace(table, tokens=(first._replace(blocks=not first.blocks), *others))
+
+
+@pytest.mark.parametrize("light", [1, 0.4])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda table: table,
+        lambda table: replace(table, tracks=table.tracks[1:]),
+        _with_a_cart_moved,
+        _with_a_token_turned_over,
+    ],
+)
+def test_reading_only_what_has_changed_gives_what_the_whole_would(change, light):
+    stage = KitScene(np.random.default_rng(0))
+    shadow = np.linspace(light, 1, stage.picture.shape[1])
+
+    def shown(table):
+        stage.lay(table)
+        return (grey_of(compressed(stage.picture)) * shadow).astype(np.uint8)
+
+    earlier = read_kit(shown(TABLE))
+    assert not (earlier.unread or earlier.lacks_a_cart)
+    grey = shown(table := change(TABLE))
+    part, whole = read_kit(grey, earlier.grid, earlier), read_kit(grey, earlier.grid)
+    assert (part.carts, part.home, part.empty) == (whole.carts, whole.home, whole.empty)
+    assert sorted(part.tokens.values()) == sorted(table.tokens)
+    assert sorted(part.tracks) == sorted(table.tracks)
+
+
+def test_an_earlier_reading_hides_neither_a_hand_nor_a_knock():
+    stage = scene()
+    earlier = read_kit(grey_of(stage.picture))
+    arm = PaintedArm(np.random.default_rng(0), stage, heading=0.7, seed=1)
+    grey = grey_of(arm.over(stage.picture, stage.pixels(np.array([(9, 9)]))[0] - 130))
+    assert read_kit(grey, earlier.grid, earlier).unread == read_kit(grey, earlier.grid).unread
+    knocked = read_kit(np.roll(grey_of(stage.picture), 40, axis=1), earlier.grid, earlier)
+    assert knocked.carts == ON_ARMS
+    assert knocked.grid.to_picture((9, 9))[0] == pytest.approx(
+        earlier.grid.to_picture((9, 9))[0] + 40, abs=2
+    )
 
 
 def test_a_board_that_was_turned_or_slid_by_a_whole_cell_keeps_its_names():
