@@ -90,7 +90,7 @@ class Loop:
 
     @property
     def resting(self) -> bool:
-        """Whether the table has been still for so long that nothing is about to be said."""
+        """Whether few frames will do, as when the table has been still for a while."""
         return self._seconds - self._stirred_at > RESTING_AFTER_SECONDS
 
     def obey(self, request: PlayerRequest, aloud: bool = True) -> str:
@@ -139,7 +139,7 @@ class Loop:
         self._recorder.look(frame)
         board = watcher.see(frame)
         self._obstacles.see(frame, watcher.blind)
-        if board is not None or watcher.busy:
+        if (board is not None or watcher.busy) and not watcher.unhurried:
             self._stirred_at = now
         if board is None:
             self._publish(follower.tick(now, busy=watcher.busy or watcher.blind))

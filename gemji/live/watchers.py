@@ -70,9 +70,13 @@ class OwnWatcher:
 
     recognises: Callable[[Picture], bool]
     open: Callable[[Grid | None], BoardWatcher]
+    unhurried: bool = False
+    """The few frames that a still table gets are enough for it in play too."""
 
 
-OWN_WATCHERS: Mapping[str, OwnWatcher] = {"gemmea": OwnWatcher(shows_kit, KitWatcher)}
+OWN_WATCHERS: Mapping[str, OwnWatcher] = {
+    "gemmea": OwnWatcher(shows_kit, KitWatcher, unhurried=True)
+}
 BLIND_GLIMPSE_SECONDS = 2.0
 
 
@@ -115,6 +119,10 @@ class AutoWatcher:
     @property
     def blind(self) -> bool:
         return bool(self._watcher and self._watcher.blind)
+
+    @property
+    def unhurried(self) -> bool:
+        return self._game is not None and OWN_WATCHERS[self._game].unhurried
 
     @property
     def tiles_laid(self) -> int:

@@ -16,7 +16,7 @@ class Table:
 
     def __init__(self, monkeypatch, expected):
         self.expected, self.opened, self.checks, self.seconds = expected, [], 0, 0
-        own = OwnWatcher(self._recognises, lambda grid: self._open("kit"))
+        own = OwnWatcher(self._recognises, lambda grid: self._open("kit"), unhurried=True)
         monkeypatch.setattr(watchers, "OWN_WATCHERS", {"gemmea": own})
         self.watcher = AutoWatcher(lambda *_: self._open("tiles"), lambda: self.expected)
 
@@ -47,6 +47,7 @@ def test_a_game_that_is_named_or_under_way_pays_for_no_other(monkeypatch, game, 
     table = Table(monkeypatch, (game,))
     assert len(table.watch(KIT, 3)) == 3
     assert (table.opened, table.checks) == ([opened], 0)
+    assert table.watcher.unhurried == (opened == "kit")
 
 
 def test_between_games_the_eyes_follow_the_table_and_cell_names_start_afresh(monkeypatch):
