@@ -140,13 +140,14 @@ class AutoWatcher:
         expected, watcher = self._expected(), self._watcher
         only_own = next(iter(expected)) if OWN_WATCHERS.keys() >= set(expected) else None
         if watcher is None:
-            watcher = self._open(only_own, frame.picture, self._last_grid)
+            # A search for tiles where there are none is the dearest thing that the referee does.
+            game = only_own or self._recognised(expected, frame.picture)
+            watcher = self._open(game, frame.picture, self._last_grid if game == only_own else None)
         elif self._game not in expected and (self._game or only_own):
             watcher = self._open(only_own, frame.picture, None)
         board = watcher.see(frame)
         if len(expected) > 1 and (board or self._lost_for_a_while(frame.seconds)):
-            own = (game for game in expected if game in OWN_WATCHERS)
-            game = next((each for each in own if self._is_there(each, frame.picture)), None)
+            game = self._recognised(expected, frame.picture)
             if game != self._game:
                 self._open(game, frame.picture, None)
                 return None
@@ -155,8 +156,12 @@ class AutoWatcher:
         self._layout = self._first_layout + board.layout
         return replace(board, layout=self._layout)
 
+    def _recognised(self, expected: Collection[str], picture: Picture) -> str | None:
+        own = (game for game in expected if game in OWN_WATCHERS)
+        return next((game for game in own if self._is_there(game, picture)), None)
+
     def _is_there(self, game: str, picture: Picture) -> bool:
-        if game == self._game:
+        if game == self._game and self.is_open:
             return self.grid is not None
         return OWN_WATCHERS[game].recognises(picture)
 

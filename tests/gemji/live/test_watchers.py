@@ -50,10 +50,16 @@ def test_a_game_that_is_named_or_under_way_pays_for_no_other(monkeypatch, game, 
     assert table.watcher.unhurried == (opened == "kit")
 
 
+def test_a_kit_in_the_first_picture_is_never_searched_for_tiles(monkeypatch):
+    table = Table(monkeypatch, ANY)
+    assert table.watch(KIT, 2) == [(0, True)] * 2
+    assert table.opened == ["kit"]
+
+
 def test_between_games_the_eyes_follow_the_table_and_cell_names_start_afresh(monkeypatch):
     table = Table(monkeypatch, ANY)
     assert table.watch(TILES, 2) == [(0, False)] * 2
-    assert table.checks == 2
+    assert table.checks == 3
     assert table.watch(KIT, 3) == [(1, True)] * 2
     assert table.watch(TILES, 2) == [(2, False)]
     table.expected = ("gemmea",)
