@@ -11,6 +11,7 @@ from gemji.config.calibration import load_corners, load_lens
 from gemji.config.damage import unless_damaged
 from gemji.config.lesson import load_lesson
 from gemji.errors import warn
+from models.inference import WEIGHTS, load_network
 from referee.pieces import Board
 from vision.frames import Frame, Picture
 from vision.gemmea.watcher import KitWatcher, shows_kit
@@ -69,10 +70,21 @@ class OwnWatcher:
 
     recognises: Callable[[Picture], bool]
     open: Callable[[Grid | None], BoardWatcher]
+    unhurried: bool = False
+    """The few frames that a still table gets are enough for it in play too."""
 
 
-OWN_WATCHERS: Mapping[str, OwnWatcher] = {"gemmea": OwnWatcher(shows_kit, KitWatcher)}
+OWN_WATCHERS: Mapping[str, OwnWatcher] = {
+    "gemmea": OwnWatcher(shows_kit, KitWatcher, unhurried=True)
+}
 BLIND_GLIMPSE_SECONDS = 2.0
+
+
+def load_networks(expected: Collection[str]) -> None:
+    """Call it before there are frames: loading among them leaves megabytes of holes in the heap."""
+    if not OWN_WATCHERS.keys() >= set(expected):
+        for file in sorted(WEIGHTS.glob("*.onnx"), key=lambda file: -file.stat().st_size):
+            load_network(file)
 
 
 class AutoWatcher:
@@ -109,6 +121,10 @@ class AutoWatcher:
         return bool(self._watcher and self._watcher.blind)
 
     @property
+    def unhurried(self) -> bool:
+        return self._game is not None and OWN_WATCHERS[self._game].unhurried
+
+    @property
     def tiles_laid(self) -> int:
         return self._watcher.tiles_laid if isinstance(self._watcher, ChoosesBoard) else 0
 
@@ -124,13 +140,14 @@ class AutoWatcher:
         expected, watcher = self._expected(), self._watcher
         only_own = next(iter(expected)) if OWN_WATCHERS.keys() >= set(expected) else None
         if watcher is None:
-            watcher = self._open(only_own, frame.picture, self._last_grid)
+            # A search for tiles where there are none is the dearest thing that the referee does.
+            game = only_own or self._recognised(expected, frame.picture)
+            watcher = self._open(game, frame.picture, self._last_grid if game == only_own else None)
         elif self._game not in expected and (self._game or only_own):
             watcher = self._open(only_own, frame.picture, None)
         board = watcher.see(frame)
         if len(expected) > 1 and (board or self._lost_for_a_while(frame.seconds)):
-            own = (game for game in expected if game in OWN_WATCHERS)
-            game = next((each for each in own if self._is_there(each, frame.picture)), None)
+            game = self._recognised(expected, frame.picture)
             if game != self._game:
                 self._open(game, frame.picture, None)
                 return None
@@ -139,8 +156,12 @@ class AutoWatcher:
         self._layout = self._first_layout + board.layout
         return replace(board, layout=self._layout)
 
+    def _recognised(self, expected: Collection[str], picture: Picture) -> str | None:
+        own = (game for game in expected if game in OWN_WATCHERS)
+        return next((game for game in own if self._is_there(game, picture)), None)
+
     def _is_there(self, game: str, picture: Picture) -> bool:
-        if game == self._game:
+        if game == self._game and self.is_open:
             return self.grid is not None
         return OWN_WATCHERS[game].recognises(picture)
 
