@@ -32,7 +32,9 @@ def measure(sequences: list[Sequence], folder: Path = WEIGHTS) -> dict[str, tupl
         planes, changed, now, before = comparer_sample(rng, sequence)
         answers = network(planes)
         kinds = np.minimum(answers[KINDS_NOW].argmax(axis=0), Kind.ONE_PAWN)
-        for at in map(tuple, np.argwhere((changed >= 0) & (np.maximum(now, before) < Kind.COVERED))):
+        for at in map(
+            tuple, np.argwhere((changed >= 0) & (np.maximum(now, before) < Kind.COVERED))
+        ):
             happening = _what_happened(changed[at], now[at], before[at])
             cells[happening] += 1
             misjudged[happening] += int((answers[CHANGED][at] > 0) != changed[at])

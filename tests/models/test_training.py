@@ -5,7 +5,13 @@ import pytest
 
 from benchmarks.stills import random_stacks
 from models import inference
-from models.channels import COMPARER_CHANNELS, FINDER_CHANNELS, READER_CHANNELS, prepare, prepare_pair
+from models.channels import (
+    COMPARER_CHANNELS,
+    FINDER_CHANNELS,
+    READER_CHANNELS,
+    prepare,
+    prepare_pair,
+)
 from tests.rooms import clear_room
 
 pytest.importorskip("torch", reason="training needs the train extra")

@@ -108,7 +108,9 @@ class Beliefs:
         self._in_hand = news & around(arrived) | self._in_hand & around(
             self.covered & self.playing_area
         )
-        beside_pawns = around([c for c, seen in (self.beliefs | sightings).items() if seen.standing])
+        beside_pawns = around(
+            [c for c, seen in (self.beliefs | sightings).items() if seen.standing]
+        )
         for cell in sightings.keys() - self.hidden:
             tolerance = TOLERANCE_HANDLED if cell in handled else TOLERANCE_UNTOUCHED
             if (seen := sightings[cell]) is not self.beliefs.get(cell):

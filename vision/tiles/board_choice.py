@@ -167,7 +167,9 @@ class BoardChoice:
             strangers = map(spot.widths_to, others)
             # Play elsewhere is no credit to a tile that only happens to line up with it.
             joined = joined_to([Cell(0, 0)], group)
-            layings = {c: each.laying for c, each in group.items() if c in joined or not each.laying}
+            layings = {
+                c: each.laying for c, each in group.items() if c in joined or not each.laying
+            }
             claim = claims.claim_by_play(layings, min(strangers, default=np.inf))
             # The tracker has the last word on a tile that lies where the next move may.
             in_play = (

@@ -198,7 +198,11 @@ class Census:
                 continue
             is_tile = _surely_a_tile(seen)
             in_doubt = not (is_tile and strength > PLAIN_MARK)
-            if before is not None and in_doubt and (now := compare_alone(picture, before, spot.frame)):
+            if (
+                before is not None
+                and in_doubt
+                and (now := compare_alone(picture, before, spot.frame))
+            ):
                 is_tile = now.shows_a_new_tile or (is_tile and now.changed > 0)
             if is_tile:
                 read.append((strength * seen.confidence, spot))

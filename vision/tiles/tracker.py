@@ -15,9 +15,9 @@ from vision.tiles.board_cells import printed_grid
 from vision.tiles.board_reader import BoardReader
 from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.comparing import Comparer, Comparisons
+from vision.tiles.traces import pawn_traces, tile_trace
 from vision.tiles.weighing import WORTH_READING, Weigher
 from vision.tiles.find_board import BoardCandidate
-from vision.tiles.pawns import other_landings
 from vision.tiles.relocate import relocated
 
 WATCHED_RING = 2
@@ -70,7 +70,11 @@ class Tracker:
         if upheaval and not self._pinned and (held := self._left_behind(look, sightings)):
             staying, contents = len(_still_there(held, sightings)), memory.contents()
             if found := relocated(look.picture, self.grid, contents, staying, self._lesson):
-                self._adopt(found, look)
+                # The board has moved among the spare tiles, which are no more part of it for that.
+                kept = {
+                    c: seen for c, seen in found.sightings.items() if c in near or not seen.piece
+                }
+                self._adopt(replace(found, sightings=kept), look)
                 return True
             if staying <= len(held) / 2 and self._is_out_of_sight(look, sightings):
                 return False
@@ -154,15 +158,23 @@ class Tracker:
         near = around(memory.board)
         late = (changed | memory.news(sightings)) & near & sightings.keys() - compared.keys()
         compared = compared | self._comparer.compare(picture, self.grid, late)
+        # Beside the playing area, the comparison may bear the reader out, but not overrule it.
+        aside = {c for c in sightings.keys() - memory.playing_area if not sightings[c].piece}
+        compared = {cell: each for cell, each in compared.items() if cell not in aside}
         reached = bool(look.reaches or memory.hidden)
         sightings, handled = self._weigher.weighed(sightings, compared, memory.beliefs, reached)
-        handled |= changed & sightings.keys() - compared.keys()
-        doubts, landings = other_landings(memory.beliefs, sightings, compared, handled)
+        handled |= changed & sightings.keys() - compared.keys() - aside.difference(memory.occupied)
+        doubts, landings = pawn_traces(memory.beliefs, sightings, compared, handled)
+        uncovered = not any(seen.covered for seen in sightings.values())
+        if look.reaches and uncovered and not (memory.is_floor or memory.news(sightings)):
+            doubts = tile_trace(sightings, compared, memory.playing_area - memory.occupied)
         sightings, handled = sightings | doubts, handled | doubts.keys()
         before = memory.pieces
         memory.absorb(sightings, handled, changed)
         self._comparer.remember(picture, self.grid, memory.hidden)
-        self.changed |= handled | landings | {c for c in touched if memory.piece(c) != before.get(c)}
+        self.changed |= (
+            handled | landings | {c for c in touched if memory.piece(c) != before.get(c)}
+        )
 
 
 def _under_hand(look: Look, sightings: Sightings) -> set[Cell]:

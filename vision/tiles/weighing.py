@@ -27,8 +27,8 @@ MAY_HAVE_CHANGED = 0.15
 COMPARER_SAY, COMPARER_BIAS, SUREST_COMPARISON = 0.75, -0.4, 12.0
 KINDS_SAY, ANY_KIND, ANY_READING = 2.0, 0.04, 0.0004
 """The comparer names a kind better than it admits, but either network may be wholly wrong."""
-USUALLY_CHANGED, CROWDING = 3, 4.0
-"""Many more cells at once are likelier a new lamp or a jolt."""
+USUALLY_CHANGED, CROWDING, MOST_CROWDED = 3, 4.0, 3
+"""Many more cells at once are likelier a new lamp or a jolt, though a board is swept too."""
 UNREACHED = 2.5
 """In logits, against a change that no arm was seen to make."""
 _SWAPPED = np.array([0, 0.1, 0.1, 1, 1, 1, 0])
@@ -51,7 +51,7 @@ class Weigher:
         """The sightings as all three witnesses have them, and the cells that may have changed."""
         clear = {cell: seen for cell, seen in sightings.items() if not seen.covered}
         many = sum(each.changed > 0 for each in comparisons.values())
-        crowding = CROWDING * math.log(max(many / USUALLY_CHANGED, 1))
+        crowding = CROWDING * math.log(min(max(many / USUALLY_CHANGED, 1), MOST_CROWDED))
         prior = COMPARER_BIAS - crowding - UNREACHED * (not reached)
         weighed, changed = dict(sightings), set()
         for cell, seen in clear.items():
@@ -93,4 +93,6 @@ def _surer(old: Sighting, seen: Sighting) -> Sighting:
     """Of two readings of a cell that has not changed, the surer says what kind of thing it holds."""
     if old.chances[old.kind] <= seen.chances[seen.kind]:
         return seen
-    return replace(seen, kinds=old.kinds) if old.kind is seen.kind else old
+    if old.kind is seen.kind:
+        return replace(seen, kinds=old.kinds)
+    return seen if seen.chances[seen.kind] > 1 - ANY_READING else old
