@@ -63,6 +63,7 @@ class Comparer:
         return comparisons
 
     def remember(self, picture: Picture, grid: Grid, hidden: Collection[Cell]) -> None:
+        """The `hidden` cells keep the picture that they had."""
         if latest := self._earlier:
             self._before_hidden = {cell: self._before_hidden.get(cell, latest) for cell in hidden}
         self._earlier = _Earlier(picture, grid)

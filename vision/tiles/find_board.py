@@ -25,7 +25,7 @@ LARGEST_SIDE = 20
 """In cells. Anything longer is a floor or a wall."""
 MOST_SURVEYS = 5
 FEW_CELLS = 2
-CLEAR = 0.8
+CLEAR, BEYOND_QUESTION = 0.8, 0.93
 CLARITY_POWER = 5
 """So that one clear tile outweighs the four unclear quarters that it may be cut into."""
 GOOD_FIT = 0.12
@@ -82,16 +82,27 @@ def likeliest(
     lesson: Lesson | None,
     claim: Callable[[BoardCandidate], float],
 ) -> BoardCandidate | None:
-    """The one with the best claim, at the first scale that shows any plainly."""
+    """The one with the best claim, at the first scale that shows any plainly.
+
+    A map whose grid has slipped along one side still reads fairly well, so one that is not
+    beyond question must also be the clearest at the next scale.
+    """
     waiting: list[BoardCandidate] = []
+    laid_out: list[BoardCandidate] = []
     for marks in attempts:
         plain: list[BoardCandidate] = []
+        earlier = bool(laid_out)
         for survey in _surveys_of(picture, marks, lesson):
             if survey.is_plain and claim(survey) >= PRINTED_GRID:
-                return survey
+                laid_out.append(survey)
+                break
             (plain if survey.is_plain and claim(survey) else waiting).append(survey)
-        if plain:
+        if earlier or (laid_out and laid_out[0].clarity >= BEYOND_QUESTION):
+            break
+        if plain and not laid_out:
             return max(plain, key=claim)
+    if laid_out:
+        return _clearest_first(laid_out)[0]
     return max(_clearest_first(waiting), key=lambda each: claim(each) > 0, default=None)
 
 

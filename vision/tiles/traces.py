@@ -1,89 +1,113 @@
-"""Gives slight signs their due where something must have come down, though nothing shows.
-
-A pawn that leaves one cell mostly lands on another, and an arm mostly comes to lay a piece.
-"""
+"""Gives slight signs their due after an arm, which mostly comes to put something down."""
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from models.channels import Kind
 from referee.pieces import Cell, Standing
 from vision.cells import around
+from vision.tiles.beliefs import Beliefs
 from vision.tiles.cell_reader import Sightings
 from vision.tiles.cell_reading import FACES, PAWNS, Sighting, softmax
 from vision.tiles.comparing import Comparison
+from vision.tiles.weighing import COMPARER_SAY
 
-# The comparer's logits.
-SIGN_OF_A_PAWN, SIGN_OF_A_TILE, PLAIN_SIGN = -3.0, -1.5, 3.0
-# Factors on the odds that a cell has gained a piece.
-PAWN_MISSING, ARM_IDLE, BORNE_OUT = 30.0, 8.0, 5.0
-MOST_ODDS = 0.9
-"""Never more than a doubt: the pawn may have left the game, and the arm may only have pointed."""
-LIKELY = 0.75
+SLIGHT_SIGN, PLAIN_SIGN = -3.0, 3.0
+"""The comparer's logits."""
+PAWN_LIFTED, NOTHING_LIFTED, BORNE_OUT = 12.0, 3.0, 5.0
+"""Factors on the odds that a cell has gained a piece."""
+MOST_ODDS, MOST_IF_PLAIN = 0.9, 9.0
+"""Never enough to accuse on: the pawn may have left the game, and the arm only have pointed."""
+FAINTEST_ODDS = 0.01
+LIKELY, UNMISTAKABLE = 0.75, 0.98
 
 
-def pawn_traces(
-    beliefs: Sightings,
-    sightings: Sightings,
-    comparisons: Mapping[Cell, Comparison],
-    handled: Collection[Cell],
-) -> tuple[Sightings, set[Cell]]:
-    """Better odds for the likeliest landing, and the other cells where a pawn may have landed."""
-    gains = {c: _count(sightings[c]) - _count(beliefs.get(c)) for c in handled if c in sightings}
-    signs = _signs(sightings, comparisons, SIGN_OF_A_PAWN, FACES)
-    signs = {cell for cell in signs if not _count(beliefs.get(cell))}
-    lifted = min(gains.values(), default=0) < 0
-    if not (arrived := [cell for cell, gain in gains.items() if gain > 0]):
-        signs = signs if lifted else set()
-        return _likeliest(signs, sightings, comparisons, [Kind.ONE_PAWN], PAWN_MISSING), signs
-    surer, seen = {}, sightings[cell := arrived[0]]
-    plain = cell in comparisons and comparisons[cell].changed > PLAIN_SIGN
-    if lifted and len(arrived) == 1 and (plain or seen.chances[seen.kind] > LIKELY):
+@dataclass(frozen=True)
+class Traces:
+    """Of one reach over the board."""
+
+    memory: Beliefs
+    readings: Sightings
+    """The reader's own."""
+    weighed: Sightings
+    comparisons: Mapping[Cell, Comparison]
+    handled: Collection[Cell]
+
+    def better_odds(self) -> Sightings:
+        """For the one cell on which a piece has most likely come down."""
+        if arrived := self._arrived:
+            return self._borne_out(arrived[0]) if len(arrived) == 1 and self._lifted else {}
+        kinds = [Kind.ONE_PAWN] if self.memory.is_floor else list(FACES)
+        candidates = [
+            (self._odds(cell, kind), cell, kind) for cell in self._signs for kind in kinds
+        ]
+        odds, cell, kind = max(candidates, default=(0.0, Cell(0, 0), Kind.EMPTY))
+        if odds < FAINTEST_ODDS or self._tile_left:
+            return {}
+        seen, most = self.weighed[cell], MOST_IF_PLAIN if self._is_plain(cell) else MOST_ODDS
+        logits = list(seen.kinds)
+        logits[kind] = max(logits[kind], logits[seen.kind] + math.log(min(odds, most)))
+        return {cell: replace(seen, kinds=tuple(logits))}
+
+    def other_landings(self) -> set[Cell]:
+        """Where a pawn may be, though it is not read there."""
+        if not (arrived := self._arrived):
+            return self._signs if self._lifted else set()
+        # It leans, so it may stand next door to where it shows.
+        pawns = (cell for cell in arrived if self.weighed[cell].standing)
+        unclear = [c for c in pawns if self.readings[c].chances[Kind.ONE_PAWN] < UNMISTAKABLE]
+        return self._signs & around(unclear)
+
+    @property
+    def _arrived(self) -> list[Cell]:
+        """The cells that plainly hold more than they did."""
+        cells = self.weighed.keys() & self.handled
+        return [c for c in cells if _height(self.weighed[c]) > _height(self.memory.beliefs.get(c))]
+
+    @property
+    def _lifted(self) -> bool:
+        """Whether pawns were handled. How many stand together is seldom sure."""
+        return any(isinstance(self.memory.piece(cell), Standing) for cell in self.handled)
+
+    @property
+    def _tile_left(self) -> bool:
+        """Then the arm has accounted for itself."""
+        return not self._lifted and bool(self.memory.news(self.weighed).intersection(self.handled))
+
+    @property
+    def _signs(self) -> set[Cell]:
+        memory = self.memory
+        grounds = FACES if memory.is_floor else [Kind.EMPTY]
+        cells = self.comparisons.keys() & self.weighed.keys() & memory.playing_area
+        return {
+            cell
+            for cell in cells
+            if self.comparisons[cell].changed > SLIGHT_SIGN
+            and self.weighed[cell].kind in grounds
+            and _height(memory.beliefs.get(cell)) == _height(self.weighed[cell])
+        }
+
+    def _is_plain(self, cell: Cell) -> bool:
+        return cell in self.comparisons and self.comparisons[cell].changed > PLAIN_SIGN
+
+    def _odds(self, cell: Cell, kind: Kind) -> float:
+        """The reader is often sure, and wrong, that a faint piece is not there."""
+        comparison, ground = self.comparisons[cell], self.weighed[cell].kind
+        kinds = softmax(comparison.kinds)
+        named = kinds[kind] / (1 - 0.9 * kinds[ground])
+        signs = math.exp(COMPARER_SAY * comparison.changed) * named
+        factor = PAWN_LIFTED if self._lifted else NOTHING_LIFTED
+        return factor * signs * math.sqrt(self.readings[cell].chances[kind])
+
+    def _borne_out(self, cell: Cell) -> Sightings:
+        seen = self.weighed[cell]
+        if not (seen.standing and (self._is_plain(cell) or seen.chances[seen.kind] > LIKELY)):
+            return {}
         kinds = (x + math.log(BORNE_OUT) * (kind in PAWNS) for kind, x in enumerate(seen.kinds))
-        surer[cell] = replace(seen, kinds=tuple(kinds))
-    # It leans, so it may stand next door to where it shows.
-    return surer, signs & around(arrived)
+        return {cell: replace(seen, kinds=tuple(kinds))}
 
 
-def tile_trace(
-    sightings: Sightings, comparisons: Mapping[Cell, Comparison], cells: Collection[Cell]
-) -> Sightings:
-    """A doubt for the likeliest of these cells, after an arm that seems to have done nothing."""
-    signs = _signs(sightings, comparisons, SIGN_OF_A_TILE, [Kind.EMPTY]).intersection(cells)
-    return _likeliest(signs, sightings, comparisons, FACES, ARM_IDLE)
-
-
-def _count(seen: Sighting | None) -> int:
-    return seen.piece.count if seen and isinstance(seen.piece, Standing) else 0
-
-
-def _signs(
-    sightings: Sightings,
-    comparisons: Mapping[Cell, Comparison],
-    least: float,
-    grounds: Collection[Kind],
-) -> set[Cell]:
-    compared = comparisons.keys() & sightings.keys()
-    return {c for c in compared if comparisons[c].changed > least and sightings[c].kind in grounds}
-
-
-def _likeliest(
-    cells: Collection[Cell],
-    sightings: Sightings,
-    comparisons: Mapping[Cell, Comparison],
-    kinds: Collection[Kind],
-    factor: float,
-) -> Sightings:
-    def odds(cell: Cell, kind: Kind) -> float:
-        comparison, read = comparisons[cell], sightings[cell].chances[kind]
-        changed = math.exp(min(comparison.changed, 0))
-        return changed * softmax(comparison.kinds)[kind] * math.sqrt(read)
-
-    if not cells:
-        return {}
-    best, cell, kind = max((odds(cell, kind), cell, kind) for cell in cells for kind in kinds)
-    seen, lead = sightings[cell], math.log(min(factor * best, MOST_ODDS))
-    logits = list(seen.kinds)
-    logits[kind] = max(logits[kind], logits[seen.kind] + lead)
-    return {cell: replace(seen, kinds=tuple(logits))}
+def _height(seen: Sighting | None) -> int:
+    """Bare table, a black tile, a white one that may lie on it, and pawns on either."""
+    return 0 if seen is None or seen.covered else min(seen.kind, Kind.ONE_PAWN)

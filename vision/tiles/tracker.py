@@ -15,7 +15,7 @@ from vision.tiles.board_cells import printed_grid
 from vision.tiles.board_reader import BoardReader
 from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.comparing import Comparer, Comparisons
-from vision.tiles.traces import pawn_traces, tile_trace
+from vision.tiles.traces import Traces
 from vision.tiles.weighing import WORTH_READING, Weigher
 from vision.tiles.find_board import BoardCandidate
 from vision.tiles.relocate import relocated
@@ -162,19 +162,18 @@ class Tracker:
         aside = {c for c in sightings.keys() - memory.playing_area if not sightings[c].piece}
         compared = {cell: each for cell, each in compared.items() if cell not in aside}
         reached = bool(look.reaches or memory.hidden)
-        sightings, handled = self._weigher.weighed(sightings, compared, memory.beliefs, reached)
+        weighed, handled = self._weigher.weighed(sightings, compared, memory.beliefs, reached)
         handled |= changed & sightings.keys() - compared.keys() - aside.difference(memory.occupied)
-        doubts, landings = pawn_traces(memory.beliefs, sightings, compared, handled)
-        uncovered = not any(seen.covered for seen in sightings.values())
-        if look.reaches and uncovered and not (memory.is_floor or memory.news(sightings)):
-            doubts = tile_trace(sightings, compared, memory.playing_area - memory.occupied)
-        sightings, handled = sightings | doubts, handled | doubts.keys()
+        if reached and not any(seen.covered for seen in sightings.values()):
+            traces = Traces(memory, sightings, weighed, compared, handled)
+            likelier = traces.better_odds()
+            self.changed |= traces.other_landings()
+            self._weigher.correct(sightings, likelier)
+            weighed, handled = weighed | likelier, handled | likelier.keys()
         before = memory.pieces
-        memory.absorb(sightings, handled, changed)
-        self._comparer.remember(picture, self.grid, memory.hidden)
-        self.changed |= (
-            handled | landings | {c for c in touched if memory.piece(c) != before.get(c)}
-        )
+        memory.absorb(weighed, handled, changed)
+        self._comparer.remember(picture, self.grid, around(memory.hidden))
+        self.changed |= handled | {c for c in touched if memory.piece(c) != before.get(c)}
 
 
 def _under_hand(look: Look, sightings: Sightings) -> set[Cell]:

@@ -59,14 +59,19 @@ class Weigher:
             if comparison and comparison.changed > WORTH_READING:
                 chance, kinds = _after_change(old, seen, comparison, prior)
                 if chance > MAY_HAVE_CHANGED:
-                    self._corrections[cell] = kinds - seen.kinds
                     weighed[cell] = replace(seen, kinds=tuple(kinds.tolist()))
                     changed.add(cell)
                     continue
             if cell in self._corrections:
                 seen = replace(seen, kinds=tuple((self._corrections[cell] + seen.kinds).tolist()))
             weighed[cell] = _surer(old, seen) if old else seen
+        self.correct(sightings, {cell: weighed[cell] for cell in changed})
         return weighed, changed
+
+    def correct(self, readings: Sightings, known: Sightings) -> None:
+        """Later readings of these cells will be off by as much as these were."""
+        for cell, seen in known.items():
+            self._corrections[cell] = np.subtract(seen.kinds, readings[cell].kinds)
 
 
 def _softmax(logits: ArrayLike) -> Chances:

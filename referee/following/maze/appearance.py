@@ -36,9 +36,8 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
-GHOST = 0.2  # of its odds are left to a doubtful pawn beside a sure one
 NEARLY_SURE = 0.9
-RIVALS = 0.3  # times as likely, for a count in doubt to excuse a walk that the known one forbids
+LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
 PASS = 0.5
@@ -73,25 +72,14 @@ class MazeAppearance(Appearance[Maze]):
                 looks = grouped(odds, _bare_or_pawn if flat else _look)
                 if cell in self._said.walls and WHITE in looks:  # its strokes no longer matter
                     looks[WALL] = looks.get(WALL, 0.0) + looks.pop(WHITE)
-                if 0 < sum(looks.get(n, 0.0) for n in STANDING) < SURE and self._leant_over(cell):
-                    looks = {
-                        look: p * (GHOST if look in STANDING else 1) for look, p in looks.items()
-                    }
-                    total = sum(looks.values())
-                    looks = {look: chance / total for look, chance in looks.items()}
+                if WALL in looks and WHITE in looks:
+                    white, weight = looks[WALL] + looks[WHITE], LIKELIER_A_WALL * looks[WALL]
+                    looks[WALL] = white * weight / (weight + looks[WHITE])
+                    looks[WHITE] = white - looks[WALL]
                 if None in looks and self._is_odd(cell):
                     looks[ODD] = looks.pop(None)
                 found[cell] = {SECOND_WALL: 1.0} if self._is_second_wall(cell) else looks
         return found
-
-    def _leant_over(self, cell: Cell) -> bool:
-        """Whether a pawn that has not moved stands next to this bare tile."""
-        owners, now = self._said.owners, self.sight.now
-        staying = (
-            c in owners and c not in CORNERS and now.chance(c, Standing) >= SURE
-            for c in beside(cell)
-        )
-        return cell not in owners and any(staying)
 
     def _is_odd(self, cell: Cell) -> bool:
         known, sight = self._said.counts[INDEX[cell]], self.sight
@@ -257,7 +245,7 @@ class MazeAppearance(Appearance[Maze]):
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
             seen, known = counts_of(self.sight.now.get(cell)), said.counts[INDEX[cell]]
-            enough = max(RIVALS * seen.get(known, 0.0), POSSIBLE)
+            enough = max(seen.get(known, 0.0), POSSIBLE)
             for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
                 if not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])

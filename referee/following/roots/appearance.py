@@ -27,6 +27,8 @@ from referee.verdicts import Corrected, Learnt, Notice, Question
 
 DRAW = 2.0
 AS_IF_DRAWN = 1.1  # for a foul that a draw would excuse, so that the arm must clearly tell
+TWO_FAULTS = 0.9  # a tile of the wrong parity is also in the wrong place
+RIVAL_FACE = 0.2  # the chance at which a foul may be named by its second reading
 MISSED_STROKES = 4.7  # harder than a blank, which may be of the table's own colour
 _BITS = {face: face.value for face in FACES}
 _SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
@@ -82,10 +84,19 @@ class RootsAppearance(Appearance[Roots]):
                 yield from self._disturbed(position, cell, face, read)
             elif position.free and not position.tiles and cell != CENTRE:
                 continue  # the first tile is wherever it is put
-            elif face is not None and (foul := position.foul(lay := Lay(cell, face))):
-                excusable = not (position.result or position.play_unchecked(Draw()).foul(lay))
-                offer = Notice(News("offer-extra-jokers")) if foul.rule == "joker-spent" else None
-                yield Offence(str(lay), foul, {cell: bits}, lay, AS_IF_DRAWN * excusable, offer)
+            elif face is not None:
+                odds = grouped(self.sight.now.get(cell) or {}, _look)
+                others = (b for b, chance in odds.items() if b is not None and chance > RIVAL_FACE)
+                for each in dict.fromkeys([_BITS[face], *others]):
+                    yield from self._mislaid(position, Lay(cell, FACES[each]))
+
+    def _mislaid(self, position: Roots, lay: Lay) -> Iterator[Offence]:
+        if foul := position.foul(lay):
+            excusable = not (position.result or position.play_unchecked(Draw()).foul(lay))
+            theirs = not lay.strokes or len(lay.strokes) % 2 == position.plays_odd(position.to_move)
+            cost = AS_IF_DRAWN * excusable + TWO_FAULTS * (not theirs and foul.rule != "parity")
+            offer = Notice(News("offer-extra-jokers")) if foul.rule == "joker-spent" else None
+            yield Offence(str(lay), foul, {lay.cell: _BITS[lay.strokes]}, lay, cost, offer)
 
     def _disturbed(
         self, position: Roots, cell: Cell, face: Sides | None, read: Mapping[Cell, Look]

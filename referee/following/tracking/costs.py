@@ -149,4 +149,6 @@ class Costs:
                 spent += cost
             elif cell in evidence.covered:
                 misfits[cell] = cost
+            elif cell in misfits and not evidence.chance(cell, now.table.get(cell)):
+                misfits[cell] = max(misfits[cell], cost)  # nothing that comes later excuses it
         return spent, misfits
