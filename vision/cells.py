@@ -1,7 +1,9 @@
 """Sets of cells: which touch, and what shape they make."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 
@@ -69,6 +71,17 @@ def solid_core(cells: Collection[Cell], gaps: Collection[Cell] | None = None) ->
             break
         core -= edge
     return core
+
+
+def without_annexes(cells: Collection[Cell]) -> set[Cell]:
+    """A field that is too long for its width, cut where a line across it is mostly gaps."""
+    extent = extent_of(cells)
+    axis, width = int(extent.rows > extent.columns), min(extent.columns, extent.rows)
+    filled, first = Counter(cell[axis] for cell in cells), extent.corner[axis]
+    lines = range(first, first + max(extent.columns, extent.rows))
+    runs = (list(run) for solid, run in groupby(lines, lambda n: 2 * filled[n] > width) if solid)
+    longest = max(runs, key=len, default=[])
+    return {cell for cell in cells if cell[axis] in longest or len(longest) < width}
 
 
 def _edges(extent: Extent) -> list[set[Cell]]:

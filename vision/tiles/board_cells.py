@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from referee.pieces import Cell, Extent, Piece, Tile, extent_of
-from vision.cells import filled_share, groups, largest_group, solid_core
+from vision.cells import filled_share, groups, largest_group, solid_core, without_annexes
 from vision.tiles.cell_reading import Sighting
 
 FEWEST_RULED = 3
@@ -34,6 +34,7 @@ def printed_grid(sightings: Mapping[Cell, Sighting]) -> Extent | None:
 def floor_of(pieces: Mapping[Cell, Piece]) -> Extent | None:
     """Where tiles are laid out to be played on: a solid field, mostly of one colour."""
     core = solid_core(pieces) if len(pieces) >= SMALLEST_FLOOR else set()
+    core = core and solid_core(without_annexes(core))
     if len(core) < SMALLEST_FLOOR or filled_share(core) < SOLID:
         return None
     colours = Counter(tile.colour for tile in map(pieces.get, core) if isinstance(tile, Tile))

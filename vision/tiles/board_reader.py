@@ -114,7 +114,10 @@ class BoardReader:
             # A reading of the whole board may follow a knock, which outdates the older ones.
             clear = {cell: seen for cell, seen in sightings.items() if not seen.covered}
             whole = len(clear.keys() & memory.board) >= MOST_OF_BOARD * len(memory.board)
-            self.grid = refitted(self.grid, clear if whole else memory.beliefs | clear)
+            known = clear if whole else memory.beliefs | clear
+            if memory.printed:  # Tiles beside a printed grid do not keep to it.
+                known = {cell: seen for cell, seen in known.items() if cell in memory.printed}
+            self.grid = refitted(self.grid, known)
             new = {cell for cell in memory.news(sightings) if sightings[cell].piece}
             if new and not memory.printed and len(row := memory.occupied | new) > 1 and is_row(row):
                 self.grid = unsheared(picture, self.grid, row, self._lesson)

@@ -11,14 +11,15 @@ from vision.cells import around, cells_at, joined_to
 from vision.lesson.model import Lesson
 from vision.motion.look import PLAINLY_CHANGED, Look
 from vision.tiles.beliefs import Beliefs, content
-from vision.tiles.board_cells import printed_grid
+from vision.tiles.board_cells import floor_of, pieces_of, printed_grid
 from vision.tiles.board_reader import BoardReader
 from vision.tiles.cell_reader import Sightings, in_view
+from vision.tiles.census import MOST_LAID
 from vision.tiles.comparing import Comparer, Comparisons
-from vision.tiles.traces import Traces
-from vision.tiles.weighing import WORTH_READING, Weigher
 from vision.tiles.find_board import BoardCandidate
 from vision.tiles.relocate import relocated
+from vision.tiles.traces import Traces
+from vision.tiles.weighing import WORTH_READING, Weigher
 
 WATCHED_RING = 2
 """Tiles this many cells beyond the board are still reported."""
@@ -114,6 +115,8 @@ class Tracker:
         new = {cell for cell in memory.news(sightings) if sightings[cell].piece}
         if not (apart := new - memory.playing_area - memory.hidden):
             return apart
+        if stock := self._stock_among(apart, sightings):
+            return stock
         apart -= joined_to(memory.occupied, new)
         now = self._reader.glance(look.picture, around(apart))
         strangers = {cell for cell, seen in now.items() if seen.piece} - memory.occupied
@@ -123,6 +126,14 @@ class Tracker:
             for cell in apart
             if len(around([cell]) & strangers) > 1 or (cell in before and before[cell].piece)
         }
+
+    def _stock_among(self, apart: set[Cell], sightings: Sightings) -> set[Cell]:
+        """Beside a board that does not grow, many tiles at once are no move."""
+        memory = self.memory
+        if len(apart) <= MOST_LAID or not (memory.printed or memory.is_floor):
+            return set()
+        # A hand may have hidden part of the floor when it was first seen.
+        return apart.difference(floor_of(pieces_of(memory.beliefs | sightings)) or ())
 
     def _left_behind(self, look: Look, sightings: Sightings) -> dict[Cell, Hashable]:
         """What the cells in view held, if too little of it is still there."""

@@ -24,7 +24,7 @@ from referee.following.tracking.appearance import (
 )
 from referee.games.maze.moves import Pass, Walk, Wall, map_text, parse_map
 from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
-from referee.games.maze.rules import CORNERS, PAWNS, Maze
+from referee.games.maze.rules import PAWNS, Maze
 from referee.pieces import Cell, Piece, Standing, Tile
 from referee.rules import DISTURBED, Foul, Move, News
 from referee.verdicts import Asked, Learnt, Moved, Question
@@ -226,6 +226,10 @@ class MazeAppearance(Appearance[Maze]):
         odds = self._odds.get(stands_on, {})
         chance = sum(odds.get(count, 0.0) for count in STANDING)
         return DISPLACED + (max(MISSED - math.log(odds[None] / chance), 0.0) if chance else 0.0)
+
+    def mistakable(self, changed: Collection[Cell]) -> frozenset[Cell]:
+        pawns = (c for c in changed if self.sight.now.chance(c, Standing) > 0.5)
+        return frozenset(other for cell in pawns for other in beside(cell))
 
     def unnoticed(self, was: Look, now: Look) -> float:
         if {was, now} == {None, WAY_OUT}:

@@ -125,7 +125,8 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
         return len(group) >= LEAST_UNWATCHED
     angle = _between_arms(group, sight)
     if not may_be_a_map(group, sight.now):
-        arm_missed = laid == group and not all(map(sight.arms_over, group))
+        arms_enough = len(sight.arms) >= len(group) and all(map(sight.arms_over, group))
+        arm_missed = laid == group and not arms_enough
         return angle > NEXT_CHAIR or arm_missed or len(group) >= MOST_TILES
     if laid != group:
         return len(group) >= LEAST_UNWATCHED

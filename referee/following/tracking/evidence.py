@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 from referee.following.observation import SURE, Observation, beside, likeliest
-from referee.following.seats import REMEMBERED
 from referee.following.tracking.appearance import MISSED, Appearance, Look, Table
 from referee.pieces import Arm, Cell
 
@@ -62,7 +61,8 @@ class Evidence:
         self.renewed = frozenset(cell for cell, _ in self.read.items() ^ baseline.read.items())
         """The cells that read differently, and so count as new evidence."""
         self.changed = reach.changed - self.covered
-        self.touchable = self.changed | (baseline.unseen | reach.covered) - self.covered
+        unwatched = game.mistakable(self.changed).union(baseline.unseen, reach.covered)
+        self.touchable = self.changed | unwatched - self.covered
         """Where a hand may have done something without its going unnoticed."""
         handled = sight.covered_this_turn | reach.changed
         self.hiding = self.covered & handled - game.history.misread.keys()
@@ -77,7 +77,7 @@ class Evidence:
     @cached_property
     def armless(self) -> float:
         """The cost of a deed with no arm in sight, by how often this table has had such."""
-        bearings = [move.bearing for move in self.game.history.moves if move.cells][-REMEMBERED:]
+        bearings = [move.bearing for move in self.game.history.moves if move.cells]
         return 0.0 if self.arms else math.log((len(bearings) + 2) / (bearings.count(None) + 1))
 
     def chance(self, cell: Cell, look: Look) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -78,7 +79,11 @@ class Leaders:
         best = self._ranked[0]
         if self._is_innocent(best) or self._is_called(best):
             return best
-        rivals = self._close_to(best, ENOUGH)
+        # Several readings of one piece may each be a foul, and together outweigh an excuse.
+        cell = best.offence and best.offence.shown_on
+        alike = (h for h in self._ranked if h.offence and h.offence.shown_on == cell)
+        odds = sum(math.exp(best.cost - h.cost) for h in alike if h.record == best.record)
+        rivals = self._close_to(best, ENOUGH - math.log(max(odds, 1)))
         return next((h for h in rivals if self._is_innocent(h) or self._is_called(h)), best)
 
     def _is_innocent(self, hypothesis: Hypothesis) -> bool:
