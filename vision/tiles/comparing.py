@@ -43,7 +43,7 @@ class _Earlier:
     grid: Grid
 
 
-class Comparer:
+class EarlierPictures:
     def __init__(self) -> None:
         self._earlier: _Earlier | None = None
         self._before_hidden: dict[Cell, _Earlier] = {}

@@ -15,7 +15,7 @@ from vision.tiles.board_cells import floor_of, pieces_of, printed_grid
 from vision.tiles.board_reader import BoardReader
 from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.census import MOST_LAID
-from vision.tiles.comparing import Comparer, Comparisons
+from vision.tiles.comparing import Comparisons, EarlierPictures
 from vision.tiles.find_board import BoardCandidate
 from vision.tiles.relocate import relocated
 from vision.tiles.traces import Traces
@@ -39,7 +39,7 @@ class Tracker:
         """Gathers until its reader empties it."""
         self._reader = BoardReader(found, self.memory, lesson, pinned)
         self._lesson, self._pinned = lesson, pinned
-        self._comparer, self._weigher = Comparer(), Weigher()
+        self._earlier, self._weigher = EarlierPictures(), Weigher()
         self._adopt(found, look)
 
     @property
@@ -61,7 +61,7 @@ class Tracker:
         strip = joined_to(memory.occupied, set(cells_at(self.grid, arrived)) - spare) - board
         # Farther out lie spare tiles, off the grid, of which the comparer can make nothing.
         stirred = (touched | changed) & around(board) | memory.hidden
-        compared = {} if upheaval else self._comparer.compare(look.picture, self.grid, stirred)
+        compared = {} if upheaval else self._earlier.compare(look.picture, self.grid, stirred)
         suspects = {cell for cell, each in compared.items() if each.changed > WORTH_READING}
         wanted = strip | (near | changed if upheaval else self._to_read(look, suspects, touched))
         # Beyond the board, a tile counts only if it is seen to arrive.
@@ -168,7 +168,7 @@ class Tracker:
             sightings = {c: replace(seen, frames=look.frames) for c, seen in sightings.items()}
         near = around(memory.board)
         late = (changed | memory.news(sightings)) & near & sightings.keys() - compared.keys()
-        compared = compared | self._comparer.compare(picture, self.grid, late)
+        compared = compared | self._earlier.compare(picture, self.grid, late)
         # Beside the playing area, the comparison may bear the reader out, but not overrule it.
         aside = {c for c in sightings.keys() - memory.playing_area if not sightings[c].piece}
         compared = {cell: each for cell, each in compared.items() if cell not in aside}
@@ -183,7 +183,7 @@ class Tracker:
             weighed, handled = weighed | likelier, handled | likelier.keys()
         before = memory.pieces
         memory.absorb(weighed, handled, changed)
-        self._comparer.remember(picture, self.grid, around(memory.hidden))
+        self._earlier.remember(picture, self.grid, around(memory.hidden))
         self.changed |= handled | {c for c in touched if memory.piece(c) != before.get(c)}
 
 

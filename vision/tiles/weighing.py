@@ -1,7 +1,7 @@
 """Weighs three witnesses to each cell: what was believed, what is read, and the comparison.
 
 A white blank on white paper or a dark pawn on a dark map is a plain difference, though the reader
-sees nothing. A shadow, or a pawn that leans in from next door, is none, though the reader sees much.
+sees nothing. A shadow or a pawn that leans in from next door is none, whatever the reader sees.
 """
 
 import math
@@ -95,7 +95,7 @@ def _after_change(
 
 
 def _surer(old: Sighting, seen: Sighting) -> Sighting:
-    """Of two readings of a cell that has not changed, the surer says what kind of thing it holds."""
+    """Of two readings of a cell that has not changed, the surer says what kind it holds."""
     if old.chances[old.kind] <= seen.chances[seen.kind]:
         return seen
     if old.kind is seen.kind:

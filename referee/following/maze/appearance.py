@@ -227,10 +227,6 @@ class MazeAppearance(Appearance[Maze]):
         chance = sum(odds.get(count, 0.0) for count in STANDING)
         return DISPLACED + (max(MISSED - math.log(odds[None] / chance), 0.0) if chance else 0.0)
 
-    def mistakable(self, changed: Collection[Cell]) -> frozenset[Cell]:
-        pawns = (c for c in changed if self.sight.now.chance(c, Standing) > 0.5)
-        return frozenset(other for cell in pawns for other in beside(cell))
-
     def unnoticed(self, was: Look, now: Look) -> float:
         if {was, now} == {None, WAY_OUT}:
             return 0.0

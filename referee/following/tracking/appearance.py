@@ -90,10 +90,6 @@ class Appearance(ABC, Generic[P]):
     def unnoticed(self, was: Look, now: Look) -> float:
         return UNNOTICED
 
-    def mistakable(self, changed: Collection[Cell]) -> frozenset[Cell]:
-        """Where what was seen to come down on these cells may really be."""
-        return frozenset()
-
     def unseen(self, position: P) -> Attempt | None:
         """The move that leaves no mark, if it is legal."""
         return None

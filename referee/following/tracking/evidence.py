@@ -14,7 +14,7 @@ from referee.pieces import Arm, Cell
 
 SPILL = (1, 8)
 """So many of so many cells beside a move look changed too, until the table shows its own share."""
-UNEXPLAINED = 2.0  # the cost of a cell's looking changed, with nothing seen to be done
+UNEXPLAINED = 2.2  # the cost of a cell's looking changed, with nothing seen to be done
 USUALLY_CHANGED = 3  # cells, by one move
 BARE: Mapping[Look, float] = {None: 1.0}
 
@@ -61,8 +61,7 @@ class Evidence:
         self.renewed = frozenset(cell for cell, _ in self.read.items() ^ baseline.read.items())
         """The cells that read differently, and so count as new evidence."""
         self.changed = reach.changed - self.covered
-        unwatched = game.mistakable(self.changed).union(baseline.unseen, reach.covered)
-        self.touchable = self.changed | unwatched - self.covered
+        self.touchable = self.changed | (baseline.unseen | reach.covered) - self.covered
         """Where a hand may have done something without its going unnoticed."""
         handled = sight.covered_this_turn | reach.changed
         self.hiding = self.covered & handled - game.history.misread.keys()
@@ -124,12 +123,13 @@ class Evidence:
         """What a history gains by explaining why a cell that reads the same looks changed."""
         if cell not in self.changed or cell in self.renewed or cell in self.baseline.unseen:
             return 0.0
-        if len(self._odds.get(cell, BARE)) > 1:  # its odds have taken the change into account
-            return 0.0
+        # Odds have taken some of the change into account, and it cannot tell against the reading.
+        others = self._odds.get(cell, BARE).keys() - {self.read.get(cell)}
+        most = min([UNEXPLAINED, *(self.doubt(cell, look) for look in others)])
         if self._beside_moves:
-            return min(self.spill, UNEXPLAINED)
+            return min(self.spill, most)
         # The more cells look changed, the likelier it is that a shadow passed.
-        return max(UNEXPLAINED - 2 * math.log(max(len(self.changed) / USUALLY_CHANGED, 1)), 0.0)
+        return max(most - 2 * math.log(max(len(self.changed) / USUALLY_CHANGED, 1)), 0.0)
 
     @cached_property
     def spill(self) -> float:

@@ -261,6 +261,25 @@ def test_a_pawn_leaves_by_being_lifted_or_by_way_of_the_exit():
     assert walk(table, 1, "-a7", wait=9) == []
 
 
+def test_a_wall_on_an_exit_that_a_pawn_has_left_by_is_still_a_foul():
+    table = arranged("b6 g1", "d4")
+    assert walk(table, 1, "b6-") == ["1 b6-out"]
+    assert put(table, 2, "a7") == ["nest wall a7"]
+
+
+def test_a_wall_whose_strokes_are_lost_in_glare_is_still_judged():
+    table, faces = arranged("d4 g1", "c5"), ("", "N", "E", "NS", "NES")
+    glare = {parse_cell("b7"): {tile(face, Colour.WHITE): 0.2 for face in faces}}
+    assert put(table, 1, "b7", doubts=glare) == ["nest wall b7"]
+
+
+def test_a_pawn_that_vanishes_with_no_arm_in_sight_was_not_taken_back():
+    table = walled()
+    assert walk(table, 1, "g1-g3") == ["1 g1-g3"]
+    fallen = {parse_cell("g3"): black("NS"), parse_cell("g1"): Standing(2)}
+    assert brief(table.reach(None, {}, misread=fallen, changed=cells("g3"), wait=3)) == []
+
+
 def test_a_pawn_set_on_an_exit_that_it_cannot_reach():
     assert walk(arranged("d4 g1", "e6"), 1, "d4-a7") == ["no-path d4-out"]
 

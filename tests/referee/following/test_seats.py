@@ -3,6 +3,7 @@ import pytest
 from benchmarks.scripts import CALM, roots_script
 from referee.commands import Answer, Name, NewGame, Reply
 from referee.following import Choices
+from referee.following.seats import Seats
 from referee.rules import News
 from tests.referee.following.test_maze import put, walled
 from tests.referee.following.test_roots import facts, lay, opened
@@ -54,6 +55,11 @@ def test_a_move_from_another_seat_is_counted_and_asked_about():
     assert brief(table.look(wait=9), ["asked"]) == []
     assert lay(table, 2, "d4 E") == ["2 d4 E"]
     assert table.follower.question is None
+
+
+def test_one_who_helped_with_a_move_is_not_taken_to_sit_there_too():
+    arms = Seats(((180, 2, 182), (358, 3, 0)))
+    assert arms.owner(0) == 2
 
 
 def test_a_wall_laid_out_of_turn_is_taken_back_at_a_no():

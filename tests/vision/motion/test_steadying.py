@@ -2,10 +2,12 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.grid import Grid
 from models.synthetic import effects
 from models.synthetic.tables import terrazzo
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.watched import Table
+from vision.motion.steadying import Steadier
 
 TILES = {
     Cell(2, 2): [Tile(Colour.BLACK, Sides.N | Sides.E)],
@@ -28,6 +30,16 @@ def test_a_move_is_seen_at_once_and_by_itself_while_the_camera_sways(effect):
     board, *_ = during + table.boards(table.shoot.wait(0.5))
     [new] = board.pieces.keys() - table.first.pieces.keys()
     assert len(board.arms) == 1 and new in board.changed and len(board.changed) < 6
+
+
+def test_sway_is_followed_while_the_exposure_pumps():
+    picture = next(Table(TILES, printed=True).shoot.wait(1))
+    steadier, shift = Steadier(None), np.array([[1.0, 0, 3], [0, 1, -2]])
+    steadier.anchor_on(picture, steadier.thumbnail(picture, 0))
+    swayed = cv2.warpAffine(picture, shift, picture.shape[1::-1], None, 1, 1)
+    steadier.thumbnail(cv2.convertScaleAbs(swayed, alpha=0.75), 1)
+    moved = steadier.as_filmed(Grid(np.eye(3))).to_picture((240, 180))
+    assert moved == pytest.approx((243, 178), abs=0.3)
 
 
 def test_the_grid_is_given_where_the_camera_now_sees_it():

@@ -83,3 +83,13 @@ def test_a_pawn_beside_a_tile_does_not_give_it_other_strokes_at_one_look():
     memory = remembering(seen(Kind.BLACK), seen(Kind.BLACK))
     memory.absorb({HERE: seen(Kind.BLACK, EAST), BESIDE: seen(Kind.ONE_PAWN)}, ALL, ALL)
     assert memory.piece(HERE).strokes is Sides.N
+
+
+def test_a_slight_stroke_is_sure_where_strokes_show_well_and_a_strong_one_not_where_they_do_not():
+    def confidence(logit, elsewhere):
+        tiles = {Cell(n, 1): seen(Kind.BLACK, (elsewhere,) * 4) for n in range(4)}
+        memory = Beliefs()
+        memory.absorb(tiles | {HERE: seen(Kind.BLACK, (logit, -12, -12, -12))}, ALL, ALL)
+        return memory.tempered()[HERE].confidence
+
+    assert confidence(2.5, elsewhere=10) > SURE > confidence(4, elsewhere=2)

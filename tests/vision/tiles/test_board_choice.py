@@ -2,8 +2,9 @@ from itertools import product
 
 import pytest
 
-from referee.pieces import Cell, Colour, Sides, Tile
+from referee.pieces import Cell, Colour, Extent, Sides, Tile
 from tests.watched import Table
+from vision.tiles.board_cells import floor_of
 
 MOVES = [
     (Cell(2, 2), Tile(Colour.BLACK, Sides.N | Sides.E)),
@@ -42,6 +43,18 @@ def test_the_first_tile_is_the_board_whatever_else_lies_there(spares):
 
 def test_hands_in_rows_are_no_board():
     assert Table({}, spares=HANDS, wide=True).first.pieces == {}
+
+
+def test_an_empty_grid_is_found_though_the_hands_line_up_with_it():
+    rows = [(column, row) for row in (-2, 6) for column in range(-1, 6)]
+    grid = Table({}, printed=(5, 5), spares=rows, wide=True).first.grid
+    assert (grid.columns, grid.rows) == (5, 5)
+
+
+def test_a_block_of_stock_near_a_map_is_no_part_of_it():
+    floor = Extent(Cell(0, 0), 7, 7)
+    block = [Cell(-2, 2), *Extent(Cell(-6, 0), 4, 5), Cell(-1, 2)]
+    assert floor_of(dict.fromkeys([*floor, *block], Tile(Colour.BLACK, Sides.N))) == floor
 
 
 def test_a_tile_drawn_into_a_hand_does_not_take_the_game_away():

@@ -39,7 +39,7 @@ def test_so_is_a_dark_pawn_on_a_dark_tile():
 
 
 def test_it_stays_until_it_is_lifted():
-    laid, still = (seen(4), compared(6)), (seen(4.5), compared(-9))
+    laid, still = (seen(4), compared(8)), (seen(4.5), compared(-9))
     lifted, bare = (seen(10), compared(6, Kind.EMPTY)), (seen(9), compared(-9))
     beliefs = after(seen(10), laid, still, still, lifted, bare)
     assert [bool(each.piece) for each in beliefs] == [True, True, True, False, False]
@@ -58,7 +58,7 @@ def test_a_doubtful_belief_yields_to_a_clear_reading_of_the_same_scene():
 
 @pytest.mark.parametrize(("reached", "piece"), [(True, WHITE_BLANK), (False, None)])
 def test_a_slight_sign_counts_only_after_an_arm(reached, piece):
-    assert after(seen(10), (seen(1), compared(1.5)), reached=reached)[0].piece == piece
+    assert after(seen(10), (seen(1), compared(3)), reached=reached)[0].piece == piece
 
 
 def test_where_the_reader_leans_the_same_way_it_is_sure():
@@ -70,3 +70,10 @@ def test_slight_signs_all_over_the_board_are_the_light():
     parts = (dict.fromkeys(cells, each) for each in (seen(6), compared(2), seen(10)))
     weighed, changed = Weigher().weighed(*parts, reached=True)
     assert not changed and not any(each.piece for each in weighed.values())
+
+
+def test_a_board_that_is_swept_is_seen_to_be_though_all_of_it_changes():
+    cells = [Cell(column, row) for column in range(7) for row in range(7)]
+    witnesses = seen(7), compared(6, Kind.EMPTY), seen(12, Kind.BLACK, Kind.EMPTY)
+    weighed, changed = Weigher().weighed(*(dict.fromkeys(cells, each) for each in witnesses), True)
+    assert changed == set(cells) and not any(each.piece for each in weighed.values())

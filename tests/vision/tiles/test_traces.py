@@ -1,0 +1,57 @@
+import pytest
+
+from models.channels import Kind
+from referee.pieces import BLANK, Cell, Colour, Extent, Standing, Tile
+from tests.vision.tiles.test_weighing import compared, seen
+from vision.tiles.beliefs import Beliefs
+from vision.tiles.cell_reading import SURE
+from vision.tiles.traces import Traces
+
+START, HERE, BESIDE = Cell(0, 0), Cell(2, 1), Cell(2, 2)
+BARE, PAWN = seen(9, Kind.BLACK, Kind.ONE_PAWN), seen(9, Kind.ONE_PAWN, Kind.BLACK)
+
+
+def remembering(sightings):
+    memory = Beliefs()
+    memory.absorb(sightings, sightings, sightings)
+    return memory
+
+
+def on_a_map(readings, comparisons, handled):
+    memory = remembering(dict.fromkeys(Extent(START, 7, 7), BARE) | {START: PAWN})
+    return Traces(memory, readings, readings, comparisons, handled)
+
+
+def on_paper(readings, comparisons, handled=()):
+    memory = remembering(dict.fromkeys(Extent(START, 5, 5), seen(10)))
+    return Traces(memory, readings, readings, comparisons, handled)
+
+
+def test_a_lifted_pawn_is_looked_for_where_the_sign_is_best():
+    signs = {HERE: compared(0, Kind.ONE_PAWN), BESIDE: compared(-2, Kind.ONE_PAWN)}
+    traces = on_a_map(dict.fromkeys([START, HERE, BESIDE], BARE), signs, {START})
+    ((cell, likelier),) = traces.better_odds().items()
+    assert cell == HERE and 0.05 < likelier.odds[Standing(1)] < 0.5
+    assert traces.other_landings() == {HERE, BESIDE}
+
+
+def test_a_pawn_that_leaves_no_sign_has_left_the_game():
+    traces = on_a_map({START: BARE, HERE: BARE}, {HERE: compared(-8, Kind.ONE_PAWN)}, {START})
+    assert not traces.better_odds() and not traces.other_landings()
+
+
+@pytest.mark.parametrize(("lead", "landings"), [(1, {BESIDE}), (9, set())])
+def test_a_pawn_that_is_hard_to_read_may_stand_next_door(lead, landings):
+    readings = {START: BARE, HERE: seen(lead, Kind.ONE_PAWN, Kind.BLACK), BESIDE: BARE}
+    traces = on_a_map(readings, {BESIDE: compared(-2)}, {START, HERE})
+    assert traces.other_landings() == landings
+
+
+def test_an_arm_that_seems_idle_has_laid_the_blank_that_the_comparison_shows():
+    likelier = on_paper({HERE: seen(7)}, {HERE: compared(5)}).better_odds()[HERE]
+    assert likelier.piece == Tile(Colour.WHITE, BLANK) and likelier.confidence < SURE
+
+
+def test_a_tile_next_door_accounts_for_the_arm():
+    readings = {HERE: seen(7), BESIDE: seen(-12)}
+    assert not on_paper(readings, {HERE: compared(5)}, {BESIDE}).better_odds()
