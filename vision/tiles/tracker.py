@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.grid import Grid, Points
+from models.channels import Kind
 from referee.pieces import Cell, extent_of
 from vision.cells import around, cells_at, joined_to
 from vision.lesson.model import Lesson
@@ -135,6 +136,12 @@ class Tracker:
         # A hand may have hidden part of the floor when it was first seen.
         return apart.difference(floor_of(pieces_of(memory.beliefs | sightings)) or ())
 
+    def _is_swept(self, sightings: Sightings) -> bool:
+        """The comparer knows moves. Of a board that has gone, the reader is the better judge."""
+        occupied = self.memory.occupied
+        gone = [c for c in occupied & sightings.keys() if sightings[c].kind is Kind.EMPTY]
+        return len(gone) > max(MOST_LAID, len(occupied) / 2)
+
     def _left_behind(self, look: Look, sightings: Sightings) -> dict[Cell, Hashable]:
         """What the cells in view held, if too little of it is still there."""
         covered = _under_hand(look, sightings)
@@ -174,6 +181,9 @@ class Tracker:
         compared = {cell: each for cell, each in compared.items() if cell not in aside}
         reached = bool(look.reaches or memory.hidden)
         weighed, handled = self._weigher.weighed(sightings, compared, memory.beliefs, reached)
+        if self._is_swept(sightings):
+            weighed, handled = sightings, set(sightings)
+            self._weigher = Weigher()
         handled |= changed & sightings.keys() - compared.keys() - aside.difference(memory.occupied)
         if reached and not any(seen.covered for seen in sightings.values()):
             traces = Traces(memory, sightings, weighed, compared, handled)

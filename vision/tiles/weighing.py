@@ -31,6 +31,7 @@ USUALLY_CHANGED, CROWDING, MOST_CROWDED = 3, 4.0, 3
 """Many more cells at once are likelier a new lamp or a jolt, though a board is swept too."""
 UNREACHED = 2.5
 """In logits, against a change that no arm was seen to make."""
+OVERLOOKED, PATTERN_LEAD = 0.02, 1.0
 _SWAPPED = np.array([0, 0.1, 0.1, 1, 1, 1, 0])
 """How readily a change leaves a cell with the kind that it had."""
 _EMPTY = np.eye(len(Kind))[Kind.EMPTY]
@@ -64,6 +65,9 @@ class Weigher:
                     continue
             if cell in self._corrections:
                 seen = replace(seen, kinds=tuple((self._corrections[cell] + seen.kinds).tolist()))
+            bare = not (old and old.piece) and cell not in self._corrections
+            if comparison and bare and _is_a_pattern(seen):
+                seen = replace(seen, kinds=(max(seen.kinds) + PATTERN_LEAD, *seen.kinds[1:]))
             weighed[cell] = _surer(old, seen) if old else seen
         self.correct(sightings, {cell: weighed[cell] for cell in changed})
         return weighed, changed
@@ -92,6 +96,11 @@ def _after_change(
     if_same, if_changed = (was + ANY_READING) * read, odds * became * read
     both = if_same + if_changed
     return float(if_changed.sum() / both.sum()), np.log(both / both.sum())
+
+
+def _is_a_pattern(seen: Sighting) -> bool:
+    """On a bare cell that has not changed, only a plain tile is one that was overlooked."""
+    return seen.piece is not None and seen.chances[Kind.EMPTY] > OVERLOOKED
 
 
 def _surer(old: Sighting, seen: Sighting) -> Sighting:

@@ -36,7 +36,7 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
-NEARLY_SURE = 0.9
+NEARLY_SURE, CONCEIVABLE = 0.9, 0.005
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
@@ -152,10 +152,24 @@ class MazeAppearance(Appearance[Maze]):
         if (key, position.to_move) not in self._walks:
             self._walks[key, position.to_move] = [*position.walks(position.to_move)]
         for walk in self._walks[key, position.to_move]:
-            if walk.end in cells:
-                yield Attempt(walk, _changes(position, walk))
-            elif walk.end is None and (walk.start in cells or way_out in cells):
-                yield Attempt(walk, _changes(position, walk), EXIT)
+            shows = walk.end in cells if walk.end else walk.start in cells or way_out in cells
+            if shows and not self._miscounted(position, walk):
+                yield Attempt(walk, _changes(position, walk), 0.0 if walk.end else EXIT)
+
+    def _miscounted(self, position: Maze, walk: Walk) -> Foul | None:
+        """A tile that was never read for sure is given any count that it may have, but no other."""
+        firsts = (c for c in beside(walk.start) if c in INDEX and not position.counts[INDEX[c]])
+        seen = {cell: counts_of(self.sight.now.get(cell)) for cell in firsts}
+        seen = {c: odds for c, odds in seen.items() if sum(odds.values()) > NEARLY_SURE}
+        foul = None
+        for count in range(1, MOST_STEPS + 1) if seen else ():
+            counts = list(position.counts)
+            for cell, odds in seen.items():
+                likely = max(range(1, MOST_STEPS + 1), key=lambda n: odds.get(n, 0.0))
+                counts[INDEX[cell]] = count if odds.get(count, 0.0) > CONCEIVABLE else likely
+            if (foul := replace(position, counts=tuple(counts)).foul(walk)) is None:
+                return None
+        return foul and Foul(foul.rule, foul.cells[:2])
 
     def unseen(self, position: Maze) -> Attempt | None:
         walks = self._walks.get(((position.pawns, position.walls), position.to_move))
@@ -185,7 +199,9 @@ class MazeAppearance(Appearance[Maze]):
             walk = Walk(start, None if leaves else end)
             lone = position.pawns[owner - 1].count(start) == 1
             stays = lone and self._odds.get(start, {}).get(1, 0.0) >= SURE
-            if start != end and not stays and (foul := position.foul(walk)):
+            if start == end or stays:
+                continue
+            if foul := position.foul(walk) or self._miscounted(position, walk):
                 steps = abs(start.column - end.column) + abs(start.row - end.row)
                 cost = STEP * steps + TOO_FAR * (steps > MOST_STEPS + 1)
                 changes = _changes(position, Walk(start, None)) | {end: there + 1}
@@ -237,7 +253,8 @@ class MazeAppearance(Appearance[Maze]):
             return None
         if offence.foul.rule == "turn":
             return misjudged(self.history, self.sight, walk)
-        return self._recounted(walk) if offence.foul.rule == "no-path" else None
+        by_known_counts = offence.foul.rule == "no-path" and self.current(self._said).foul(walk)
+        return self._recounted(walk) if by_known_counts else None
 
     def _recounted(self, walk: Walk) -> Revised | None:
         """The walk is legal if its first tile has a count that it may well have."""

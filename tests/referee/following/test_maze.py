@@ -261,6 +261,17 @@ def test_a_pawn_leaves_by_being_lifted_or_by_way_of_the_exit():
     assert walk(table, 1, "-a7", wait=9) == []
 
 
+@pytest.mark.parametrize(
+    ("move", "told"), [("d4-d5", "1 d4-d5"), ("d4-d6", "1 d4-d6"), ("d4-f6", "no-path d4-f6")]
+)
+def test_a_tile_in_doubt_has_any_count_that_it_may_have_but_no_other(move, told, monkeypatch):
+    def doubts(_, lying, __):
+        return {c: {black("NS"): 0.3, black("N"): 0.7} for c in lying if c.name == "d5"}
+
+    monkeypatch.setattr(Table, "_doubts", doubts)
+    assert walk(arranged("d4 g1", "a7"), 1, move) == [told]
+
+
 def test_a_wall_on_an_exit_that_a_pawn_has_left_by_is_still_a_foul():
     table = arranged("b6 g1", "d4")
     assert walk(table, 1, "b6-") == ["1 b6-out"]
