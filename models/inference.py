@@ -23,7 +23,7 @@ def load_network(file: Path) -> Callable[[Floats], Floats]:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    # One heap then serves both networks and the pictures.
+    # One heap then serves the networks and the pictures.
     options.enable_cpu_mem_arena = False
     # The networks are small: more threads would only take cores from sound and the camera.
     options.intra_op_num_threads = options.inter_op_num_threads = 1

@@ -63,9 +63,10 @@ class BoardChoice:
         known = (None, None) if look.new_table else (self._tile_width(), self._beyond_dispute(look))
         changes = self._census.update(look, *known)
         laid = [spot for spot in changes.new if spot.laying]
-        self._unweighed = [s for s in (*self._unweighed, *laid) if s in self._census.spots]
+        self._unweighed += laid
         self.tiles_laid += len(laid)
         self._in_sight = self._follow(look, changes)
+        self._unweighed = [spot for spot in self._unweighed if spot in self._census.spots]
         if rival := self._played_rival(look) or self._laid_out_rival(look, changes):
             self._switch_to(rival, look)
         self._afresh = False

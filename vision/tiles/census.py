@@ -181,10 +181,7 @@ class Census:
         new: list[tuple[float, Spot]],
         clear_of: Sequence[Spot],
     ) -> list[Spot]:
-        """Those that the reader also takes for tiles. Of two that overlap, the clearer counts.
-
-        Where one arm's work is looked at, the picture from `before` settles what is in doubt.
-        """
+        """Those that the reader also takes for tiles. Of two that overlap, the clearer counts."""
         read: list[tuple[float, Spot]] = []
         many = sum(strength > PLAIN_MARK for strength, _ in new) > MANY_PLAIN
         for strength, spot in new:
@@ -192,25 +189,28 @@ class Census:
                 continue
             if many and strength > PLAIN_MARK:
                 read.append((strength, spot))
-                continue
-            seen = read_alone(picture, spot.frame, self._lesson)
-            if not (seen and isinstance(seen.piece, Tile)):
-                continue
-            is_tile = _surely_a_tile(seen)
-            in_doubt = not (is_tile and strength > PLAIN_MARK)
-            if (
-                before is not None
-                and in_doubt
-                and (now := compare_alone(picture, before, spot.frame))
-            ):
-                is_tile = now.shows_a_new_tile or (is_tile and now.changed > 0)
-            if is_tile:
+            elif seen := self._read_as_tile(picture, before, spot, strength > PLAIN_MARK):
                 read.append((strength * seen.confidence, spot))
         kept: list[Spot] = []
         for _, spot in sorted(read, key=lambda each: -each[0]):
             if not _overlaps(spot, kept):
                 kept.append(spot)
         return kept
+
+    def _read_as_tile(
+        self, picture: Picture, before: Picture | None, spot: Spot, plain: bool
+    ) -> Sighting | None:
+        """Where one arm's work is looked at, the picture from `before` settles what is in doubt."""
+        seen = read_alone(picture, spot.frame, self._lesson)
+        if not (seen and isinstance(seen.piece, Tile)):
+            return None
+        is_tile = _surely_a_tile(seen)
+        if before is not None and not (is_tile and plain):
+            compared = compare_alone(picture, before, spot.frame, self._lesson)
+            is_tile = bool(
+                compared and (compared.shows_a_new_tile or (is_tile and compared.changed > 0))
+            )
+        return seen if is_tile else None
 
     def _is_gone(self, look: Look, spot: Spot) -> bool:
         seen = read_alone(look.picture, spot.frame, self._lesson)

@@ -12,6 +12,7 @@ from models.inference import run_comparer
 from referee.pieces import Cell, Extent, extent_of
 from vision.cells import around, groups
 from vision.frames import Picture
+from vision.lesson.model import Lesson
 from vision.tiles.cell_reader import in_view, middle_of, straighten
 from vision.tiles.cell_reading import FACES
 
@@ -44,7 +45,8 @@ class _Earlier:
 
 
 class EarlierPictures:
-    def __init__(self) -> None:
+    def __init__(self, lesson: Lesson | None) -> None:
+        self._lesson = lesson
         self._earlier: _Earlier | None = None
         self._before_hidden: dict[Cell, _Earlier] = {}
 
@@ -58,7 +60,7 @@ class EarlierPictures:
         for earlier, own in by_picture.items():
             # A pawn leans over the next cell, and its shadow falls there.
             for group in groups(around(own)):
-                found = _compared(picture, grid, earlier, extent_of(group))
+                found = _compared(picture, grid, earlier, extent_of(group), self._lesson)
                 comparisons |= {cell: found[cell] for cell in own & found.keys()}
         return comparisons
 
@@ -69,13 +71,17 @@ class EarlierPictures:
         self._earlier = _Earlier(picture, grid)
 
 
-def compare_alone(picture: Picture, earlier: Picture, frame: Grid) -> Comparison | None:
+def compare_alone(
+    picture: Picture, earlier: Picture, frame: Grid, lesson: Lesson | None
+) -> Comparison | None:
     """Cell (0, 0) of `frame`, unless that is out of view."""
-    cell = Cell(0, 0)
-    return _compared(picture, frame, _Earlier(earlier, frame), extent_of([cell], ring=1)).get(cell)
+    cell, before = Cell(0, 0), _Earlier(earlier, frame)
+    return _compared(picture, frame, before, extent_of([cell], ring=1), lesson).get(cell)
 
 
-def _compared(picture: Picture, grid: Grid, earlier: _Earlier, extent: Extent) -> Comparisons:
+def _compared(
+    picture: Picture, grid: Grid, earlier: _Earlier, extent: Extent, lesson: Lesson | None
+) -> Comparisons:
     if not (cells := in_view(picture, grid, extent)):
         return {}
     extent = extent_of(cells)
@@ -84,6 +90,8 @@ def _compared(picture: Picture, grid: Grid, earlier: _Earlier, extent: Extent) -
         # Either the board has moved, or the grid has only been made truer.
         moved = straighten(earlier.picture, earlier.grid, extent)
         before = min(before, moved, key=lambda each: cv2.norm(now, each, cv2.NORM_L1))
+    if lesson:
+        now, before = lesson.recolour(now), lesson.recolour(before)
     answers = run_comparer(now, before, grid.lean(middle_of(extent), picture.shape))
     columns, rows = (np.array(cells) - extent.corner).T
     found = answers[:, extent.rows - 1 - rows, columns].T.tolist()

@@ -6,21 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.grid import Grid, Points
-from models.channels import Kind
 from referee.pieces import Cell, extent_of
 from vision.cells import around, cells_at, joined_to
 from vision.lesson.model import Lesson
 from vision.motion.look import PLAINLY_CHANGED, Look
 from vision.tiles.beliefs import Beliefs, content
-from vision.tiles.board_cells import floor_of, pieces_of, printed_grid
+from vision.tiles.board_cells import printed_grid
 from vision.tiles.board_reader import BoardReader
+from vision.tiles.bystanders import bystanders
 from vision.tiles.cell_reader import Sightings, in_view
-from vision.tiles.census import MOST_LAID
-from vision.tiles.comparing import Comparisons, EarlierPictures
+from vision.tiles.comparing import Comparisons
 from vision.tiles.find_board import BoardCandidate
 from vision.tiles.relocate import relocated
-from vision.tiles.traces import Traces
-from vision.tiles.weighing import WORTH_READING, Weigher
+from vision.tiles.updating import Updater
+from vision.tiles.weighing import WORTH_READING
 
 WATCHED_RING = 2
 """Tiles this many cells beyond the board are still reported."""
@@ -40,7 +39,7 @@ class Tracker:
         """Gathers until its reader empties it."""
         self._reader = BoardReader(found, self.memory, lesson, pinned)
         self._lesson, self._pinned = lesson, pinned
-        self._earlier, self._weigher = EarlierPictures(), Weigher()
+        self._updater = Updater(self.memory, lesson)
         self._adopt(found, look)
 
     @property
@@ -60,10 +59,9 @@ class Tracker:
         # Within the board's own rectangle, nothing is spare.
         spare = set(cells_at(self.grid, loose)).difference(extent_of(board))
         strip = joined_to(memory.occupied, set(cells_at(self.grid, arrived)) - spare) - board
-        # Farther out lie spare tiles, off the grid, of which the comparer can make nothing.
-        stirred = (touched | changed) & around(board) | memory.hidden
-        compared = {} if upheaval else self._earlier.compare(look.picture, self.grid, stirred)
-        suspects = {cell for cell, each in compared.items() if each.changed > WORTH_READING}
+        stirred = touched | changed | memory.hidden
+        compared = {} if upheaval else self._updater.compare(look, self.grid, stirred)
+        suspects = _suspects(compared)
         wanted = strip | (near | changed if upheaval else self._to_read(look, suspects, touched))
         # Beyond the board, a tile counts only if it is seen to arrive.
         expected = board | memory.beliefs.keys() | touched & near | strip
@@ -72,20 +70,15 @@ class Tracker:
         if upheaval and not self._pinned and (held := self._left_behind(look, sightings)):
             staying, contents = len(_still_there(held, sightings)), memory.contents()
             if found := relocated(look.picture, self.grid, contents, staying, self._lesson):
-                # The board has moved among the spare tiles, which are no more part of it for that.
-                kept = {
-                    c: seen for c, seen in found.sightings.items() if c in near or not seen.piece
-                }
-                self._adopt(replace(found, sightings=kept), look)
+                self._adopt(_without_spares(found, near), look)
                 return True
             if staying <= len(held) / 2 and self._is_out_of_sight(look, sightings):
                 return False
-        ignored = self._bystanders(look, sightings)
+        ignored = bystanders(look.picture, sightings, memory, self._reader)
         ignored |= set() if upheaval else self._better_known(sightings, suspects)
         sightings = {cell: seen for cell, seen in sightings.items() if cell not in ignored}
         expected -= ignored - board
-        handled = {cell for cell in suspects if compared[cell].changed > 0}
-        handled |= changed & touched - compared.keys()
+        handled = _suspects(compared, least=0) | changed & touched - compared.keys()
         at_work = (handled | memory.news(sightings) | memory.unsettled) & expected
         sightings = self._reader.read_closer(look, sightings, at_work, expected)
         self._absorb(look, sightings, touched, changed, compared)
@@ -109,38 +102,6 @@ class Tracker:
         memory = self.memory
         still = sightings.keys() & memory.occupied - changed - memory.unsettled - memory.hidden
         return {c for c in still if not memory.beliefs[c].on_grid and not sightings[c].covered}
-
-    def _bystanders(self, look: Look, sightings: Sightings) -> set[Cell]:
-        """New tiles apart from the board that were there before, or lie among other strangers."""
-        memory = self.memory
-        new = {cell for cell in memory.news(sightings) if sightings[cell].piece}
-        if not (apart := new - memory.playing_area - memory.hidden):
-            return apart
-        if stock := self._stock_among(apart, sightings):
-            return stock
-        apart -= joined_to(memory.occupied, new)
-        now = self._reader.glance(look.picture, around(apart))
-        strangers = {cell for cell, seen in now.items() if seen.piece} - memory.occupied
-        before = self._reader.glance(self._reader.earlier, apart)
-        return {
-            cell
-            for cell in apart
-            if len(around([cell]) & strangers) > 1 or (cell in before and before[cell].piece)
-        }
-
-    def _stock_among(self, apart: set[Cell], sightings: Sightings) -> set[Cell]:
-        """Beside a board that does not grow, many tiles at once are no move."""
-        memory = self.memory
-        if len(apart) <= MOST_LAID or not (memory.printed or memory.is_floor):
-            return set()
-        # A hand may have hidden part of the floor when it was first seen.
-        return apart.difference(floor_of(pieces_of(memory.beliefs | sightings)) or ())
-
-    def _is_swept(self, sightings: Sightings) -> bool:
-        """The comparer knows moves. Of a board that has gone, the reader is the better judge."""
-        occupied = self.memory.occupied
-        gone = [c for c in occupied & sightings.keys() if sightings[c].kind is Kind.EMPTY]
-        return len(gone) > max(MOST_LAID, len(occupied) / 2)
 
     def _left_behind(self, look: Look, sightings: Sightings) -> dict[Cell, Hashable]:
         """What the cells in view held, if too little of it is still there."""
@@ -166,35 +127,21 @@ class Tracker:
         changed: set[Cell],
         compared: Comparisons,
     ) -> None:
-        """`changed` is where the thumbnail differs, which a mere shadow can bring about."""
-        memory, picture = self.memory, look.picture
-        suspects = {cell for cell, each in compared.items() if each.changed > WORTH_READING}
-        doubted = suspects if compared else changed
-        sightings = self._reader.with_second_opinions(picture, sightings, doubted)
-        if look.frames > 1:
-            sightings = {c: replace(seen, frames=look.frames) for c, seen in sightings.items()}
-        near = around(memory.board)
-        late = (changed | memory.news(sightings)) & near & sightings.keys() - compared.keys()
-        compared = compared | self._earlier.compare(picture, self.grid, late)
-        # Beside the playing area, the comparison may bear the reader out, but not overrule it.
-        aside = {c for c in sightings.keys() - memory.playing_area if not sightings[c].piece}
-        compared = {cell: each for cell, each in compared.items() if cell not in aside}
-        reached = bool(look.reaches or memory.hidden)
-        weighed, handled = self._weigher.weighed(sightings, compared, memory.beliefs, reached)
-        if self._is_swept(sightings):
-            weighed, handled = sightings, set(sightings)
-            self._weigher = Weigher()
-        handled |= changed & sightings.keys() - compared.keys() - aside.difference(memory.occupied)
-        if reached and not any(seen.covered for seen in sightings.values()):
-            traces = Traces(memory, sightings, weighed, compared, handled)
-            likelier = traces.better_odds()
-            self.changed |= traces.other_landings()
-            self._weigher.correct(sightings, likelier)
-            weighed, handled = weighed | likelier, handled | likelier.keys()
-        before = memory.pieces
-        memory.absorb(weighed, handled, changed)
-        self._earlier.remember(picture, self.grid, around(memory.hidden))
-        self.changed |= handled | {c for c in touched if memory.piece(c) != before.get(c)}
+        memory, before = self.memory, self.memory.pieces
+        doubted = _suspects(compared) if compared else changed
+        sightings = self._reader.with_second_opinions(look.picture, sightings, doubted)
+        self.changed |= self._updater.update(look, self.grid, sightings, compared, changed)
+        self.changed |= {cell for cell in touched if memory.piece(cell) != before.get(cell)}
+
+
+def _suspects(compared: Comparisons, least: float = WORTH_READING) -> set[Cell]:
+    return {cell for cell, each in compared.items() if each.changed > least}
+
+
+def _without_spares(found: BoardCandidate, near: set[Cell]) -> BoardCandidate:
+    """A board may have moved up to spare tiles, which are no more part of it for that."""
+    kept = {cell: seen for cell, seen in found.sightings.items() if cell in near or not seen.piece}
+    return replace(found, sightings=kept)
 
 
 def _under_hand(look: Look, sightings: Sightings) -> set[Cell]:

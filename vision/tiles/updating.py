@@ -1,0 +1,62 @@
+"""Brings the beliefs up to date with one look, and says which cells were handled."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from calibration.grid import Grid
+from models.channels import Kind
+from referee.pieces import Cell
+from vision.cells import around
+from vision.lesson.model import Lesson
+from vision.motion.look import Look
+from vision.tiles.beliefs import Beliefs
+from vision.tiles.cell_reader import Sightings
+from vision.tiles.census import MOST_LAID
+from vision.tiles.comparing import Comparisons, EarlierPictures
+from vision.tiles.traces import Traces
+from vision.tiles.weighing import Weigher
+
+
+class Updater:
+    def __init__(self, memory: Beliefs, lesson: Lesson | None) -> None:
+        self._memory, self._earlier, self._weigher = memory, EarlierPictures(lesson), Weigher()
+
+    def compare(self, look: Look, grid: Grid, cells: Collection[Cell]) -> Comparisons:
+        # Farther out lie spare tiles, off the grid, of which the comparer can make nothing.
+        near = around(self._memory.board).intersection(cells)
+        return self._earlier.compare(look.picture, grid, near)
+
+    def update(
+        self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons, changed: set[Cell]
+    ) -> set[Cell]:
+        """`changed` is where the thumbnail differs, which a mere shadow can bring about."""
+        memory = self._memory
+        if look.frames > 1:
+            readings = {cell: replace(seen, frames=look.frames) for cell, seen in readings.items()}
+        late = (changed | memory.news(readings)) & readings.keys() - compared.keys()
+        compared = compared | self.compare(look, grid, late)
+        # Beside the playing area, the comparison may bear the reader out, but not overrule it.
+        aside = {c for c in readings.keys() - memory.playing_area if not readings[c].piece}
+        compared = {cell: each for cell, each in compared.items() if cell not in aside}
+        if self._is_swept(readings):
+            compared, changed = {}, set(readings)
+        uncompared = changed & readings.keys() - compared.keys() - (aside - memory.occupied)
+        reached, weigher, landings = bool(look.reaches or memory.hidden), self._weigher, set[Cell]()
+        weighed, handled = weigher.weighed(readings, compared, memory.beliefs, reached)
+        as_read = {cell: readings[cell] for cell in uncompared}
+        weighed, handled = weighed | as_read, handled | uncompared
+        likelier: Sightings = {}
+        if reached and not any(seen.covered for seen in readings.values()):
+            traces = Traces(memory, readings, weighed, compared, handled)
+            likelier, landings = traces.better_odds(), traces.other_landings()
+        weigher.correct(readings, as_read | likelier)
+        handled |= likelier.keys()
+        memory.absorb(weighed | likelier, handled, changed)
+        self._earlier.remember(look.picture, grid, around(memory.hidden))
+        return handled | landings
+
+    def _is_swept(self, readings: Sightings) -> bool:
+        """The comparer knows moves. Of a board that has gone, the reader is the better judge."""
+        occupied = self._memory.occupied
+        gone = [c for c in occupied & readings.keys() if readings[c].kind is Kind.EMPTY]
+        return len(gone) > max(MOST_LAID, len(occupied) / 2)
