@@ -207,9 +207,8 @@ class Census:
         is_tile = _surely_a_tile(seen)
         if before is not None and not (is_tile and plain):
             compared = compare_alone(picture, before, spot.frame, self._lesson)
-            is_tile = bool(
-                compared and (compared.shows_a_new_tile or (is_tile and compared.changed > 0))
-            )
+            if compared:
+                is_tile = compared.shows_a_new_tile or (is_tile and compared.changed > 0)
         return seen if is_tile else None
 
     def _is_gone(self, look: Look, spot: Spot) -> bool:

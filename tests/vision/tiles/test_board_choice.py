@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from referee.pieces import Cell, Colour, Extent, Sides, Tile
 from tests.watched import Table
 from vision.tiles.board_cells import floor_of
+from vision.tiles.board_choice import BoardChoice
 
 MOVES = [
     (Cell(2, 2), Tile(Colour.BLACK, Sides.N | Sides.E)),
@@ -55,6 +57,21 @@ def test_a_block_of_stock_near_a_map_is_no_part_of_it():
     floor = Extent(Cell(0, 0), 7, 7)
     block = [Cell(-2, 2), *Extent(Cell(-6, 0), 4, 5), Cell(-1, 2)]
     assert floor_of(dict.fromkeys([*floor, *block], Tile(Colour.BLACK, Sides.N))) == floor
+
+
+def test_a_laid_tile_that_the_tracker_places_better_is_not_sought_where_it_was(monkeypatch):
+    follow = BoardChoice._follow
+
+    def and_replace_the_spots(choice, look, changes):
+        in_sight = follow(choice, look, changes)
+        for spot in changes.new:
+            choice._census.note_laid(look, replace(spot))
+        return in_sight
+
+    table = Table({}, wide=True)
+    before = play(table, [1, 2])
+    monkeypatch.setattr(BoardChoice, "_follow", and_replace_the_spots)
+    assert table.put_aside(table.north, (8.5, 4.4)).pieces == before.pieces
 
 
 def test_a_tile_drawn_into_a_hand_does_not_take_the_game_away():
