@@ -46,12 +46,21 @@ class Beliefs:
         """The occupied cells and the printed grid."""
         self.playing_area: set[Cell] = set()
         """The board, and where its next tile may come down."""
-        self.is_floor = False
-        """Whether the tiles are there to be played on, so that the board does not grow."""
+        self._floor: Extent | None = None
         self.covered: set[Cell] = set()
         self._in_hand: set[Cell] = set()
         self._unsettled: set[Cell] = set()
         self._beneath: dict[tuple[Cell, Kind], Sighting] = {}
+
+    @property
+    def is_floor(self) -> bool:
+        """Whether the tiles are there to be played on, so that the board does not grow."""
+        return self._floor is not None
+
+    @property
+    def holes(self) -> set[Cell]:
+        """Cells of a floor whose tiles may only have been missed while it was laid."""
+        return set(self._floor or ()) - self.beliefs.keys()
 
     @property
     def hidden(self) -> set[Cell]:
@@ -60,7 +69,7 @@ class Beliefs:
     @property
     def unsettled(self) -> set[Cell]:
         """Cells whose newly seen piece is worth another look."""
-        return self._unsettled - self.hidden
+        return (self._unsettled | self.holes) - self.hidden
 
     @property
     def claim(self) -> float:
@@ -135,18 +144,19 @@ class Beliefs:
     def _survey_board(self) -> None:
         self.pieces = pieces_of(self.beliefs)
         # Walls may come to hide a floor's colour, and one that is still being laid has no pawns.
-        self.is_floor &= len(self.pieces) >= SMALLEST_FLOOR
+        if len(self.pieces) < SMALLEST_FLOOR:
+            self._floor = None
         standing = any(isinstance(piece, Standing) for piece in self.pieces.values())
         if standing and not self.is_floor and (floor := floor_of(self.pieces)):
             self.beliefs = {
-                c: seen for c, seen in self.beliefs.items() if c in floor or not seen.piece
+                c: seen for c, seen in self.beliefs.items() if (c in floor) == bool(seen.piece)
             }
-            self.pieces, self.is_floor = pieces_of(self.beliefs), True
+            self.pieces, self._floor = pieces_of(self.beliefs), floor
         self.occupied = set(self.pieces)
         # Tiles hide the lines, so a grid that is filling up is remembered, not seen.
         if not (self.printed and self.occupied):
             self.printed = printed_grid(self.beliefs)
-        self.board = self.occupied.union(self.printed or ())
+        self.board = self.occupied.union(self.printed or (), self._floor or ())
         self.playing_area = self.board if self.printed or self.is_floor else around(self.board)
 
     def _believe(self, cell: Cell, seen: Sighting, tolerance: float) -> None:

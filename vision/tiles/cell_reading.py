@@ -134,6 +134,10 @@ class Sighting:
         kinds = tuple(float(kind is Kind.COVERED) * SURE_LOGIT for kind in Kind)
         return replace(self, kinds=kinds, on_grid=False)
 
+    def uncovered(self) -> Sighting:
+        """The same cell, known by other means to be in view."""
+        return replace(self, kinds=(*self.kinds[: Kind.COVERED], min(self.kinds)))
+
     def turned(self, quarter_turns: int) -> Sighting:
         cut = -quarter_turns % 4
         return replace(self, strokes=self.strokes[cut:] + self.strokes[:cut])

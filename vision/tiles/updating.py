@@ -14,7 +14,7 @@ from vision.tiles.cell_reader import Sightings
 from vision.tiles.census import MOST_LAID
 from vision.tiles.comparing import Comparisons, EarlierPictures
 from vision.tiles.traces import Traces
-from vision.tiles.weighing import Weigher
+from vision.tiles.weighing import WORTH_READING, Weigher
 
 
 class Updater:
@@ -35,6 +35,7 @@ class Updater:
             readings = {cell: replace(seen, frames=look.frames) for cell, seen in readings.items()}
         late = (changed | memory.news(readings)) & readings.keys() - compared.keys()
         compared = compared | self.compare(look, grid, late)
+        readings = readings | self._uncovered(look, grid, readings, compared)
         # Beside the playing area, the comparison may bear the reader out, but not overrule it.
         aside = {c for c in readings.keys() - memory.playing_area if not readings[c].piece}
         compared = {cell: each for cell, each in compared.items() if cell not in aside}
@@ -54,6 +55,18 @@ class Updater:
         memory.absorb(weighed | likelier, handled, changed)
         self._earlier.remember(look.picture, grid, around(memory.hidden))
         return handled | landings
+
+    def _uncovered(
+        self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons
+    ) -> Sightings:
+        """A cloth or a tile of the colour of skin can pass for a hand, but it has no arm."""
+        newly = {c for c in readings.keys() & compared.keys() if readings[c].covered}
+        cells = [
+            cell
+            for cell in newly - self._memory.covered
+            if compared[cell].shows_a_new_tile or compared[cell].changed < WORTH_READING
+        ]
+        return {c: readings[c].uncovered() for c in set(cells) - look.overhung(grid, cells)}
 
     def _is_swept(self, readings: Sightings) -> bool:
         """The comparer knows moves. Of a board that has gone, the reader is the better judge."""

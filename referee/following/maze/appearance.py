@@ -39,7 +39,7 @@ STANDING = range(1, PAWNS + 1)
 NEARLY_SURE, CONCEIVABLE = 0.9, 0.005
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
-EXIT = 0.5  # since a pawn that is hard to see looks much the same
+EXIT = -0.1  # a pawn that can leave mostly does
 PASS = 0.5
 SLIGHT = 0.7  # a wall's strokes are misread
 DISPLACED = 0.9  # a pawn that is missed is read on the next cell

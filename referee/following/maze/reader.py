@@ -58,7 +58,8 @@ class MazeTable(TableReader):
 
     def explain(self, history: GameHistory, sight: Observation, guessed: bool) -> Finding | None:
         position, now = cast(Maze, history.position), sight.now
-        empty = [cell for cell in CELLS if (now.get(cell) or {}).get(None, 0.0) >= SURE]
+        enough = 0.5 if position.result else SURE
+        empty = [cell for cell in CELLS if (now.get(cell) or {}).get(None, 0.0) >= enough]
         if 3 * len(empty) > len(CELLS):
             return Gone()
         if start.whites(now) - history.loose:

@@ -140,7 +140,8 @@ class Costs:
         touched = {cell: now.table.get(cell) for cell, _ in now.table.items() ^ self._was.items()}
         idle = len(evidence.arms) - max(progress.arms_used, progress.mended)
         spent = now.spent + self._unnoticed(touched) + IDLE_ARM * max(idle, 0)
-        spent += VANISHED * evidence.vanished(now.table)
+        if evidence.armless < NO_ARM:  # or else it has fallen over
+            spent += VANISHED * evidence.vanished(now.table)
         if progress.guessed:  # a piece may have stopped there on its way
             spent += MISSED * len(progress.guessed - now.misfits.keys() - evidence.covered)
         misfits = dict(now.misfits)

@@ -205,7 +205,7 @@ class Search:
         before.position = self._game.current(now.turns[first].before)
         before.turns, before.record = now.turns[:first], now.record[:first]
         before.lifted_from, before.old_turns = now.record, first
-        before.spent += LIFTED + self._evidence.armless * (not in_hand)
+        before.spent += LIFTED + self._evidence.armless * bool(now.position.result or not in_hand)
         self._lay_out(before, self._game.table(before.position))
         self._keep(Progress(before, mended=True))
         if self._game.may_redo(move):

@@ -1,7 +1,7 @@
 import pytest
 
 from models.channels import Kind
-from referee.pieces import Cell, Colour, Sides, Standing, Tile
+from referee.pieces import Cell, Colour, Extent, Sides, Standing, Tile
 from vision.tiles.beliefs import Beliefs
 from vision.tiles.cell_reading import SURE, Sighting
 
@@ -93,3 +93,11 @@ def test_a_slight_stroke_is_sure_where_strokes_show_well_and_a_strong_one_not_wh
         return memory.tempered()[HERE].confidence
 
     assert confidence(2.5, elsewhere=10) > SURE > confidence(4, elsewhere=2)
+
+
+def test_a_hole_in_a_floor_is_read_again_once_the_pawns_stand():
+    floor, memory = dict.fromkeys(Extent(HERE, 7, 7), seen(Kind.BLACK)), Beliefs()
+    memory.absorb(floor | {BESIDE: seen(Kind.EMPTY), HERE: seen(Kind.THREE_PAWNS)}, floor, floor)
+    assert BESIDE in memory.unsettled & memory.playing_area
+    memory.absorb({BESIDE: seen(Kind.BLACK)}, (), ())
+    assert memory.occupied == floor.keys() and not memory.unsettled
