@@ -39,7 +39,8 @@ STANDING = range(1, PAWNS + 1)
 NEARLY_SURE, CONCEIVABLE = 0.9, 0.005
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
-EXIT = -0.1  # a pawn that can leave mostly does
+EXIT = 0.5  # since a pawn that is hard to see looks much the same
+STAYS_IN = 0.7  # a pawn that could leave goes elsewhere
 PASS = 0.5
 SLIGHT = 0.7  # a wall's strokes are misread
 DISPLACED = 0.9  # a pawn that is missed is read on the next cell
@@ -151,10 +152,13 @@ class MazeAppearance(Appearance[Maze]):
         way_out, key = position.exit(position.to_move), (position.pawns, position.walls)
         if (key, position.to_move) not in self._walks:
             self._walks[key, position.to_move] = [*position.walks(position.to_move)]
-        for walk in self._walks[key, position.to_move]:
+        walks = self._walks[key, position.to_move]
+        leavers = {walk.start for walk in walks if walk.end is None}
+        for walk in walks:
             shows = walk.end in cells if walk.end else walk.start in cells or way_out in cells
             if shows and not self._miscounted(position, walk):
-                yield Attempt(walk, _changes(position, walk), 0.0 if walk.end else EXIT)
+                cost = STAYS_IN * (walk.start in leavers) if walk.end else EXIT
+                yield Attempt(walk, _changes(position, walk), cost)
 
     def _miscounted(self, position: Maze, walk: Walk) -> Foul | None:
         """A tile that was never read for sure is given any count that it may have, but no other."""

@@ -45,6 +45,7 @@ from referee.verdicts import (
 # Differences of cost.
 ENOUGH = 1.0  # to accuse somebody, or to tell of a move that hardly shows
 DECISIVE = 2.5  # to ask nothing, and wait for nothing
+OUT_OF_TURN = "turn"
 MOST_MISSING = 2  # pieces, before the table no longer matches the game
 CARRYING = 2.0  # seconds for which a piece on its way back from a foul may be off the table
 
@@ -251,6 +252,10 @@ class Leaders:
             doubted or best.unarmed or best.misfits.get(cell, 0.0) >= ENOUGH
         ):
             return cannot_see([cell])
+        # A referee that has lost sight of pieces may have lost count of the turns.
+        astray = [c for c, cost in best.misfits.items() if cost >= MISSED]
+        if len(astray) + (offence.foul.rule == OUT_OF_TURN) > 1 and not self._is_called(best):
+            return cannot_see(astray)
         # A piece that is nowhere to be seen may only be in the hand, on its way.
         in_hand = offence.foul.rule == WRONG_PLACE and offence.changes[cell] is None
         foul = offence.foul

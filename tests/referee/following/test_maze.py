@@ -272,6 +272,13 @@ def test_a_tile_in_doubt_has_any_count_that_it_may_have_but_no_other(move, told,
     assert walk(arranged("d4 g1", "a7"), 1, move) == [told]
 
 
+def test_nobody_is_accused_of_playing_out_of_turn_while_a_pawn_is_lost_from_sight():
+    table, unseen = arranged("d4 g1", "c5 a7"), {parse_cell("d4"): black("NS")}
+    table.look(misread=unseen, wait=9)
+    assert walk(table, 1, "c5-c3", misread=unseen, wait=9) == ["cannot-see"]
+    assert walk(arranged("d4 g1", "c5 a7"), 1, "c5-c3") == ["turn c5-c3"]
+
+
 def test_a_wall_on_an_exit_that_a_pawn_has_left_by_is_still_a_foul():
     table = arranged("b6 g1", "d4")
     assert walk(table, 1, "b6-") == ["1 b6-out"]
