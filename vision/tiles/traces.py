@@ -20,6 +20,8 @@ PAWN_LIFTED, NOTHING_LIFTED, BORNE_OUT = 12.0, 3.0, 5.0
 MOST_ODDS, MOST_IF_PLAIN = 0.9, 9.0
 """Never enough to accuse on: the pawn may have left the game, and the arm only have pointed."""
 FAINTEST_ODDS = 0.01
+MOST_CHANGED = 4
+"""Cells. Among more, as after a knock, one sign means nothing."""
 LIKELY, UNMISTAKABLE = 0.75, 0.98
 
 
@@ -43,7 +45,8 @@ class Traces:
             (self._odds(cell, kind), cell, kind) for cell in self._signs for kind in kinds
         ]
         odds, cell, kind = max(candidates, default=(0.0, Cell(0, 0), Kind.EMPTY))
-        if odds < FAINTEST_ODDS or self._tile_left:
+        crowded = sum(each.changed > 0 for each in self.comparisons.values()) > MOST_CHANGED
+        if odds < FAINTEST_ODDS or crowded or self._tile_left:
             return {}
         seen, most = self.weighed[cell], MOST_IF_PLAIN if self._is_plain(cell) else MOST_ODDS
         logits = list(seen.kinds)

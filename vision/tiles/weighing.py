@@ -31,7 +31,10 @@ USUALLY_CHANGED, CROWDING, MOST_CROWDED = 3, 4.0, 3
 """Many more cells at once are likelier a new lamp or a jolt, though a board is swept too."""
 UNREACHED = 2.5
 """In logits, against a change that no arm was seen to make."""
+OVERRULED_BY = 0.02
+"""The chance that a reading must lose in the weighing, to count as overruled."""
 OVERLOOKED, PATTERN_LEAD = 0.02, 1.0
+"""A tile with more chance than this of being table is taken for table, by this lead in logits."""
 _SWAPPED = np.array([0, 0.1, 0.1, 1, 1, 1, 0])
 """How readily a change leaves a cell with the kind that it had."""
 _EMPTY = np.eye(len(Kind))[Kind.EMPTY]
@@ -39,8 +42,8 @@ _EMPTY = np.eye(len(Kind))[Kind.EMPTY]
 
 class Weigher:
     def __init__(self) -> None:
-        self._corrections: dict[Cell, Chances] = {}
-        """What the comparison added to the reader's logits. It holds until the cell changes."""
+        self._overruled: dict[Cell, Kind] = {}
+        """What the reader wrongly makes of a cell, and will until the cell changes."""
 
     def weighed(
         self,
@@ -63,19 +66,27 @@ class Weigher:
                     weighed[cell] = replace(seen, kinds=tuple(kinds.tolist()))
                     changed.add(cell)
                     continue
-            if cell in self._corrections:
-                seen = replace(seen, kinds=tuple((self._corrections[cell] + seen.kinds).tolist()))
-            bare = not (old and old.piece) and cell not in self._corrections
-            if comparison and bare and _is_a_pattern(seen):
-                seen = replace(seen, kinds=(max(seen.kinds) + PATTERN_LEAD, *seen.kinds[1:]))
-            weighed[cell] = _surer(old, seen) if old else seen
+            weighed[cell] = self._unchanged(cell, old, seen, compared=comparison is not None)
         self.correct(sightings, {cell: weighed[cell] for cell in changed})
         return weighed, changed
 
+    def _unchanged(
+        self, cell: Cell, old: Sighting | None, seen: Sighting, compared: bool
+    ) -> Sighting:
+        if old and cell in self._overruled:
+            if seen.kind is self._overruled[cell] or not seen.on_grid:
+                return replace(seen, kinds=old.kinds)
+        elif compared and not (old and old.piece) and _is_a_pattern(seen):
+            seen = replace(seen, kinds=(max(seen.kinds) + PATTERN_LEAD, *seen.kinds[1:]))
+        return _surer(old, seen) if old else seen
+
     def correct(self, readings: Sightings, known: Sightings) -> None:
-        """Later readings of these cells will be off by as much as these were."""
+        """Notes where more is known of these cells than the reader sees."""
         for cell, seen in known.items():
-            self._corrections[cell] = np.subtract(seen.kinds, readings[cell].kinds)
+            read = readings[cell]
+            self._overruled.pop(cell, None)
+            if seen.chances[read.kind] < read.chances[read.kind] - OVERRULED_BY:
+                self._overruled[cell] = read.kind
 
 
 def _softmax(logits: ArrayLike) -> Chances:

@@ -55,3 +55,9 @@ def test_an_arm_that_seems_idle_has_laid_the_blank_that_the_comparison_shows():
 def test_a_tile_next_door_accounts_for_the_arm():
     readings = {HERE: seen(7), BESIDE: seen(-12)}
     assert not on_paper(readings, {HERE: compared(5)}, {BESIDE}).better_odds()
+
+
+def test_among_the_signs_of_a_knock_none_is_a_tile():
+    cells = list(Extent(START, 3, 3))
+    traces = on_paper(dict.fromkeys(cells, seen(7)), dict.fromkeys(cells, compared(5)))
+    assert not traces.better_odds()

@@ -77,3 +77,9 @@ def test_a_board_that_is_swept_is_seen_to_be_though_all_of_it_changes():
     witnesses = seen(7), compared(6, Kind.EMPTY), seen(12, Kind.BLACK, Kind.EMPTY)
     weighed, changed = Weigher().weighed(*(dict.fromkeys(cells, each) for each in witnesses), True)
     assert changed == set(cells) and not any(each.piece for each in weighed.values())
+
+
+def test_a_doubt_that_the_comparison_raised_neither_fades_nor_hardens_by_itself():
+    later = [(seen(lead), compared(-9)) for lead in (12, 0.5, 12)]
+    first, *others = after(seen(10), (seen(4), compared(5)), *later)
+    assert first.doubtful and all(each.chances == first.chances for each in others)
