@@ -42,6 +42,7 @@ LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems t
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
 STAYS_IN = 0.7  # a pawn that could leave goes elsewhere
 PASS = 0.5
+UNSEEN_WALL = 2.0  # beyond being missed, as white on black hardly ever is
 SLIGHT = 0.7  # a wall's strokes are misread
 DISPLACED = 0.9  # a pawn that is missed is read on the next cell
 LEANING = 5.0  # ...or on both
@@ -146,7 +147,9 @@ class MazeAppearance(Appearance[Maze]):
             return
         if position.walls_left[position.to_move - 1]:
             free = (c for c in cells if c in INDEX and c not in position.walls)
-            yield from (Attempt(Wall(cell), {cell: WALL}) for cell in sorted(free))
+            for cell in sorted(free):
+                bare = self._odds.get(cell, {}).keys() == {None}
+                yield Attempt(Wall(cell), {cell: WALL}, UNSEEN_WALL * bare)
         if position.laying_walls:
             return
         way_out, key = position.exit(position.to_move), (position.pawns, position.walls)
@@ -266,7 +269,7 @@ class MazeAppearance(Appearance[Maze]):
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
             seen, known = counts_of(self.sight.now.get(cell)), said.counts[INDEX[cell]]
-            enough = max(seen.get(known, 0.0), POSSIBLE)
+            enough = max(seen.get(known, 0.0) / 2, POSSIBLE)
             for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
                 if not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])
