@@ -129,12 +129,15 @@ class Observation:
         # An arm did not lay what lay there before it came.
         lay = {c for c in self.changed if (was := self.now.top(c)) and was == now.top(c)}
         arms = (Arm(arm.bearing, arm.cells - lay or arm.cells) for arm in board.arms)
+        # Nor what only a later one brought.
+        bare = {c for c in board.changed if board.arms and self.now.get(c) == EMPTY}
+        earlier = (Arm(arm.bearing, arm.cells - bare or arm.cells) for arm in self.arms)
         return Observation(
             board,
             now,
             self.before,
             self.changed | board.changed,
-            (*self.arms, *arms)[-MOST_ARMS:],
+            (*earlier, *arms)[-MOST_ARMS:],
             newly | self.covered_lately & now.covered,
             newly | self.covered_this_turn & now.covered,
         )

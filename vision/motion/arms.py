@@ -12,6 +12,8 @@ from vision.motion.thumbnail import Mask
 
 SMALLEST_ARM, LARGEST_ARM = 0.004, 0.55
 """As shares of the picture. More than the largest is a knock or a change of lamp."""
+LEAST_MOVEMENT = 0.008
+"""Of the picture, over a whole reach. The creeping edge of a patch of sun makes less."""
 RIM_PIXELS = 2
 SAME_ARM_DEGREES = 70
 SAME_REACH_SECONDS = 0.7
@@ -30,6 +32,7 @@ class Reach:
     swept: Mask
     last_seen: float
     first_seen: float
+    movement: float = 1.0
 
     @property
     def bearing(self) -> float:
@@ -71,7 +74,7 @@ class Reaches:
     def follow(self, intruders: Mask, moving: Mask, seconds: float) -> None:
         for shape, area, centre, entry in arms_in(intruders):
             pull = area * (entry - centre)
-            if not cv2.countNonZero(shape & moving):
+            if not (movement := cv2.countNonZero(shape & moving) / shape.size):
                 continue
             for reach in reversed(self._reaches):
                 apart = abs(np.angle(pull * reach.pull.conjugate(), deg=True))
@@ -79,10 +82,11 @@ class Reaches:
                     reach.pull += pull
                     reach.entries += area * entry
                     reach.weight += area
+                    reach.movement += movement
                     reach.swept, reach.last_seen = reach.swept | shape, seconds
                     break
             else:
-                reach = Reach(pull, area * entry, area, shape, seconds, seconds)
+                reach = Reach(pull, area * entry, area, shape, seconds, seconds, movement)
                 self._reaches = [*self._reaches[1 - MOST_REACHES :], reach]
 
     def wait(self, seconds: float) -> None:
@@ -96,8 +100,8 @@ class Reaches:
 
     @property
     def so_far(self) -> tuple[Reach, ...]:
-        return tuple(self._reaches)
+        return tuple(reach for reach in self._reaches if reach.movement > LEAST_MOVEMENT)
 
     def take(self) -> list[Reach]:
-        taken, self._reaches = self._reaches, []
+        taken, self._reaches = list(self.so_far), []
         return taken

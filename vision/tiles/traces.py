@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from models.channels import Kind
-from referee.pieces import Cell, Standing
+from referee.pieces import Cell
 from vision.cells import around
 from vision.tiles.beliefs import Beliefs
 from vision.tiles.cell_reader import Sightings
@@ -22,7 +22,7 @@ MOST_ODDS, MOST_IF_PLAIN = 0.9, 9.0
 FAINTEST_ODDS = 0.01
 MOST_CHANGED = 4
 """Cells. Among more, as after a knock, one sign means nothing."""
-LIKELY, UNMISTAKABLE = 0.75, 0.98
+FAINT_PAWN, LIKELY, UNMISTAKABLE = 0.04, 0.75, 0.98
 
 
 @dataclass(frozen=True)
@@ -37,21 +37,23 @@ class Traces:
     handled: Collection[Cell]
 
     def better_odds(self) -> Sightings:
-        """For the one cell on which a piece has most likely come down."""
+        """For the cells on which a piece has most likely come down. They share one chance."""
         if arrived := self._arrived:
             return self._borne_out(arrived[0]) if len(arrived) == 1 and self._lifted else {}
-        kinds = [Kind.ONE_PAWN] if self.memory.is_floor else list(FACES)
-        candidates = [
-            (self._odds(cell, kind), cell, kind) for cell in self._signs for kind in kinds
-        ]
-        odds, cell, kind = max(candidates, default=(0.0, Cell(0, 0), Kind.EMPTY))
         crowded = sum(each.changed > 0 for each in self.comparisons.values()) > MOST_CHANGED
-        if odds < FAINTEST_ODDS or crowded or self._tile_left:
+        if crowded or self._tile_left:
             return {}
-        seen, most = self.weighed[cell], MOST_IF_PLAIN if self._is_plain(cell) else MOST_ODDS
-        logits = list(seen.kinds)
-        logits[kind] = max(logits[kind], logits[seen.kind] + math.log(min(odds, most)))
-        return {cell: replace(seen, kinds=tuple(logits))}
+        kinds = [Kind.ONE_PAWN] if self.memory.is_floor else list(FACES)
+        each = (max((self._odds(c, kind), c, kind) for kind in kinds) for c in self._signs)
+        signs = sorted(each, reverse=True)[: None if self._lifted else 1]
+        likelier = {}
+        for odds, cell, kind in signs:
+            most = MOST_IF_PLAIN if self._is_plain(signs[0][1]) else MOST_ODDS
+            if (odds := odds * min(most / (signs[0][0] or 1), 1)) > FAINTEST_ODDS:
+                seen, logits = self.weighed[cell], list(self.weighed[cell].kinds)
+                logits[kind] = max(logits[kind], logits[seen.kind] + math.log(odds))
+                likelier[cell] = replace(seen, kinds=tuple(logits))
+        return likelier
 
     def other_landings(self) -> set[Cell]:
         """Where a pawn may be, though it is not read there."""
@@ -71,7 +73,9 @@ class Traces:
     @property
     def _lifted(self) -> bool:
         """Whether pawns were handled. How many stand together is seldom sure."""
-        return any(isinstance(self.memory.piece(cell), Standing) for cell in self.handled)
+        beliefs = self.memory.beliefs
+        handled = beliefs.keys() & self.handled
+        return any(beliefs[cell].chances[Kind.ONE_PAWN] > FAINT_PAWN for cell in handled)
 
     @property
     def _tile_left(self) -> bool:

@@ -10,8 +10,8 @@ from typing import cast
 
 from referee.following.findings import Revised
 from referee.following.maze.owners import misjudged
-from referee.following.maze.tiles import counts_of, is_wall, is_white, sure_count
-from referee.following.observation import POSSIBLE, SURE, around, beside, grouped
+from referee.following.maze.tiles import counts_if_bare, counts_of, is_wall, is_white, sure_count
+from referee.following.observation import POSSIBLE, SURE, around, beside, grouped, likeliest
 from referee.following.tracking.appearance import (
     MISSED,
     PHANTOM,
@@ -36,7 +36,7 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
-NEARLY_SURE, CONCEIVABLE = 0.9, 0.005
+NEARLY_SURE, FAINT_PAWN, CONCEIVABLE = 0.9, 0.3, 0.005
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
@@ -48,7 +48,7 @@ DISPLACED = 0.9  # a pawn that is missed is read on the next cell
 LEANING = 5.0  # ...or on both
 MISCOUNTED = 0.4  # pawns that stand together
 FALLEN = 0.3
-STACK_UNNOTICED = 2.0
+PAWN_UNNOTICED = 2.0  # on a stack, or dark on the dark map
 TOO_FAR = 1.0  # nobody miscounts by so much
 STEP = 0.02  # for each step of a foul, so that the nearer pawn is blamed
 
@@ -148,7 +148,7 @@ class MazeAppearance(Appearance[Maze]):
         if position.walls_left[position.to_move - 1]:
             free = (c for c in cells if c in INDEX and c not in position.walls)
             for cell in sorted(free):
-                bare = self._odds.get(cell, {}).keys() == {None}
+                bare = cell in self._odds and self._odds[cell].keys().isdisjoint((WALL, WHITE))
                 yield Attempt(Wall(cell), {cell: WALL}, UNSEEN_WALL * bare)
         if position.laying_walls:
             return
@@ -157,8 +157,13 @@ class MazeAppearance(Appearance[Maze]):
             self._walks[key, position.to_move] = [*position.walks(position.to_move)]
         walks = self._walks[key, position.to_move]
         leavers = {walk.start for walk in walks if walk.end is None}
+        tops = {cell: likeliest(self._odds[cell]) for cell in cells if cell in self._odds}
+        landed = any(top in STANDING and c not in position.owners for c, top in tops.items())
+        # A pawn that has gone has come down somewhere, though it may not show there.
+        gone = set() if landed else {cell for cell, top in tops.items() if top not in STANDING}
         for walk in walks:
             shows = walk.end in cells if walk.end else walk.start in cells or way_out in cells
+            shows = shows or walk.start in gone
             if shows and not self._miscounted(position, walk):
                 cost = STAYS_IN * (walk.start in leavers) if walk.end else EXIT
                 yield Attempt(walk, _changes(position, walk), cost)
@@ -166,8 +171,8 @@ class MazeAppearance(Appearance[Maze]):
     def _miscounted(self, position: Maze, walk: Walk) -> Foul | None:
         """A tile that was never read for sure is given any count that it may have, but no other."""
         firsts = (c for c in beside(walk.start) if c in INDEX and not position.counts[INDEX[c]])
-        seen = {cell: counts_of(self.sight.now.get(cell)) for cell in firsts}
-        seen = {c: odds for c, odds in seen.items() if sum(odds.values()) > NEARLY_SURE}
+        seen = {cell: counts_if_bare(self.sight.now.get(cell)) for cell in firsts}
+        seen = {cell: odds for cell, odds in seen.items() if odds}
         foul = None
         for count in range(1, MOST_STEPS + 1) if seen else ():
             counts = list(position.counts)
@@ -228,6 +233,9 @@ class MazeAppearance(Appearance[Maze]):
         if there == WAY_OUT and seen != WALL:
             return 0.0 if seen is None or seen in STANDING else FALLEN
         if there in STANDING:
+            lost = any(read.get(other) not in STANDING for other in self._said.owners)
+            if seen == WALL and lost:  # a low camera sees its face
+                return 3 * SLIGHT
             return _pawn_misread(cell, seen, table, read)
         if there == WALL and seen not in STANDING:
             return SLIGHT if seen == WHITE else MISSED + SLIGHT
@@ -253,7 +261,7 @@ class MazeAppearance(Appearance[Maze]):
     def unnoticed(self, was: Look, now: Look) -> float:
         if {was, now} == {None, WAY_OUT}:
             return 0.0
-        return STACK_UNNOTICED if was in STANDING and now in STANDING else UNNOTICED
+        return PAWN_UNNOTICED if now in STANDING else UNNOTICED
 
     def excuse(self, offence: Offence) -> Revised | None:
         if not isinstance(walk := offence.move, Walk):
@@ -277,8 +285,8 @@ class MazeAppearance(Appearance[Maze]):
         return None
 
     def remark(self, cells: Collection[Cell]) -> News | None:
-        tops = {cell: max(odds, key=odds.__getitem__) for cell, odds in self._odds.items()}
-        down = (cell for cell in cells if tops.get(cell) not in STANDING)
+        tops = {cell: likeliest(odds) for cell, odds in self._odds.items()}
+        down = (cell for cell in cells if self.sight.now.chance(cell, Standing) < FAINT_PAWN)
         if not (missing := tuple(sorted(self._said.owners.keys() & down))):
             return None
         near = (other for cell in missing for other in (cell, *around(cell)))

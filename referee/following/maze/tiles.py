@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from referee.following.observation import SURE, grouped
+from referee.following.observation import POSSIBLE, SURE, grouped
 from referee.pieces import Colour, Odds, Piece, Tile
 
 WALL_STROKES = 2
@@ -25,6 +25,18 @@ def lies_flat(piece: Piece | None) -> bool:
 def counts_of(odds: Odds | None) -> dict[int, float]:
     """The odds of a black tile with each number of strokes."""
     return {n: chance for n, chance in grouped(odds or {}, _count).items() if n is not None}
+
+
+def counts_if_bare(odds: Odds | None) -> dict[int, float]:
+    """The same, for a cell on which the game has nothing: there any tile is the map's."""
+    tiles = {piece: chance for piece, chance in (odds or {}).items() if isinstance(piece, Tile)}
+    if (total := sum(tiles.values())) <= POSSIBLE:
+        return {}
+    return grouped({tile: chance / total for tile, chance in tiles.items()}, _strokes)
+
+
+def _strokes(piece: Piece | None) -> int:
+    return len(piece.strokes) if isinstance(piece, Tile) else 0
 
 
 def _count(piece: Piece | None) -> int | None:

@@ -102,11 +102,10 @@ class Costs:
     def _unnoticed(self, changes: Changes) -> float:
         evidence, cost = self._evidence, 0.0
         for cell, look in changes.items():
-            if (
-                cell not in self.open
-                and cell not in evidence.hiding
-                and look != self._was.get(cell)
-            ):
+            # A piece that was never seen there is not seen to go.
+            unseen = self.standing.get(cell, 0.0) >= MISSED and cell not in evidence.read
+            in_sight = not (unseen or cell in self.open or cell in evidence.hiding)
+            if in_sight and look != self._was.get(cell):
                 price = evidence.game.unnoticed(self._was.get(cell), look)
                 cost += min(price, HIDDEN) if cell in evidence.covered else price
         return cost

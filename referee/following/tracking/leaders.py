@@ -91,10 +91,18 @@ class Leaders:
         return not (hypothesis.offence or self._plays_on(hypothesis))
 
     @cached_property
+    def _astray(self) -> set[Cell]:
+        """Misfits that may be a move. A cell that nobody has handled was only ever misread."""
+        handled = self._evidence.as_baseline().handled
+        guessed = {turn.shown_on for turn in self.best.turns}
+        misfits = (cell for cell, cost in self.best.misfits.items() if cost >= MISSED)
+        return {cell for cell in misfits if cell in handled or cell in guessed}
+
+    @cached_property
     def unexplained(self) -> frozenset[Cell]:
         """Where something has been done that even the best history cannot account for."""
         handled, misfits = self._evidence.as_baseline().handled, self.best.misfits
-        odd = {c for c in handled & misfits.keys() - self._evidence.covered if misfits[c] >= MISSED}
+        odd = self._astray & handled - self._evidence.covered
         plain = {cell for cell in odd if misfits[cell] > MISTAKEN}
         return frozenset(odd if len(odd) + bool(self.best.offence) > MOST_MISSING else plain)
 
@@ -175,7 +183,9 @@ class Leaders:
             return True
         upto = best.record[: index + 1]
         doubted = any(not rival.follows(upto) for rival in self._close_to(best, ENOUGH))
-        return best.misfits[cell] < DECISIVE and not doubted
+        # A piece that is seen to have left has gone somewhere.
+        left = set(best.turns[index].cells[:-1]) & self._evidence.renewed - best.misfits.keys()
+        return (best.misfits[cell] < DECISIVE or bool(left)) and not doubted
 
     def _plays(self, best: Hypothesis) -> Finding | None:
         turns = list(self._new_turns(best))
@@ -187,7 +197,8 @@ class Leaders:
         if hidden := self._hidden(best):
             return cannot_see(hidden)
         guesses = [turn.shown_on for turn in turns if turn.shown_on in best.misfits]
-        if best is not self._ranked[0] and guesses and len(turns) > 1:
+        spares = not all(map(self._is_innocent, self._close_to(best, ENOUGH)))
+        if spares and guesses and len(turns) > 1:
             # A guess may spare somebody an accusation, but is not told for that alone.
             return cannot_see(filter(None, guesses))
         last = turns[shown[-1]]
@@ -253,7 +264,7 @@ class Leaders:
         ):
             return cannot_see([cell])
         # A referee that has lost sight of pieces may have lost count of the turns.
-        astray = [c for c, cost in best.misfits.items() if cost >= MISSED]
+        astray = self._astray - offence.changes.keys()
         if len(astray) + (offence.foul.rule == OUT_OF_TURN) > 1 and not self._is_called(best):
             return cannot_see(astray)
         # A piece that is nowhere to be seen may only be in the hand, on its way.
@@ -271,7 +282,9 @@ class Leaders:
         odd = evidence.game.sight.changed & best.misfits.keys() - evidence.covered
         standing = next((h for h in self._ranked if h.record == said and not h.offence), best)
         lately = evidence.game.sight.changed & standing.misfits.keys() - evidence.covered
-        if news := self._game.remark(lately):
+        # A foul that has been put right is told first. The remark can wait.
+        mended = self._history.foul and best.mended == self._history.foul.move
+        if not mended and (news := self._game.remark(lately)):
             return Unclear(news)
         hanging = {turn.shown_on for turn in self._new_turns(best) if turn.shown_on}
         for rival in self._close_to(best, DECISIVE):

@@ -30,8 +30,9 @@ def on_paper(readings, comparisons, handled=()):
 def test_a_lifted_pawn_is_looked_for_where_the_sign_is_best():
     signs = {HERE: compared(0, Kind.ONE_PAWN), BESIDE: compared(-2, Kind.ONE_PAWN)}
     traces = on_a_map(dict.fromkeys([START, HERE, BESIDE], BARE), signs, {START})
-    ((cell, likelier),) = traces.better_odds().items()
-    assert cell == HERE and 0.05 < likelier.odds[Standing(1)] < 0.5
+    chances = {cell: seen.odds[Standing(1)] for cell, seen in traces.better_odds().items()}
+    assert chances.keys() == {HERE, BESIDE}
+    assert 0.05 < chances[HERE] < 0.5 and chances[BESIDE] < chances[HERE] / 2
     assert traces.other_landings() == {HERE, BESIDE}
 
 
