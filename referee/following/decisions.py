@@ -250,9 +250,12 @@ class Decider:
             self._state.notice(NoticeKind.PLAYED_ON, cells)
 
     def _clear(self, history: GameHistory, mistaken: bool, time: float) -> bool:
-        if not (mistaken or history.finished or self._has_stood(Gone(), PATIENCE, time)):
-            return False
         state, sight = self._state, self._state.sight
+        followed = replace(state.choices, game=history.opening.setup.game)
+        # Nobody sets up another game by accident, and its first move must not be missed.
+        over = mistaken or history.finished or (sight and other_game(followed, sight))
+        if not (over or self._has_stood(Gone(), PATIENCE, time)):
+            return False
         while mistaken and history.steps:
             state.take_back(revised=True)
         state.notice(NoticeKind.SETTING_UP if mistaken else NoticeKind.CLEARED)

@@ -13,7 +13,7 @@ from vision.tiles.cell_reading import FACES, PAWNS, Sighting, softmax
 from vision.tiles.comparing import Comparison
 from vision.tiles.weighing import COMPARER_SAY
 
-SLIGHT_SIGN, PLAIN_SIGN = -3.0, 3.0
+FAINTEST_SIGN, SLIGHT_SIGN, PLAIN_SIGN = -7.0, -3.0, 3.0
 """The comparer's logits."""
 PAWN_LIFTED, NOTHING_LIFTED, BORNE_OUT = 12.0, 3.0, 5.0
 """Factors on the odds that a cell has gained a piece."""
@@ -22,7 +22,7 @@ MOST_ODDS, MOST_IF_PLAIN = 0.9, 9.0
 FAINTEST_ODDS = 0.01
 MOST_CHANGED = 4
 """Cells. Among more, as after a knock, one sign means nothing."""
-FAINT_PAWN, LIKELY, UNMISTAKABLE = 0.04, 0.75, 0.98
+GLIMPSED_PAWN, FAINT_PAWN, LIKELY, UNMISTAKABLE = 0.015, 0.04, 0.75, 0.98
 
 
 @dataclass(frozen=True)
@@ -90,10 +90,15 @@ class Traces:
         return {
             cell
             for cell in cells
-            if self.comparisons[cell].changed > SLIGHT_SIGN
+            if self.comparisons[cell].changed > self._least_sign(cell)
             and self.weighed[cell].kind in grounds
             and _height(memory.beliefs.get(cell)) == _height(self.weighed[cell])
         }
+
+    def _least_sign(self, cell: Cell) -> float:
+        """Of a pawn that leans across two cells, the comparer picks one, and the reader may not."""
+        glimpsed = self.readings[cell].chances[Kind.ONE_PAWN] > GLIMPSED_PAWN
+        return FAINTEST_SIGN if glimpsed else SLIGHT_SIGN
 
     def _is_plain(self, cell: Cell) -> bool:
         return cell in self.comparisons and self.comparisons[cell].changed > PLAIN_SIGN

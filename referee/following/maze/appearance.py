@@ -246,7 +246,8 @@ class MazeAppearance(Appearance[Maze]):
             return min(shifted, default=LEANING if pawns else PHANTOM)
         if seen in (WHITE, ODD) and missing:
             return FALLEN
-        if seen == WHITE and pawns:
+        changed = self.sight.changed
+        if seen == WHITE and pawns and (cell not in changed or changed.intersection(pawns)):
             return 2 * SLIGHT
         return MISSED + SLIGHT if seen in (ODD, None) else PHANTOM
 

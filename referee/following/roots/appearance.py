@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import cast
 
 from referee.following.findings import Revised
-from referee.following.observation import SURE, grouped
+from referee.following.observation import SURE, grouped, likeliest
 from referee.following.tracking.appearance import (
     MISSED,
     MISTAKEN,
@@ -29,6 +29,7 @@ DRAW = 2.0
 AS_IF_DRAWN = 1.1  # for a foul that a draw would excuse, so that the arm must clearly tell
 TWO_FAULTS = 0.9  # a tile of the wrong parity is also in the wrong place
 RIVAL_FACE = 0.2  # the chance at which a foul may be named by its second reading
+UNREADABLE = 0.15  # the most that each other face gains, as a share of a blank's odds
 MISSED_STROKES = 4.7  # harder than a blank, which may be of the table's own colour
 _BITS = {face: face.value for face in FACES}
 _SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
@@ -37,6 +38,15 @@ _SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
 
 def _look(piece: Piece | None) -> int | None:
     return _BITS[piece.strokes] if isinstance(piece, Tile) else None
+
+
+def _or_unreadable(odds: dict[Look, float]) -> dict[Look, float]:
+    """Strokes are lost all together, in glare or flat light: a doubtful blank may be any face."""
+    if likeliest(odds) != 0:
+        return odds
+    doubt = min(1 - odds[0] - odds.get(None, 0.0), UNREADABLE)
+    faces = {bits: odds.get(bits, 0.0) for bits in range(1, len(FACES)) if doubt > 0}
+    return odds | {bits: chance + doubt * (odds[0] - chance) for bits, chance in faces.items()}
 
 
 def _one_stroke_apart(one: Look, other: Look) -> bool:
@@ -60,7 +70,8 @@ class RootsAppearance(Appearance[Roots]):
 
     def odds(self) -> Mapping[Cell, Mapping[Look, float]]:
         listed = self.sight.now.listed
-        return {c: grouped(listed[c], _look) for c in listed.keys() - self.history.loose}
+        cells = listed.keys() - self.history.loose
+        return {cell: _or_unreadable(grouped(listed[cell], _look)) for cell in cells}
 
     def table(self, position: Roots) -> Table:
         return {cell: _BITS[face] for cell, face in position.tiles.items()}

@@ -15,6 +15,7 @@ from referee.pieces import Arm, Cell
 SPILL = (1, 8)
 """So many of so many cells beside a move look changed too, until the table shows its own share."""
 UNEXPLAINED = 2.2  # the cost of a cell's looking changed, with nothing seen to be done
+UNCOUNTED = 0.5  # ...and of that, what is left once the cell's odds show a doubt
 USUALLY_CHANGED = 3  # cells, by one move
 BARE: Mapping[Look, float] = {None: 1.0}
 
@@ -123,9 +124,9 @@ class Evidence:
         """What a history gains by explaining why a cell that reads the same looks changed."""
         if cell not in self.changed or cell in self.renewed or cell in self.baseline.unseen:
             return 0.0
-        # Odds have taken some of the change into account, and it cannot tell against the reading.
+        # Odds have taken most of the change into account.
         others = self._odds.get(cell, BARE).keys() - {self.read.get(cell)}
-        most = min([UNEXPLAINED, *(self.doubt(cell, look) for look in others)])
+        most = min([UNEXPLAINED, *(self.doubt(cell, look) + UNCOUNTED for look in others)])
         if self._beside_moves:
             return min(self.spill, most)
         # The more cells look changed, the likelier it is that a shadow passed.

@@ -91,18 +91,31 @@ class Leaders:
         return not (hypothesis.offence or self._plays_on(hypothesis))
 
     @cached_property
+    def _misfits(self) -> set[Cell]:
+        return {cell for cell, cost in self.best.misfits.items() if cost >= MISSED}
+
+    @cached_property
     def _astray(self) -> set[Cell]:
         """Misfits that may be a move. A cell that nobody has handled was only ever misread."""
-        handled = self._evidence.as_baseline().handled
-        guessed = {turn.shown_on for turn in self.best.turns}
-        misfits = (cell for cell, cost in self.best.misfits.items() if cost >= MISSED)
-        return {cell for cell in misfits if cell in handled or cell in guessed}
+        guessed = (turn.shown_on for turn in self.best.turns if turn.shown_on)
+        return self._misfits & self._evidence.as_baseline().handled.union(guessed)
+
+    @cached_property
+    def _other_pieces(self) -> set[Cell]:
+        """Where the game has one piece, and another is read."""
+        return self.best.misfits.keys() & self.best.table.keys() & self._evidence.read.keys()
+
+    @cached_property
+    def _misread_of_old(self) -> set[Cell]:
+        """Play has gone on since, so nothing was done there."""
+        sight = self._game.sight
+        return self._other_pieces - sight.changed if sight.before else set()
 
     @cached_property
     def unexplained(self) -> frozenset[Cell]:
         """Where something has been done that even the best history cannot account for."""
         handled, misfits = self._evidence.as_baseline().handled, self.best.misfits
-        odd = self._astray & handled - self._evidence.covered
+        odd = self._astray & handled - self._evidence.covered - self._misread_of_old
         plain = {cell for cell in odd if misfits[cell] > MISTAKEN}
         return frozenset(odd if len(odd) + bool(self.best.offence) > MOST_MISSING else plain)
 
@@ -220,7 +233,9 @@ class Leaders:
             wait = CARRYING
         return Plays(
             tuple(Play(turn.move, turn.inferred, turn.bearing) for turn in turns if turn.move),
-            self.unexplained.union(best.offence.changes if best.offence else ()),
+            frozenset(self.unexplained - self._other_pieces).union(
+                best.offence.changes if best.offence else ()
+            ),
             wait,
             (*self._counted(best), *self._apology(best)),
             () if best.position.result else tuple(self._questions(best, turns))[:1],
@@ -256,16 +271,17 @@ class Leaders:
             return None
         if counted := self._counted(best):
             return Revised(counted)
-        cell = offence.shown_on
-        was = self._game.table(best.position).get(cell)
-        doubted = cell in self._evidence.covered or self._evidence.chance(cell, was) > 1 - SURE
+        cell, out_of_turn = offence.shown_on, offence.foul.rule == OUT_OF_TURN
+        # To have moved out of turn is a foul wherever the piece came down.
+        left = offence.changes.keys() - best.table.keys() if out_of_turn else ()
+        doubted = cell in self._evidence.covered or not any(map(self._has_changed, (cell, *left)))
         if not self._is_called(best) and (
             doubted or best.unarmed or best.misfits.get(cell, 0.0) >= ENOUGH
         ):
             return cannot_see([cell])
         # A referee that has lost sight of pieces may have lost count of the turns.
-        astray = self._astray - offence.changes.keys()
-        if len(astray) + (offence.foul.rule == OUT_OF_TURN) > 1 and not self._is_called(best):
+        astray = (self._misfits if out_of_turn else self._astray) - offence.changes.keys()
+        if len(astray) + out_of_turn > 1 and not self._is_called(best):
             return cannot_see(astray)
         # A piece that is nowhere to be seen may only be in the hand, on its way.
         in_hand = offence.foul.rule == WRONG_PLACE and offence.changes[cell] is None
@@ -274,6 +290,11 @@ class Leaders:
             foul = replace(foul, rule=WRONG_PLACE, cells=foul.cells[:2], reason="", number=None)
         offer = None if self._history.chosen else offence.offer
         return FoulSeen(offence.text, foul, best.offender, PATIENCE * in_hand, offer)
+
+    def _has_changed(self, cell: Cell) -> bool:
+        """For sure, from how the game has it."""
+        was = self._game.table(self.best.position).get(cell)
+        return cell not in self._evidence.covered and self._evidence.chance(cell, was) <= 1 - SURE
 
     def _nothing_new(self, best: Hypothesis) -> Finding:
         evidence, said = self._evidence, self._said

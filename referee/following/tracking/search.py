@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -16,7 +17,9 @@ from referee.following.tracking.costs import (
     LIFTED,
     MEDDLING,
     PLAYED_ON,
+    REFILLED,
     REVISED,
+    THINNED,
     Costs,
     Progress,
 )
@@ -30,7 +33,7 @@ from referee.verdicts import WRONG_PLACE
 BEAM = 20
 OUT_OF_THE_RUNNING = 7.0  # the cost by which a history may trail the best
 OTHER_COUNT = 6.0  # ...and more if it has other players, since no later move can bring it back
-MOST_TRIES = 400  # moves for one board, however much of it is in upheaval
+MOST_TRIES = 400  # moves for one board and one count of players, however much is in upheaval
 MOST_ACTS = 4  # in one reach
 MOST_UNSEEN = 2  # moves in a row that leave no mark
 
@@ -42,7 +45,7 @@ class Search:
         self._evidence, self._game, self._said = evidence, evidence.game, said
         self._automatic, self._history = automatic, evidence.game.history
         self._found: dict[Hashable, tuple[float, Hypothesis]] = {}
-        self._least, self._leeway, self._tries = math.inf, 0.0, 0
+        self._least, self._leeway, self._tries = math.inf, 0.0, Counter[int]()
 
     def extended(self, beam: Iterable[Hypothesis]) -> list[Hypothesis]:
         """Cheapest first, as the beam must be, so that the bound soon cuts the work short."""
@@ -53,9 +56,13 @@ class Search:
             self._extend(parent)
         ranked = sorted(self._found.values(), key=lambda found: found[0])
         running = [h for _, h in ranked if h.cost <= self._least + self._leeway_for(h)]
-        best_by_count = {h.position.setup.players: h for h in reversed(running)}
-        spared = [h for h in running[BEAM:] if h is best_by_count[h.position.setup.players]]
-        return running[:BEAM] + spared
+        kept, counts = [], Counter[int]()
+        for rank, each in enumerate(running):
+            counts[players := each.position.setup.players] += 1
+            # Until a count of players has had its first round, nothing can speak for it.
+            if rank < BEAM or counts[players] <= (BEAM // 2 if len(each.turns) < players else 1):
+                kept.append(each)
+        return kept
 
     def _leeway_for(self, hypothesis: Hypothesis) -> float:
         other = hypothesis.position.setup.players != self._history.opening.setup.players
@@ -108,7 +115,7 @@ class Search:
                 self._explore(follower)
 
     def _hopeless(self, cost: float) -> bool:
-        return cost > self._bound or self._tries > MOST_TRIES
+        return cost > self._bound or self._tries[self._parent.position.setup.players] > MOST_TRIES
 
     def _moves(self, progress: Progress, cells: Collection[Cell]) -> Iterator[Progress]:
         """Each legal move that shows on these cells, after any that leave no mark."""
@@ -140,7 +147,7 @@ class Search:
 
     def _made(self, progress: Progress, attempt: Attempt) -> Progress | None:
         evidence, now, costs = self._evidence, progress.now, self._costs
-        *_, cell = attempt.changes
+        *starts, cell = attempt.changes
         covered = cell in evidence.covered
         if not (
             cell in evidence.renewed or cell in costs.standing or costs.has_spare_arm(progress)
@@ -149,6 +156,9 @@ class Search:
         landing = costs.landing(now, cell, attempt.changes)
         guess = covered or landing >= MISSED
         cost = attempt.cost + HIDDEN * covered - evidence.trace(cell)
+        if 0 < landing < THINNED:
+            cost -= THINNED * any(attempt.changes[c] and c in evidence.changed for c in starts)
+        cost += REFILLED * (attempt.changes[cell] == self._parent.table.get(cell) is not None)
         if self._hopeless(costs.at_least(progress, attempt.changes, landing) + cost):
             return None
         if (guess and progress.guessed) or now.position.foul(attempt.move):
@@ -213,7 +223,7 @@ class Search:
             self._go_on(last_act, fouls=in_hand and not now.position.result)
 
     def _after(self, now: Hypothesis, turn: Ply, cost: float) -> Hypothesis:
-        self._tries += 1
+        self._tries[now.position.setup.players] += 1
         after, player = now.copy(), now.position.to_move
         after.position = now.position.play_unchecked(turn.move)
         after.turns, after.record = (*now.turns, turn), (*now.record, (player, str(turn.move)))

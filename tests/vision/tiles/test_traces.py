@@ -62,3 +62,13 @@ def test_among_the_signs_of_a_knock_none_is_a_tile():
     cells = list(Extent(START, 3, 3))
     traces = on_paper(dict.fromkeys(cells, seen(7)), dict.fromkeys(cells, compared(5)))
     assert not traces.better_odds()
+
+
+@pytest.mark.parametrize(("lead", "landings"), [(3, {BESIDE}), (9, set())])
+def test_a_pawn_may_stand_where_only_the_reader_glimpses_it(lead, landings):
+    across = {
+        HERE: seen(2, Kind.ONE_PAWN, Kind.BLACK),
+        BESIDE: seen(lead, Kind.BLACK, Kind.ONE_PAWN),
+    }
+    traces = on_a_map({START: BARE, **across}, {BESIDE: compared(-5)}, {START, HERE})
+    assert traces.other_landings() == landings

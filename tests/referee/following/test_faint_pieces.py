@@ -1,0 +1,99 @@
+"""Pieces that hardly show: what is still told, and what is not made up."""
+
+import pytest
+
+from referee.commands import Correct
+from referee.games.roots.rules import FACES
+from referee.notation import parse_cell
+from referee.pieces import Colour, Standing, Tile
+from tests.referee.following.test_maze import arranged, black, laid_out, put, walk, walled
+from tests.referee.following.test_roots import lay, opened
+from tests.referee.simulated import SEATS, Table, brief, cells, tile
+
+
+def faintly(name, chance):
+    return {parse_cell(name): {Standing(): chance, black("NS"): 1 - chance}}
+
+
+def test_a_pawn_that_is_half_seen_has_come_from_the_stack_that_changed():
+    table, miscounted = walled(), {parse_cell("g1"): Standing(3)}
+    assert walk(table, 1, "g1-g3", doubts=faintly("g3", 0.47), misread=miscounted) == ["1 g1-g3"]
+
+
+def test_a_faint_pawn_is_not_moved_on_for_the_sake_of_a_better_fit():
+    table, faint = walled(), faintly("g3", 0.47)
+    walk(table, 1, "g1-g3", doubts=faint)
+    walk(table, 2, "a7-a5", doubts=faint)
+    miscounted = {parse_cell("g1"): Standing(2)}
+    assert walk(table, 1, "g1-f2", doubts=faint, misread=miscounted) == ["1 g1-f2"]
+
+
+@pytest.mark.parametrize(("move", "told"), [("c5-c3", ["turn c5-c3"]), ("g1-c3", [])])
+def test_only_a_move_out_of_turn_is_a_foul_wherever_the_pawn_came_down(move, told):
+    assert walk(arranged("d7 g1", "c5 a7"), 1, move, doubts=faintly("c3", 0.85)) == told
+
+
+def test_a_move_out_of_turn_is_called_though_the_rest_of_its_stack_is_missed():
+    table, missed = walled(), {parse_cell("a7"): black("NS")}
+    assert walk(table, 2, "a7-a5", misread=missed) == ["turn a7-a5"]
+
+
+def test_a_foul_is_put_right_though_the_pawn_is_then_hard_to_see():
+    table = walled()
+    assert walk(table, 1, "g1-d3") == ["no-path g1-d3"]
+    glare = {parse_cell("g1"): {tile("W"): 0.9, Standing(3): 0.1}}
+    assert walk(table, 1, "d3-g1", doubts=glare) == ["restored"]
+
+
+def test_a_white_tile_that_an_arm_brings_is_not_the_glare_of_a_pawn():
+    misread = {parse_cell("b7"): {tile("W"): 0.9, tile("SW"): 0.1}}
+    assert put(walled(), 1, "b7", doubts=misread) == ["nest wall b7"]
+
+
+def test_one_move_is_not_told_as_two_that_leave_the_same_table():
+    table = arranged("d4 e5", "c1")
+    for name in ("c2", "d1"):  # Player 2 can only pass.
+        table.command(Correct(name, "wall"))
+        put(table, None, name)
+    table.look(covered=cells("e5"))
+    table.piles |= {parse_cell("d4"): (black("NS"),), parse_cell("f4"): (black("NS"), Standing())}
+    arms = [table.arm(1, cells("d4 e5 f4")) for _ in range(2)]
+    assert brief(table.look(arms=arms)) == ["1 d4-f4"]
+
+
+def test_one_tile_that_stays_misread_does_not_stop_the_game():
+    table, b3 = opened(), parse_cell("b3")
+    unsure, misread = {b3: {tile("ES"): 0.55, tile("NW"): 0.45}}, {b3: tile("ES")}
+    assert lay(table, 1, "b3 NW", doubts=unsure) == ["1 b3 NW"]
+    assert lay(table, 2, "b4 S", misread=misread) == ["2 b4 S"]
+    assert lay(table, 1, "a1 NS", misread=misread) == ["disconnected a1 NS"]
+    assert lay(table, 1, "a1 -", misread=misread) == ["restored"]
+    assert lay(table, 1, "c1 EW", misread=misread) == ["1 c1 EW"]
+
+
+def test_a_doubtful_blank_is_given_up_before_anybody_is_accused():
+    table = opened()
+    unread = {parse_cell("b3"): {tile(""): 0.9, tile("N"): 0.05, tile("W"): 0.05}}
+    lay(table, 1, "b3 NW", doubts=unread)
+    assert lay(table, 2, "d3 N", doubts=unread)[-1] == "2 d3 N"
+
+
+def test_a_fourth_player_is_counted_though_the_first_tile_cannot_be_read():
+    table = Table()
+    table.seats = SEATS[4]
+    table.look()
+    unread = {parse_cell("c3"): {Tile(Colour.WHITE, face): 1 / 16 for face in FACES}}
+    for player, move in enumerate(("c3 NS", "c4 S", "c2 NE", "d2 W"), 1):
+        lay(table, player, move, doubts=unread)
+    assert table.follower.setup.players == 4
+    assert not brief(table.log, ["illegal"])
+
+
+def test_the_first_wall_counts_though_the_last_game_was_never_finished():
+    table = Table()
+    table.look()
+    for player, move in zip((1, 2, 1, 2), ("c3 NS", "c4 S", "c2 NE", "d2 W"), strict=True):
+        lay(table, player, move)
+    table.piles, table.grid, table.layout = laid_out(), False, 1
+    table.look(wait=0)
+    assert put(table, 1, "d4", tile("NEW"), wait=0) == ["1 wall d4"]
