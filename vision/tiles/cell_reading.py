@@ -100,6 +100,11 @@ class Sighting:
         return self.chances[self.kind] < SURE
 
     @property
+    def surely_flat(self) -> bool:
+        """Whether it is a tile, of either colour: in dim light both are grey."""
+        return sum(self.chances[kind] for kind in FACES) >= SURE
+
+    @property
     def is_ruled(self) -> bool:
         return self.ruled > 0
 

@@ -98,7 +98,7 @@ def read_misfits(
         first = None if cell in better else sightings.get(cell)
         if first and not first.standing and (misfits[index] or not first.piece):
             own = read_alone(picture, tiles.frame(index), lesson, sides)
-            if own is None or own.doubtful or own.tile_chance <= first.tile_chance:
+            if own is None or not own.surely_flat or own.tile_chance <= first.tile_chance:
                 continue
             # Alone, any empty cell looks like a blank that just fills it.
             if misfits[index] or max(own.strokes) > 0:

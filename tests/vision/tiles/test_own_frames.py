@@ -3,7 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from models.channels import Kind
 from referee.pieces import Cell, Colour, Sides, Tile
+from tests.vision.tiles.test_weighing import seen
 from tests.watched import Table
 
 ROW = {
@@ -55,3 +57,8 @@ def test_a_crooked_first_tile_does_not_skew_the_rest():
     table, angles = Table({}), iter([np.radians(18)])
     table.shoot.carelessly = lambda slab: replace(slab, angle=next(angles, 0))
     assert is_the_row(play_all(table))
+
+
+@pytest.mark.parametrize(("rival", "counts"), [(Kind.BLACK, True), (Kind.EMPTY, False)])
+def test_a_doubt_about_its_colour_is_no_doubt_that_a_tile_is_there(rival, counts):
+    assert seen(1, Kind.WHITE, rival).surely_flat == counts
