@@ -16,6 +16,7 @@ from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.cell_reader import Sightings, read_groups
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import FAINTEST
+from vision.tiles.faint_strokes import all_brought_out
 from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
 from vision.tiles.own_frames import (
     Placed,
@@ -134,7 +135,8 @@ class BoardReader:
             stroked = isinstance(seen.piece, Tile) and seen.piece.strokes
             if stroked and seen.chances[Kind.EMPTY] > MAY_BE_TABLE:
                 pooled[cell] = self._without_surroundings(picture, cell, seen)
-        return sightings | pooled
+        unread, sides = memory.news(on_grid) | memory.unsettled, (self._side + 2, self._side + 7)
+        return all_brought_out(picture, self.grid, sightings | pooled, unread, sides, self._lesson)
 
     def _without_surroundings(self, picture: Picture, cell: Cell, seen: Sighting) -> Sighting:
         """Among lines and flecks, a stroke can pass for part of the table. Alone, it cannot."""

@@ -1,6 +1,7 @@
 """Straightens part of a picture and reads its cells."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 import cv2
 import numpy as np
@@ -31,6 +32,7 @@ OFFSET_OVERSHOOT = 1.1
 """The reader gives this multiple of a shifted grid's true offset."""
 SIDES = 8
 """Ways to show a window to the reader: four turns, then the same in a mirror."""
+ONE_CELL = Extent(Cell(0, 0), 1, 1)
 _TURNS = (None, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
 
 
@@ -79,6 +81,10 @@ def _answers(window: Picture, side: int) -> Floats:
     return answers
 
 
+def answers_from(window: Picture, sides: Sequence[int]) -> Floats:
+    return np.asarray(np.mean([_answers(window, side) for side in sides], axis=0))
+
+
 def read_cells(
     picture: Picture,
     grid: Grid,
@@ -92,10 +98,7 @@ def read_cells(
         return {}
     extent = extent_of(cells)
     window = straighten(picture, grid, extent)
-
-    def reader(shown: Picture) -> Floats:
-        return np.asarray(np.mean([_answers(shown, side) for side in sides], axis=0))
-
+    reader = partial(answers_from, sides=sides)
     answers = lesson.read(window, reader) if lesson else reader(window)
     columns, rows = (np.array(cells) - extent.corner).T
     found = answers[:, extent.rows - 1 - rows, columns].T

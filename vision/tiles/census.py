@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from calibration.fitting import Marks
 from calibration.grid import Grid, Points
 from models.channels import Kind
-from referee.pieces import Tile
+from referee.pieces import Cell, Tile
+from vision.cells import cells_at
 from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.motion.arms import Reach
@@ -90,6 +91,10 @@ def as_marks(spots: Sequence[Spot]) -> Marks:
     centres = np.reshape([spot.centre for spot in spots], (-1, 2))
     widths, angles = np.reshape([(spot.width, spot.angle) for spot in spots], (-1, 2)).T
     return Marks(centres, widths, angles, np.ones(len(spots)), np.ones(len(spots), bool))
+
+
+def cells_of(grid: Grid, spots: Sequence[Spot]) -> list[Cell]:
+    return cells_at(grid, as_marks(spots).centres)
 
 
 class Census:

@@ -12,9 +12,10 @@ from models.channels import CELL_PIXELS, window_to_cells
 from referee.pieces import Cell, Extent, extent_of
 from vision.frames import Picture
 from vision.lesson.model import Lesson
-from vision.tiles.cell_reader import Sightings, read_cells, straighten
+from vision.tiles.cell_reader import ONE_CELL, Sightings, read_cells, straighten
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import FAINTEST_ARRIVAL, marks_at
+from vision.tiles.faint_strokes import brought_out
 
 WINDOW_SCALE = 0.6
 """Leaves the finder enough pixels of a tile in the roomiest cell."""
@@ -25,7 +26,6 @@ TOUCHING = 1.1
 """The most from one tile's centre to the next, in their own widths."""
 TRIAL_SHEAR, PLAINLY_SURER = 0.25, 0.4
 """In cells for each cell, and in logits for each tile."""
-_ONE_CELL = Extent(Cell(0, 0), 1, 1)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def read_alone(
     picture: Picture, frame: Grid, lesson: Lesson | None, sides: tuple[int, ...] = (0,)
 ) -> Sighting | None:
     """What lies on cell (0, 0) of `frame`, unless that is out of view."""
-    return read_cells(picture, frame, _ONE_CELL, sides, lesson).get(Cell(0, 0))
+    return read_cells(picture, frame, ONE_CELL, sides, lesson).get(Cell(0, 0))
 
 
 def read_misfits(
@@ -102,6 +102,7 @@ def read_misfits(
                 continue
             # Alone, any empty cell looks like a blank that just fills it.
             if misfits[index] or max(own.strokes) > 0:
+                own = brought_out(picture, tiles.frame(index), own, sides, lesson)
                 better[cell] = replace(own, on_grid=False)
     return better
 
