@@ -41,6 +41,10 @@ class Score:
         return not (self.missed or self.extra)
 
     @property
+    def missed_the_result(self) -> bool:
+        return any(due.event["type"] == "result" for due in self.missed)
+
+    @property
     def false_accusations(self) -> int:
         """A real foul counts too, if it is called late, or by the wrong cell or rule."""
         return sum(event["type"] == "illegal" for event in self.extra)

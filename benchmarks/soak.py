@@ -36,7 +36,8 @@ def report(events: Sequence[Event], sittings: Sequence[Sitting]) -> None:
             print(f"  {each.number} was told of an obstacle: {', '.join(sorted(map(str, told)))}")
     print("flawed:", ", ".join(f"{name} {n} of {played[name]}" for name, n in flawed.most_common()))
     for group in sorted(groups, key=lambda group: group == "all"):
-        print(f"{group}: {summary(groups[group])}")
+        lost = sum(each.missed_the_result for each in groups[group])
+        print(f"{group}: {summary(groups[group])}; {lost} results missed")
 
 
 def soak(evening: Evening, keep: Path | None) -> None:

@@ -32,6 +32,7 @@ from referee.pieces import Board
 from referee.rules import News, RefereeError
 from referee.verdicts import Moved, Notice, RefusedMoveError, Started, Verdict
 from referee.view import View
+from vision.aiming import hinders_reading
 from vision.frames import Frame, Picture
 
 RESTING_AFTER_SECONDS = 0.8
@@ -161,6 +162,8 @@ class Loop:
             self._standing = None  # A game can be found again with no verdict.
         if (standing := self._how_things_stand()).view and not standing.seeks_a_game:
             self._obstacles.examine(frame, board, grid, standing.needed_cells)
+            poor_light = hinders_reading(frame.picture, board, grid)
+            self._tell(self._troubles.about_light(poor_light, frame.seconds))
 
     def _carry_out(self, request: PlayerRequest) -> str:
         match request:

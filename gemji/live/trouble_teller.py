@@ -14,6 +14,7 @@ from vision.aiming import Problem
 LOSSES_OF_SIGHT = (Problem.NO_CAMERA, Problem.BLIND, Problem.DARK, Problem.FROZEN)
 NAGGING_SECONDS = 120.0
 """Advice that comes back sooner is only shown."""
+GAME_SECONDS = 900.0
 
 
 class TroubleTeller:
@@ -25,7 +26,7 @@ class TroubleTeller:
         self.not_saving = False
         self._find_damage = find_damage
         self._advised_at: dict[Problem, float] = {}
-        self._was_said = False
+        self._was_said, self._light_advised_at = False, -math.inf
 
     def about_files(self) -> Announcement | None:
         before, self.damaged = self.damaged, self._find_damage()
@@ -38,6 +39,13 @@ class TroubleTeller:
         before, self.not_saving = self.not_saving, failing
         words = common.NOT_SAVING if failing else common.SAVING
         return [] if failing == before else [tell(words, vital=True)]
+
+    def about_light(self, problem: Problem | None, seconds: float) -> Announcement | None:
+        """Play goes on meanwhile, so it is no obstacle, and is said about once a game."""
+        if problem is None or self.obstacle or seconds - self._light_advised_at < GAME_SECONDS:
+            return None
+        self._light_advised_at = seconds
+        return Obstacle(problem).told
 
     def about(self, obstacle: Obstacle | None, seconds: float) -> Announcement | None:
         before, self.obstacle = self.obstacle, obstacle

@@ -98,11 +98,13 @@ def read_misfits(
         first = None if cell in better else sightings.get(cell)
         if first and not first.standing and (misfits[index] or not first.piece):
             own = read_alone(picture, tiles.frame(index), lesson, sides)
-            if own is None or not own.surely_flat or own.tile_chance <= first.tile_chance:
+            if own is None or not own.surely_flat:
                 continue
             # Alone, any empty cell looks like a blank that just fills it.
-            if misfits[index] or max(own.strokes) > 0:
-                own = brought_out(picture, tiles.frame(index), own, sides, lesson)
+            if not (misfits[index] or max(own.strokes) > 0):
+                continue
+            own = brought_out(picture, tiles.frame(index), own, sides, lesson)
+            if own.tile_chance > first.tile_chance:
                 better[cell] = replace(own, on_grid=False)
     return better
 

@@ -234,3 +234,24 @@ def test_tiles_too_small_to_be_found_are_told_of_until_a_board_is(room):
     assert room.wait(10, lambda _: far) == ["Too far. Bring the camera closer to the board."]
     room.watcher.grid = GRID
     assert room.show(block((0, 0), 2, 2)) == ["That is better."]
+
+
+@pytest.mark.parametrize(
+    ("level", "advice"), [(255, "Too bright."), (120, "The strokes are faint."), (45, "Too dark.")]
+)
+def test_light_in_which_strokes_cannot_be_read_is_named_once_and_play_goes_on(
+    tmp_path, level, advice
+):
+    room, light = Room(tmp_path, game="roots"), np.full_like(PICTURE, level)
+    room.show({})
+    room.show(first := {Cell(2, 2): Tile(Colour.WHITE, Sides.N | Sides.S)})
+    guesses = {Tile(Colour.WHITE, Sides(bits)): 1 / 16 for bits in range(16)}
+
+    def said(*unread):
+        room.watcher.boards.append(Board(first, dict.fromkeys(unread, guesses)))
+        return " ".join(room.wait(2, lambda _: light))
+
+    assert advice not in said(Cell(2, 3))
+    assert advice in said(Cell(2, 3), Cell(2, 1))
+    assert advice not in said(Cell(2, 3), Cell(2, 1), Cell(2, 0))
+    assert room.loop.snapshot().obstacle is None
