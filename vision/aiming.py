@@ -1,8 +1,7 @@
-"""What is wrong with a view: `advise` gives all that could be better, and `hinders_start`,
-`hinders_play` and `hinders_reading` only what is bad enough to interrupt people for."""
+"""What is wrong with a view: `advise` gives all that could be better, and `hinders_start` and
+`hinders_play` only what is bad enough to interrupt people for."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from calibration.fitting import Marks
 from calibration.grid import Grid, Points
-from referee.pieces import Board, Cell, Colour, Odds, Piece, Sides, Standing, Tile, extent_of
+from referee.pieces import Board, Cell, Colour, Piece, Standing, Tile, extent_of
 from vision.frames import Picture
 from vision.gemmea import marker_ids
 from vision.gemmea.locating import KitPlace, locate_kit
@@ -54,9 +53,6 @@ SMALLEST_GLARE = 0.005
 """Of the picture, where no board was found."""
 FAINT_LEVELS = 20
 """From the darkest to the lightest of a tile's face."""
-SURELY_FLAT, UNREADABLE = 0.8, 0.45
-"""The chances of a tile, and of its likeliest face."""
-FEWEST_UNREAD, UNREAD_SHARE = 2, 0.2
 MOST_BLUR_CELLS = 0.06
 FOCUS_PITCH_PIXELS = 40
 CELLS_ACROSS = 14
@@ -147,26 +143,6 @@ def hinders_play(
     if len(board.doubts) > len(board.pieces) and is_dark(picture, HOPELESS_LEVEL):
         return Problem.DARK
     return None
-
-
-def hinders_reading(picture: Picture, board: Board, grid: Grid | None) -> Problem | None:
-    """Why several tiles are plainly there, and their strokes can only be guessed."""
-    unread = [cell for cell, odds in board.doubts.items() if _is_unreadable(odds)]
-    tiles = len(board.pieces) + len(board.doubts)
-    if grid is None or len(unread) < max(FEWEST_UNREAD, UNREAD_SHARE * tiles):
-        return None
-    grey = grey_of(picture)
-    if np.median([_face(grey, grid, cell) for cell in unread]) >= BURNT_LEVEL:
-        return Problem.BRIGHT
-    return Problem.DARK if is_dark(picture) else Problem.FLAT_LIGHT
-
-
-def _is_unreadable(odds: Odds) -> bool:
-    faces = defaultdict[Sides, float](float)
-    for piece, chance in odds.items():
-        if isinstance(piece, Tile):
-            faces[piece.strokes] += chance
-    return sum(faces.values()) > SURELY_FLAT and max(faces.values()) < UNREADABLE
 
 
 def has_tiny_tiles(picture: Picture, pixel: tuple[float, float]) -> bool:
@@ -292,7 +268,7 @@ def _with_board(grey: Grey, board: Board, grid: Grid, cells: list[Cell]) -> Iter
         yield ViewAdvice(Problem.FAR)
     if _tilt_degrees(grid, np.mean(cells, axis=0)) > STEEPEST_DEGREES:
         yield ViewAdvice(Problem.STEEP)
-    faces = {cell: _face(grey, grid, cell) for cell in cells if cell not in board.covered}
+    faces = {cell: levels_across(grey, grid, cell) for cell in cells if cell not in board.covered}
     if faces and np.mean(np.array([*faces.values()]) >= BURNT_LEVEL) > BURNT_SHARE:
         yield ViewAdvice(Problem.BRIGHT)
     elif glaring := _glaring(board, faces):
@@ -331,8 +307,8 @@ def _tilt_degrees(grid: Grid, middle: Points) -> float:
     return math.degrees(math.acos(shortest / longest))
 
 
-def _face(grey: Grey, grid: Grid, cell: Cell) -> Grey:
-    """Levels across a cell, short of its rim."""
+def levels_across(grey: Grey, grid: Grid, cell: Cell) -> Grey:
+    """Short of its rim."""
     offsets = np.mgrid[-0.36:0.36:24j, -0.36:0.36:24j].reshape(2, -1).T
     pixels = np.clip(grid.to_picture(offsets + cell), 0, np.array(grey.shape[::-1]) - 1)
     columns, rows = np.rint(pixels).astype(int).T

@@ -32,8 +32,8 @@ from referee.pieces import Board
 from referee.rules import News, RefereeError
 from referee.verdicts import Moved, Notice, RefusedMoveError, Started, Verdict
 from referee.view import View
-from vision.aiming import hinders_reading
 from vision.frames import Frame, Picture
+from vision.poor_light import hinders_reading
 
 RESTING_AFTER_SECONDS = 0.8
 

@@ -1,0 +1,34 @@
+"""Why several tiles are plainly there, and their strokes can only be guessed."""
+
+from collections import defaultdict
+
+import cv2
+import numpy as np
+
+from calibration.grid import Grid
+from referee.pieces import Board, Odds, Sides, Tile
+from vision.aiming import BURNT_LEVEL, Problem, is_dark, levels_across
+from vision.frames import Picture
+
+SURELY_FLAT, UNREADABLE = 0.8, 0.45
+"""The chances of a tile, and of its likeliest face."""
+FEWEST_UNREAD, UNREAD_SHARE = 2, 0.2
+
+
+def hinders_reading(picture: Picture, board: Board, grid: Grid | None) -> Problem | None:
+    unread = [cell for cell, odds in board.doubts.items() if _is_unreadable(odds)]
+    tiles = len(board.pieces) + len(board.doubts)
+    if grid is None or len(unread) < max(FEWEST_UNREAD, UNREAD_SHARE * tiles):
+        return None
+    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
+    if np.median([levels_across(grey, grid, cell) for cell in unread]) >= BURNT_LEVEL:
+        return Problem.BRIGHT
+    return Problem.DARK if is_dark(picture) else Problem.FLAT_LIGHT
+
+
+def _is_unreadable(odds: Odds) -> bool:
+    faces = defaultdict[Sides, float](float)
+    for piece, chance in odds.items():
+        if isinstance(piece, Tile):
+            faces[piece.strokes] += chance
+    return sum(faces.values()) > SURELY_FLAT and max(faces.values()) < UNREADABLE
