@@ -40,7 +40,7 @@ NEARLY_SURE, FAINT_PAWN, CONCEIVABLE = 0.9, 0.3, 0.005
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
-STAYS_IN = 0.7  # a pawn that could leave goes elsewhere
+STAYS_IN, STAYS_UNSEEN = 0.7, 2.2  # a pawn that could leave goes elsewhere
 PASS = 0.5
 UNSEEN_WALL = 2.0  # beyond being missed, as white on black hardly ever is
 SLIGHT = 0.7  # a wall's strokes are misread
@@ -165,8 +165,13 @@ class MazeAppearance(Appearance[Maze]):
             shows = walk.end in cells if walk.end else walk.start in cells or way_out in cells
             shows = shows or walk.start in gone
             if shows and not self._miscounted(position, walk):
-                cost = STAYS_IN * (walk.start in leavers) if walk.end else EXIT
+                cost = self._staying(walk.end) * (walk.start in leavers) if walk.end else EXIT
                 yield Attempt(walk, _changes(position, walk), cost)
+
+    def _staying(self, end: Cell) -> float:
+        """The watcher makes much of a slight sign, as it does not know that a pawn may leave."""
+        slight = end in self._odds and likeliest(self._odds[end]) not in STANDING
+        return STAYS_UNSEEN if slight else STAYS_IN
 
     def _miscounted(self, position: Maze, walk: Walk) -> Foul | None:
         """A tile that was never read for sure is given any count that it may have, but no other."""

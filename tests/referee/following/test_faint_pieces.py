@@ -103,3 +103,9 @@ def test_the_first_wall_counts_though_the_last_game_was_never_finished():
 def test_a_count_that_was_sure_once_accuses_nobody_when_it_no_longer_is(other, told):
     unsure = {parse_cell("g2"): {black("NS"): 1 - other, black("NES"): other}}
     assert walk(walled(), 1, "g1-g4", doubts=unsure) == [told]
+
+
+@pytest.mark.parametrize(("chance", "told"), [(0.47, "1 b6-out"), (0.9, "1 b6-b4")])
+def test_a_pawn_that_may_leave_has_left_unless_it_is_seen_elsewhere(chance, told):
+    table = arranged("b6 g1", "d4")
+    assert walk(table, 1, "b6-", doubts=faintly("b4", chance), also_changed=cells("b4")) == [told]
