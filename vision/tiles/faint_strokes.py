@@ -1,4 +1,7 @@
-"""A further opinion on strokes that hardly show, such as grooves in a brightly lit white tile."""
+"""A further opinion on strokes that hardly show in a white tile.
+
+The reader sees light as a logarithm, which already does as much for a black one.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -7,16 +10,16 @@ import cv2
 import numpy as np
 
 from calibration.grid import Grid
-from models.channels import MARGIN_PIXELS, STROKES
-from referee.pieces import Cell, Tile
+from models.channels import MARGIN_PIXELS, STROKES, Kind
+from referee.pieces import Cell
 from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.tiles.cell_reader import ONE_CELL, Sightings, answers_from, straighten
 from vision.tiles.cell_reading import Sighting
 
-PLAIN_STROKE = 4.5
-"""A logit that needs no further opinion."""
-GOOD_SPREAD, LEAST_GAIN, MOST_GAIN = 12, 1.3, 5
+PLAIN_STROKE = 2.5
+"""A logit that needs no further opinion. A true blank would only have its noise raised."""
+GOOD_SPREAD, LEAST_GAIN, MOST_GAIN = 12, 3, 5
 """Grey levels over a tile's face, and the gains that may bring a face up to that."""
 ROOM = (70, 190)
 """Grey levels between which a face is put, so that its strokes are not clipped."""
@@ -30,7 +33,7 @@ def brought_out(
     picture: Picture, frame: Grid, seen: Sighting, sides: Sequence[int], lesson: Lesson | None
 ) -> Sighting:
     """`seen` lies on cell (0, 0) of `frame`. Taught tiles are read as they were taught."""
-    if lesson or not isinstance(seen.piece, Tile) or min(map(abs, seen.strokes)) > PLAIN_STROKE:
+    if lesson or seen.kind is not Kind.WHITE or min(map(abs, seen.strokes)) > PLAIN_STROKE:
         return seen
     window = cv2.GaussianBlur(straighten(picture, frame, ONE_CELL).astype("f"), (0, 0), SOFTENING)
     face = window[_FACE]

@@ -283,7 +283,7 @@ class MazeAppearance(Appearance[Maze]):
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
             seen, known = counts_of(self.sight.now.get(cell)), said.counts[INDEX[cell]]
-            enough = max(seen.get(known, 0.0) / 10, POSSIBLE)
+            enough = max(seen.get(known, 0.0) / 2, POSSIBLE)
             for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
                 if not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])

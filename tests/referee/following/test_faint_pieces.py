@@ -99,8 +99,8 @@ def test_the_first_wall_counts_though_the_last_game_was_never_finished():
     assert put(table, 1, "d4", tile("NEW"), wait=0) == ["1 wall d4"]
 
 
-@pytest.mark.parametrize(("other", "told"), [(0.04, "no-path g1-g4"), (0.12, "1 g1-g4")])
-def test_a_count_that_was_sure_once_accuses_nobody_when_it_no_longer_is(other, told):
+@pytest.mark.parametrize(("other", "told"), [(0.2, "no-path g1-g4"), (0.4, "1 g1-g4")])
+def test_a_count_that_was_sure_once_yields_to_one_that_is_half_as_likely(other, told):
     unsure = {parse_cell("g2"): {black("NS"): 1 - other, black("NES"): other}}
     assert walk(walled(), 1, "g1-g4", doubts=unsure) == [told]
 
