@@ -66,10 +66,6 @@ class BoardReader:
         newly = [cell for cell in sightings.keys() - memory.covered if sightings[cell].covered]
         patterns = set(newly) - memory.board - look.changed(self.grid, newly, PLAINLY_CHANGED)
         patterns -= look.overhung(self.grid, list(patterns))
-        if self._across_lines and not look.new_view:
-            # Where the lines beneath cross, a mere shadow can make a tile of them.
-            new = [c for c in memory.news(sightings) - memory.hidden if sightings[c].piece]
-            patterns |= set(new) - look.changed(self.grid, new, PLAINLY_CHANGED)
         return {
             cell: seen.hidden() if cell in overhung else seen
             for cell, seen in sightings.items()

@@ -47,6 +47,7 @@ ENOUGH = 1.0  # to accuse somebody, or to tell of a move that hardly shows
 DECISIVE = 2.5  # to ask nothing, and wait for nothing
 OUT_OF_TURN = "turn"
 MOST_MISSING = 2  # pieces, before the table no longer matches the game
+BEARING_OUT = 2  # later moves, before play outweighs a clear reading
 CARRYING = 2.0  # seconds for which a piece on its way back from a foul may be off the table
 
 
@@ -109,7 +110,14 @@ class Leaders:
     def _misread_of_old(self) -> set[Cell]:
         """Play has gone on since, so nothing was done there."""
         sight = self._game.sight
-        return self._other_pieces - sight.changed if sight.before else set()
+        untouched = self._other_pieces - sight.changed if sight.before else set()
+        return untouched | self._borne_out
+
+    @cached_property
+    def _borne_out(self) -> set[Cell]:
+        """Pieces read as others, on which the players have built as if they were legal."""
+        shown = [turn.shown_on for turn in self._new_turns(self.best) if turn.shown_on]
+        return self._other_pieces.intersection(shown[:-BEARING_OUT]) - set(shown[-BEARING_OUT:])
 
     @cached_property
     def unexplained(self) -> frozenset[Cell]:
@@ -132,7 +140,7 @@ class Leaders:
         if self._plays_on(best):
             later = best.turns[shared(best.record, said) :]
             return Unexplained(frozenset(cell for turn in later for cell in turn.cells))
-        new = {turn.shown_on for turn in self._new_turns(best) if turn.shown_on}
+        new = {turn.shown_on for turn in self._new_turns(best) if turn.shown_on} - self._borne_out
         if overruled := {cell for cell in new if best.misfits.get(cell, 0.0) >= MISTAKEN}:
             # That play is usually legal is no reason to tell of a move that plainly is not there.
             return Unexplained(frozenset(overruled))

@@ -35,6 +35,7 @@ OUT_OF_THE_RUNNING = 7.0  # the cost by which a history may trail the best
 OTHER_COUNT = 6.0  # ...and more if it has other players, since no later move can bring it back
 MOST_TRIES = 400  # moves for one board and one count of players, however much is in upheaval
 MOST_ACTS = 4  # in one reach
+LINGERING = 4  # turns for which a history that played on past a foul may trail
 MOST_UNSEEN = 2  # moves in a row that leave no mark
 
 
@@ -56,6 +57,8 @@ class Search:
             self._extend(parent)
         ranked = sorted(self._found.values(), key=lambda found: found[0])
         running = [h for _, h in ranked if h.cost <= self._least + self._leeway_for(h)]
+        # Nobody plays on past a foul unnoticed for long: it was put right after all.
+        running[1:] = (h for h in running[1:] if not any(t.forced for t in h.turns[:-LINGERING]))
         kept, counts = [], Counter[int]()
         for rank, each in enumerate(running):
             counts[players := each.position.setup.players] += 1
