@@ -141,7 +141,8 @@ class RootsAppearance(Appearance[Roots]):
     def misreading(self, cell: Cell, table: Table, read: Table) -> float:
         if cell not in read:
             return MISSED_STROKES if table.get(cell) else MISSED
-        return MISTAKEN if _one_stroke_apart(table.get(cell), read[cell]) else PHANTOM
+        all_lost = cell in table and read[cell] == 0
+        return MISTAKEN if all_lost or _one_stroke_apart(table.get(cell), read[cell]) else PHANTOM
 
     def excuse(self, offence: Offence) -> Revised | None:
         history = self.history

@@ -458,3 +458,20 @@ def test_setting_up_again_on_the_same_map_starts_the_next_game():
         put(table, player, name)
     table.piles = laid_out()
     assert [event["type"] for event in table.look(wait=9)] == ["notice", "game"]
+
+
+def test_a_foul_that_was_put_right_leaves_no_pawn_behind_to_excuse_another():
+    """The stack on g1 is read as one pawn, and its last is not seen at all."""
+    table, g1 = Table(None, laid_out(), grid=False), cells("g1")
+    table.piles[parse_cell("g1")] = (black("NS"), Standing())
+    table.look()
+    for number, name in enumerate(WALLS):
+        if number == 3:
+            assert walk(table, 2, "-e3") == ["walls-first g1-e3"]
+            assert walk(table, 2, "e3-") == ["restored"]
+        put(table, number % 2 + 1, name)
+    assert walk(table, 1, "-g3", also_changed=g1) == ["1 g1-g3"]
+    assert walk(table, 2, "a7-a5") == ["2 a7-a5"]
+    assert walk(table, 1, "g1-e1") == ["1 g1-e1"]
+    assert walk(table, 2, "a5-c5") == ["2 a5-c5"]
+    assert walk(table, 1, "-c3", also_changed=g1) == ["no-path g1-c3"]

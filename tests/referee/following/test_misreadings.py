@@ -1,4 +1,4 @@
-"""One fault of reading, at any move of a game, costs nobody the game or their good name."""
+"""One fault of reading, at any move of a game, costs nobody the game."""
 
 from dataclasses import replace
 from random import Random
@@ -10,7 +10,7 @@ from referee.events import to_event
 from referee.following import Choices
 from referee.games.maze.paths import MAP
 from referee.judging import judge_events
-from referee.pieces import Standing
+from referee.pieces import Sides, Standing, Tile
 from tests.referee.simulated import Table, brief
 
 LATE_BY = 2  # boards
@@ -61,9 +61,32 @@ FAULTS = {
 }
 
 
+def laid(action):
+    return action.piles[action.target][-1]
+
+
+def strokes_misread(suits, kept):
+    def misreading(action, random):
+        return {action.target: Tile(laid(action).colour, kept(laid(action).strokes, random))}
+
+    return roots_script, lambda action: suits(len(laid(action).strokes)), misreading
+
+
+# These look like fouls, and only the play that follows can tell.
+PLAIN_FAULTS = {
+    "a stroke is lost": strokes_misread(
+        lambda count: count > 0, lambda strokes, random: strokes ^ random.choice(list(strokes))
+    ),
+    "a stroke is added": strokes_misread(
+        lambda count: count < 4, lambda strokes, random: strokes | random.choice(list(~strokes))
+    ),
+    "all strokes are lost": strokes_misread(lambda count: count > 1, lambda *_: Sides(0)),
+}
+
+
 def misread_game(fault, seed):
     """The fault lasts until the piece is next handled."""
-    make, suits, misreading = FAULTS[fault]
+    make, suits, misreading = (FAULTS | PLAIN_FAULTS)[fault]
     script, random = make(seed, mishaps=replace(CALM, jokers_after=(3,))), Random(seed)
     table = Table(Choices(script.setup.game), script.piles, grid=make is roots_script, seed=seed)
     table.noise = replace(table.noise, spill=0.1)
@@ -84,6 +107,10 @@ def misread_game(fault, seed):
     return table, script
 
 
+def judged(log, kinds):
+    return brief([to_event(verdict) for _, verdict in judge_events(log)], kinds)
+
+
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_winner_is_right_and_nobody_is_accused(fault):
     games = [game for seed in range(4) if (game := misread_game(fault, seed))[0]]
@@ -92,8 +119,17 @@ def test_the_winner_is_right_and_nobody_is_accused(fault):
         assert brief(table.log, ["illegal"]) == []
         assert brief(table.log, ["result"]) == brief(script.events, ["result"])
 
-        checked = [to_event(verdict) for _, verdict in judge_events(table.log)]
-        assert brief(checked, ["illegal", "result"]) == brief(script.events, ["result"])
+        assert judged(table.log, ["illegal", "result"]) == brief(script.events, ["result"])
         view = table.follower.view()
         table.restart()
         assert table.follower.view() == view
+
+
+@pytest.mark.parametrize("fault", PLAIN_FAULTS)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_false_accusation_is_withdrawn_when_the_players_play_on(fault, seed):
+    table, script = misread_game(fault, seed)
+    told = brief(table.log)
+    assert len(brief(table.log, ["illegal"])) == 1
+    assert "revised" in told and told[-1:] == brief(script.events, ["result"])
+    assert judged(table.log, ["result"]) == told[-1:]

@@ -385,6 +385,14 @@ def test_laying_out_a_maze_map_logs_nothing(tiles):
     assert table.log == []
 
 
+def test_nobody_is_accused_over_the_first_row_of_a_map():
+    table = Table(grid=False)
+    table.look()
+    for index, move in enumerate(("a1 NE", "b1 NEW", "c1 EW", "d1 S", "e1 NS")):
+        told = lay(table, index % 2 + 1, move, colour=Colour.BLACK)
+    assert "setting-up" in told and not brief(table.log, ["illegal"])
+
+
 def test_a_map_whose_first_tiles_were_a_legal_game_is_still_a_map():
     table, black = Table(grid=False), Colour.BLACK
     table.look()

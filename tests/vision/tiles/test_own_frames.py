@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from models.channels import Kind
+from models.synthetic.film import Shoot
 from referee.pieces import Cell, Colour, Sides, Tile
+from tests.rooms import made_clear
 from tests.vision.tiles.test_weighing import seen
-from tests.watched import Table
+from tests.watched import RATE, Table
+from vision.watcher import Watcher
 
 ROW = {
     Cell(0, 2): [Tile(Colour.BLACK, Sides.N | Sides.E)],
@@ -51,6 +54,19 @@ def test_tiles_that_snap_together_leave_a_grid_that_is_too_large(width):
     table.shoot.pose[:2] = [[width * 1.02, 0, 0], [0, width * 1.02, 2 * (1 - width * 1.02)]]
     board = play_all(table)
     assert is_the_row(board) and (board.grid, board.layout) == (None, 0)
+
+
+def test_white_tiles_are_seen_across_the_lines_of_white_paper():
+    table = Table({}, printed=True, width=0.75)
+    stage = made_clear(table.room, finish="groove").stage
+    bodies = {**stage.design.bodies, Colour.WHITE: np.full(3, 205.0)}
+    design = replace(stage.design, bodies=bodies, inks=bodies)
+    stage = replace(stage, design=design, mat=replace(stage.mat, picture=255 - stage.mat.picture))
+    table.shoot = Shoot(np.random.default_rng(0), stage, table.room.sensor, RATE)
+    table.watcher = Watcher()
+    table.after()
+    table.shoot.pose[:2] = [[0.765, 0, 0], [0, 0.765, 0.47]]
+    assert is_the_row(play_all(table))
 
 
 def test_a_crooked_first_tile_does_not_skew_the_rest():
