@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from referee.following.observation import POSSIBLE, SURE, grouped
+from referee.following.observation import POSSIBLE, SURE, grouped, likeliest
 from referee.pieces import Colour, Odds, Piece, Tile
 
 WALL_STROKES = 2
@@ -32,7 +32,9 @@ def counts_if_bare(odds: Odds | None) -> dict[int, float]:
     tiles = {piece: chance for piece, chance in (odds or {}).items() if isinstance(piece, Tile)}
     if (total := sum(tiles.values())) <= POSSIBLE:
         return {}
-    return grouped({tile: chance / total for tile, chance in tiles.items()}, _strokes)
+    counts = grouped({tile: chance / total for tile, chance in tiles.items()}, _strokes)
+    # A map has no blanks, so one that looks blank tells nothing.
+    return counts if likeliest(counts) else {}
 
 
 def _strokes(piece: Piece | None) -> int:

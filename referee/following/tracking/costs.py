@@ -130,8 +130,10 @@ class Costs:
             reached = reached or not missed
             options.append(UsedArm(cost + NO_ARM * missed, arm.bearing, index + 1))
         # Doing without is a last resort, and a guess may not take the arm of a move that shows.
-        unarmed = NO_ARM + FOUL * (reached or bool(progress.guessed))
-        if len(arms) == 1 and options:
+        # But one arm for two pieces may as well have brought the second.
+        shared = len(arms) == 1 and self._evidence.arrivals > 1 and not progress.acts
+        unarmed = NO_ARM + FOUL * ((reached and not shared) or bool(progress.guessed))
+        if len(arms) == 1 and options and not shared:
             return options[0]
         return min([UsedArm(unarmed, None, progress.next_arm), *options], key=lambda arm: arm.cost)
 

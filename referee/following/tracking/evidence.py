@@ -71,6 +71,8 @@ class Evidence:
         """Where a foul can have been made: not where a reading has only flickered."""
         self._moved = self.renewed & self.changed
         self._gone = self._moved - self.read.keys()
+        self.arrivals = len(self._moved - baseline.read.keys())
+        """How many pieces were seen to come."""
         self._read_items = frozenset(self.read.items())
         self._misfits: dict[frozenset[tuple[Cell, Look]], Misfits] = {}
 

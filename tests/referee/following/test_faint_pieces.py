@@ -6,7 +6,7 @@ from referee.commands import Correct
 from referee.games.roots.rules import FACES
 from referee.notation import parse_cell
 from referee.pieces import Colour, Standing, Tile
-from tests.referee.following.test_maze import arranged, black, laid_out, put, walk, walled
+from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk, walled
 from tests.referee.following.test_roots import lay, opened
 from tests.referee.simulated import SEATS, Table, brief, cells, tile
 
@@ -109,3 +109,17 @@ def test_a_count_that_was_sure_once_yields_to_one_that_is_half_as_likely(other, 
 def test_a_pawn_that_may_leave_has_left_unless_it_is_seen_elsewhere(chance, told):
     table = arranged("b6 g1", "d4")
     assert walk(table, 1, "b6-", doubts=faintly("b4", chance), also_changed=cells("b4")) == [told]
+
+
+def test_a_map_tile_that_looks_blank_may_have_any_count():
+    washed_out = {parse_cell("g2"): {black(""): 0.8, black("N"): 0.1, black("S"): 0.1}}
+    table = Table(None, laid_out(), grid=False)
+    table.look(doubts=washed_out)
+    for number, name in enumerate(WALLS):
+        put(table, number % 2 + 1, name, doubts=washed_out)
+    assert walk(table, 1, "g1-g4", doubts=washed_out) == ["1 g1-g4"]
+
+
+def test_the_one_arm_that_was_seen_may_have_made_the_second_of_two_moves():
+    table = opened()
+    assert lay(table, 2, "b3 NW", "d4 E") == ["1 b3 NW", "2 d4 E"]
