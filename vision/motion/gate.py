@@ -167,10 +167,13 @@ class MotionGate:
     def _view_has_changed(self, now: float) -> bool:
         """On a mount that never rests, no look would come to tell."""
         since, latest = self.steadier.adrift_since, self.latest
-        if since is None or now - since < ADRIFT_SECONDS:
+        adrift = 0.0 if since is None else now - since
+        # A plain table has no edges by which to tell that the picture is adrift.
+        restless = self._due is not None and now - self._restless_since > RESTLESS_SECONDS
+        if adrift < ADRIFT_SECONDS and not restless:
             return False
         return (
-            now - since > RESTLESS_SECONDS
+            adrift > RESTLESS_SECONDS
             or latest.wholly_unlike(self._ground, self._previous)
             or latest.changed_all_over(latest.changed_from(self._ground))
         )

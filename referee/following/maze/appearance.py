@@ -38,6 +38,7 @@ WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is
 STANDING = range(1, PAWNS + 1)
 NEARLY_SURE, FAINT_PAWN, CONCEIVABLE = 0.9, 0.3, 0.005
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
+IGNORED = 0.02  # the chance that players who count the tiles themselves play on past a true call
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
 STAYS_IN, STAYS_UNSEEN = 0.7, 2.2  # a pawn that could leave goes elsewhere
@@ -275,15 +276,20 @@ class MazeAppearance(Appearance[Maze]):
         if offence.foul.rule == "turn":
             return misjudged(self.history, self.sight, walk)
         by_known_counts = offence.foul.rule == "no-path" and self.current(self._said).foul(walk)
-        return self._recounted(walk) if by_known_counts else None
+        return self._recounted(walk, 1 / 2, POSSIBLE) if by_known_counts else None
 
-    def _recounted(self, walk: Walk) -> Revised | None:
-        """The walk is legal if its first tile has a count that it may well have."""
+    def excuse_ignored(self, move: Move) -> Revised | None:
+        foul = self.current(self._said).foul(move)
+        miscounted = isinstance(move, Walk) and foul and foul.rule == "no-path"
+        return self._recounted(move, IGNORED, CONCEIVABLE / 2) if miscounted else None
+
+    def _recounted(self, walk: Walk, share: float, least: float) -> Revised | None:
+        """The walk is legal if its first tile has a count that is this `share` as likely."""
         said, setup = self._said, self._said.setup
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
             seen, known = counts_of(self.sight.now.get(cell)), said.counts[INDEX[cell]]
-            enough = max(seen.get(known, 0.0) / 2, POSSIBLE)
+            enough = max(share * seen.get(known, 0.0), least)
             for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
                 if not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])

@@ -106,6 +106,10 @@ class Appearance(ABC, Generic[P]):
         """A mistake of the referee's, outside the moves, that would make this no foul."""
         return None
 
+    def excuse_ignored(self, move: Move) -> Revised | None:
+        """The same for a move that the players have played on from, which takes far less."""
+        return None
+
     def remark(self, cells: Collection[Cell]) -> News | None:
         """What to say if these cells stay unlike the game, and nothing has been played."""
         return None

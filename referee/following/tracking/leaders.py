@@ -139,7 +139,8 @@ class Leaders:
         best, said = self.best, self._said
         if self._plays_on(best):
             later = best.turns[shared(best.record, said) :]
-            return Unexplained(frozenset(cell for turn in later for cell in turn.cells))
+            cells = frozenset(cell for turn in later for cell in turn.cells)
+            return self._excuse_for_playing_on(best) or Unexplained(cells)
         new = {turn.shown_on for turn in self._new_turns(best) if turn.shown_on} - self._borne_out
         if overruled := {cell for cell in new if best.misfits.get(cell, 0.0) >= MISTAKEN}:
             # That play is usually legal is no reason to tell of a move that plainly is not there.
@@ -151,6 +152,14 @@ class Leaders:
         if len(self.unexplained) > 1 or (self.unexplained and self._history.foul):
             return Unexplained(self.unexplained)
         return self._plays(best) or self._foul() or self._nothing_new(best)
+
+    def _excuse_for_playing_on(self, best: Hypothesis) -> Revised | None:
+        first = next(iter(self._new_turns(best)), None)
+        if not (best.follows(self._said) and first and first.forced and first.move):
+            return None
+        if excuse := self._game.excuse_ignored(first.move):
+            return replace(excuse, verdicts=(*excuse.verdicts, *self._withdrawal()))
+        return None
 
     def _lifted_by_another(self) -> bool:
         """Then it is likelier that a head or a sleeve is in the way."""
@@ -250,9 +259,13 @@ class Leaders:
         )
 
     def _apology(self, best: Hypothesis) -> tuple[Verdict, ...]:
-        """For a foul that was called, and never was one."""
         called = self._history.foul
-        if called is None or best.mended == called.move or self._is_called(best):
+        upheld = called and (best.mended == called.move or self._is_called(best))
+        return () if upheld else self._withdrawal()
+
+    def _withdrawal(self) -> tuple[Verdict, ...]:
+        """Of a foul that was called, and never was one."""
+        if (called := self._history.foul) is None:
             return ()
         return Restored(), Notice(News(NoticeKind.REVISED, cells=called.foul.cells[:1]))
 

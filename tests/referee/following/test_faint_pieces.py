@@ -123,3 +123,13 @@ def test_a_map_tile_that_looks_blank_may_have_any_count():
 def test_the_one_arm_that_was_seen_may_have_made_the_second_of_two_moves():
     table = opened()
     assert lay(table, 2, "b3 NW", "d4 E") == ["1 b3 NW", "2 d4 E"]
+
+
+@pytest.mark.parametrize(
+    ("other", "told"),
+    [(0.01, ["played-on"]), (0.1, ["restored", "revised", "1 g1-g4", "2 a7-a5"])],
+)
+def test_a_count_in_any_doubt_yields_to_players_who_play_on(other, told):
+    table, unsure = walled(), {parse_cell("g2"): {black("NS"): 1 - other, black("NES"): other}}
+    assert walk(table, 1, "g1-g4", doubts=unsure) == ["no-path g1-g4"]
+    assert walk(table, 2, "a7-a5", doubts=unsure) == told

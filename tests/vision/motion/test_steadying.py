@@ -59,3 +59,13 @@ def test_a_trembling_camera_settles_on_a_new_table():
     table.shoot.lay(MORE)
     table.shoot.effects.append(tremble)
     assert [len(board.pieces) for board in table.boards(table.shoot.wait(2))][-1:] == [len(MORE)]
+
+
+def test_a_trembling_camera_settles_on_a_table_that_follows_a_plain_one():
+    table = Table({})
+    table.spread_cloth(0, lambda rng, shape, _: np.full((*shape, 3), 120, np.uint8))
+    table.after()
+    table.spread_cloth(0, terrazzo)
+    table.shoot.lay(MORE)
+    table.shoot.effects.append(effects.tremble(np.random.default_rng(0)))
+    assert [len(board.pieces) for board in table.boards(table.shoot.wait(5))][-1:] == [len(MORE)]
