@@ -279,8 +279,10 @@ class MazeAppearance(Appearance[Maze]):
         return self._recounted(walk, 1 / 2, POSSIBLE) if by_known_counts else None
 
     def excuse_ignored(self, move: Move) -> Revised | None:
+        if not isinstance(move, Walk):
+            return None
         foul = self.current(self._said).foul(move)
-        miscounted = isinstance(move, Walk) and foul and foul.rule == "no-path"
+        miscounted = foul and foul.rule == "no-path"
         return self._recounted(move, IGNORED, CONCEIVABLE / 2) if miscounted else None
 
     def _recounted(self, walk: Walk, share: float, least: float) -> Revised | None:
