@@ -95,7 +95,9 @@ class MazeAppearance(Appearance[Maze]):
             return (sight.now.get(cell) or {})[None] >= SURE
         if sure_count(sight.now.get(cell)) in (None, known):
             return False
-        if cell in self._said.owners or cell == self.history.at_fault:
+        if cell in self._said.owners:  # a pawn that stands on a new tile has not fallen on this one
+            return not sight.now.holding(Standing, SURE) & sight.changed - self._said.owners.keys()
+        if cell == self.history.at_fault:
             return True
         # One stroke more or fewer, and nothing else, is how a misreading looks.
         turned = isinstance(was, Tile) and isinstance(now, Tile) and len(was.strokes ^ now.strokes)

@@ -235,7 +235,9 @@ class Leaders:
         if last.shown_on not in self._evidence.read and last.shown_on not in best.misfits:
             # A piece that seems to have left may be what is faintly seen elsewhere.
             fouls = (h.offence for h in self._close_to(best, DECISIVE) if h.offence)
-            faint = best.misfits.keys() & self._evidence.renewed
+            held_back = len(self._said) + shown[-1] < best.old_turns
+            lately = self._evidence.news if held_back else self._evidence.renewed
+            faint = best.misfits.keys() & lately
             if strays := faint & {foul.shown_on for foul in fouls}:
                 return cannot_see(strays)
         if any(turn.shown_on for turn in turns[shown[-1] + 1 :]):

@@ -33,6 +33,17 @@ def test_only_a_move_out_of_turn_is_a_foul_wherever_the_pawn_came_down(move, tol
     assert walk(arranged("d7 g1", "c5 a7"), 1, move, doubts=faintly("c3", 0.85)) == told
 
 
+def test_no_win_is_told_later_for_a_pawn_that_was_all_but_seen_to_foul():
+    table, faint = arranged("b7", "c5 f2"), faintly("e3", 0.9)
+    assert walk(table, 1, "b7-e3", doubts=faint) == []
+    assert brief(table.look(doubts=faint, arms=[table.arm(2, cells("c5"))])) == ["cannot-see"]
+
+
+def test_a_pawn_that_stands_elsewhere_has_not_fallen_on_the_misread_tile_that_it_left():
+    table = arranged("d4 g1", "c5 a7")
+    assert walk(table, 2, "c5-c3", misread={parse_cell("c5"): black("N")}) == ["turn c5-c3"]
+
+
 def test_a_move_out_of_turn_is_called_though_the_rest_of_its_stack_is_missed():
     table, missed = walled(), {parse_cell("a7"): black("NS")}
     assert walk(table, 2, "a7-a5", misread=missed) == ["turn a7-a5"]
