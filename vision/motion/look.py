@@ -13,7 +13,7 @@ from vision.motion.arms import Reach
 from vision.motion.thumbnail import Mask, Thumbnail
 
 # Shares of a cell.
-TOUCHED, CHANGED, SWEPT, DEEPLY = 0.1, 0.06, 0.25, 0.6
+TOUCHED, CHANGED, SWEPT, DEEPLY = 0.1, 0.06, 0.25, 0.4
 PLAINLY_CHANGED = 0.3
 """Less is most likely a neighbour's edge or shadow."""
 NEW_SURROUNDINGS = 0.15

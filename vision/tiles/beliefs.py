@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
-from statistics import median
+from statistics import median, mode
 
+import numpy as np
+
+from calibration.grid import Grid
 from models.channels import Kind
 from referee.pieces import Cell, Extent, Piece, Standing, Tile
-from vision.cells import around, groups
+from vision.cells import around, cells_at, groups
 from vision.tiles.board_cells import SMALLEST_FLOOR, floor_of, pieces_of, printed_grid
 from vision.tiles.cell_reader import Sightings
 from vision.tiles.cell_reading import FACES, MOST_LOOKS, Sighting
@@ -84,6 +87,13 @@ class Beliefs:
                 clarity = median(abs(logit) for seen in tiles.values() for logit in seen.strokes)
                 tempered |= {cell: tiles[cell].tempered(clarity) for cell in unsure}
         return tempered
+
+    def keeping_names(self, grid: Grid) -> Grid:
+        """Another grid of the same tiles, shifted so that those known so far keep their cells."""
+        cells = sorted(self.occupied)
+        places = (cells_at(grid, np.array([self.beliefs[cell].centre]))[0] for cell in cells)
+        shifts = [(c.column - p.column, c.row - p.row) for c, p in zip(cells, places, strict=True)]
+        return grid.renamed(0, mode(shifts)) if shifts else grid
 
     def forget_lines(self) -> None:
         """The tiles have left the printed grid for one of their own."""

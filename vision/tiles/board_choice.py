@@ -105,7 +105,8 @@ class BoardChoice:
         memory, loose = tracker.memory, [spot for spot in self._census.spots if spot.loose]
         for spot, cell in zip(changes.new, cells_of(tracker.grid, changes.new), strict=True):
             beside_spares = any(spot.widths_to(other) < claims.TOUCHING for other in loose)
-            spot.loose = beside_spares and cell not in memory.playing_area
+            joins_the_game = any(other in memory.occupied for _, other in cell.neighbours())
+            spot.loose = beside_spares and not joins_the_game and cell not in memory.playing_area
         loose += [spot for spot in changes.new if spot.loose]
         before = memory.pieces
         if not tracker.follow(look, as_marks(loose).centres, as_marks(changes.new).centres):

@@ -161,7 +161,7 @@ class BoardReader:
         if memory.printed:
             if (own := snapped_grid(before, tiles.among(cells, FAINTEST))) is None:
                 return None
-            self.grid, self._across_lines = own, True
+            self.grid, self._across_lines = memory.keeping_names(own), True
             memory.forget_lines()
             return self.read(look, wanted, expected)
         beside = {other for cell in memory.occupied for _, other in cell.neighbours()}

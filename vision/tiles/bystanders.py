@@ -1,5 +1,7 @@
 """Tiles that come into a reading of the board, and are no part of its game."""
 
+from collections.abc import Collection
+
 from referee.pieces import Cell
 from vision.cells import around, joined_to
 from vision.frames import Picture
@@ -11,9 +13,16 @@ from vision.tiles.census import MOST_LAID
 
 
 def bystanders(
-    picture: Picture, sightings: Sightings, memory: Beliefs, reader: BoardReader
+    picture: Picture,
+    sightings: Sightings,
+    memory: Beliefs,
+    reader: BoardReader,
+    arrivals: Collection[Cell] = (),
 ) -> set[Cell]:
-    """New tiles apart from the board that were there before, or lie among other strangers."""
+    """New tiles apart from the board that were there before, or lie among other strangers.
+
+    `arrivals` were plainly not there before, though the margin of a sheet can read as a blank.
+    """
     new = {cell for cell in memory.news(sightings) if sightings[cell].piece}
     if not (apart := new - memory.playing_area - memory.hidden):
         return apart
@@ -22,7 +31,7 @@ def bystanders(
     apart -= joined_to(memory.occupied, new)
     now = reader.glance(picture, around(apart))
     strangers = {cell for cell, seen in now.items() if seen.piece} - memory.occupied
-    before = reader.glance(reader.earlier, apart)
+    before = reader.glance(reader.earlier, apart.difference(arrivals))
     return {
         cell
         for cell in apart

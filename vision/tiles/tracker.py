@@ -74,7 +74,8 @@ class Tracker:
                 return True
             if staying <= len(held) / 2 and self._is_out_of_sight(look, sightings):
                 return False
-        ignored = bystanders(look.picture, sightings, memory, self._reader)
+        arrivals = {cell for cell, each in compared.items() if each.shows_a_new_tile}
+        ignored = bystanders(look.picture, sightings, memory, self._reader, arrivals)
         ignored |= set() if upheaval else self._better_known(sightings, suspects)
         sightings = {cell: seen for cell, seen in sightings.items() if cell not in ignored}
         expected -= ignored - board

@@ -116,6 +116,15 @@ def test_a_game_that_grows_up_to_the_stock_does_not_take_it_in():
     assert faces(board) == faces_after(5)
 
 
+def test_a_tile_laid_off_the_grid_is_a_move_though_a_spare_lies_beyond_it(monkeypatch):
+    monkeypatch.setattr(BoardChoice, "_beyond_dispute", lambda *_: None)
+    table, row = Table({}, printed=True, loose=(6.3, 2), wide=True), {}
+    for column in range(2, 6):
+        row[Cell(column, 2)] = [Tile(Colour.BLACK, Sides.E | Sides.W)]
+        board = table.play((table.south, table.north)[column % 2], dict(row))
+    assert len(board.pieces) == 4
+
+
 def test_after_a_knock_the_board_is_found_again_among_the_spares():
     table = Table({}, spares=STOCK + HANDS, wide=True)
     before = play(table, [1, 2])

@@ -56,6 +56,14 @@ def test_tiles_that_snap_together_leave_a_grid_that_is_too_large(width):
     assert is_the_row(board) and (board.grid, board.layout) == (None, 0)
 
 
+def test_a_tile_keeps_its_cell_though_the_next_snaps_on_nearer_to_the_middle_of_one():
+    table = Table({}, printed=True, width=0.7)
+    table.shoot.pose[:2] = [[0.714, 0, 1.57], [0, 0.714, 2 * 0.286]]
+    first = table.play(table.south, {Cell(0, 2): ROW[Cell(0, 2)]})
+    both = table.play(table.north, dict(list(ROW.items())[:2]))
+    assert len(both.pieces) == 2 and first.pieces.items() < both.pieces.items()
+
+
 def test_white_tiles_are_seen_across_the_lines_of_white_paper():
     table = Table({}, printed=True, width=0.75)
     stage = made_clear(table.room, finish="groove").stage

@@ -1,0 +1,16 @@
+import cv2
+import numpy as np
+
+from calibration.grid import Grid
+from referee.pieces import Cell
+from vision.motion.look import Look
+from vision.motion.thumbnail import Thumbnail
+
+
+def test_a_tile_just_under_the_rim_of_a_head_is_hidden_and_the_next_one_is_not():
+    picture = np.zeros((400, 400, 3), np.uint8)
+    thumbnail, grid = Thumbnail(picture), Grid.square((200, 200), 40, 0)
+    head = thumbnail.blank()
+    cv2.circle(head, (60, 116), 58, 255, -1)
+    look = Look(picture, thumbnail, thumbnail, thumbnail, head, None, lambda: head, ())
+    assert look.overhung(grid, [Cell(0, 0), Cell(0, 1)], deeply=True) == {Cell(0, 0)}
