@@ -11,6 +11,8 @@ CELL_PIXELS = 48
 """The reader sees a straightened window of whole cells at this scale..."""
 MARGIN_PIXELS = 16
 """...with this much of the surroundings on every side."""
+FACE_PIXELS = 56
+"""The magnifier sees the middle of such a window of one tile."""
 FINDER_STRIDE = 4
 FINDER_PITCH = 24
 """The finder is at its best with about this many pixels to a cell."""
@@ -35,6 +37,8 @@ FINDER_CHANNELS = 7
 # The comparer's channels for each cell: whether its top piece is another, and its kind in each.
 CHANGED, KINDS_NOW, KINDS_BEFORE = 0, slice(1, 8), slice(8, 15)
 COMPARER_CHANNELS, COMPARER_PLANES = 15, 8
+# The magnifier's channels are the four strokes.
+MAGNIFIER_CHANNELS, MAGNIFIER_PLANES = 4, 6
 
 _LOG_LIGHT = (np.log((np.arange(256) + 12) / 110) * 1.2).astype(np.float32)
 _DAMPING = np.array([0.3, 0.2, 0.2, 0.1, 0.1, 0.06], np.float32)[:, None, None]
@@ -71,6 +75,34 @@ def prepare_pair(now: NDArray[Any], before: NDArray[Any]) -> NDArray[np.float32]
     planes[3], planes[4] = blue - green, red - green
     planes[5:] = [plane - cv2.blur(plane, (5, 5)) for plane in planes[:3]]
     planes[2:] *= 2 / (np.abs(planes[2:]) + _DAMPING)
+    return planes
+
+
+def face_of(window: NDArray[Any]) -> NDArray[Any]:
+    """From the reader's window of one cell."""
+    rim = (len(window) - FACE_PIXELS) // 2
+    return window[rim:-rim, rim:-rim]
+
+
+def prepare_face(face: NDArray[Any]) -> NDArray[np.float32]:
+    """Measured against the tile's own grain, so that a faint stroke looks as plain as it is sure.
+
+    The colours count alike, since in glare only one of them may still show anything.
+    """
+    blue, green, red = cv2.split(cv2.GaussianBlur(face.astype(np.float32), (5, 5), 0.7))
+    light = (blue + green + red) / 3
+    planes = np.empty((MAGNIFIER_PLANES, *light.shape), np.float32)
+    planes[0], planes[1] = cv2.Sobel(light, -1, 1, 0), cv2.Sobel(light, -1, 0, 1)
+    planes[2], planes[3], planes[4] = light, blue - green, red - green
+    inner = planes[:5, 11:-11:2, 11:-11:2].reshape(5, -1)
+    middle = inner.shape[1] // 2
+    grain = np.partition(np.abs(inner[:2]).ravel(), middle)[middle] + 0.25
+    planes[2:5] -= np.partition(inner[2:], middle)[:, middle, None, None]
+    planes[:3] /= np.array([6 * grain, 6 * grain, 2 * grain + 1], np.float32)[:, None, None]
+    planes[3:5] /= 12
+    planes[:5] /= np.sqrt(np.abs(planes[:5]) + 0.5)
+    np.clip(planes[:5], -6, 6, planes[:5])
+    planes[5] = light / 64 - 2
     return planes
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.channels import prepare, prepare_pair, upright
+from models.channels import prepare, prepare_face, prepare_pair, upright
 
 Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).parent
@@ -47,6 +47,11 @@ def run_finder(picture: NDArray[Any]) -> Floats:
 def run_reader(window: NDArray[Any]) -> Floats:
     """Channels, rows and columns, for a straightened window of whole cells."""
     return load_network(WEIGHTS / "reader.onnx")(prepare(window))
+
+
+def run_magnifier(face: NDArray[Any]) -> Floats:
+    """The four strokes of one tile."""
+    return load_network(WEIGHTS / "magnifier.onnx")(prepare_face(face)).ravel()
 
 
 def run_comparer(now: NDArray[Any], before: NDArray[Any], lean: tuple[float, float]) -> Floats:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from models.synthetic.paint import Array, Rng, disc, fill, pick, spread
+from models.synthetic.paint import Array, Rng, disc, fill, line, pick, spread
 
 MASK_PIXELS = 128
 ALONG = np.linspace(0, 1, 33)
@@ -154,6 +154,25 @@ def dagger(rng: Rng) -> Array:
     guard, half = rng.uniform(0.2, 0.27), spread(rng, 0.03, 0.055)
     blade = _ribbon((rng.uniform(0.04, 0.1), 0.49), half * np.minimum(1, 4 * (1 - ALONG)))
     return np.asarray(np.maximum(blade, _ribbon((guard, guard + 0.05), rng.uniform(0.09, 0.13))))
+
+
+def freehand(rng: Rng) -> Array:
+    """No family at all: a few lines, spots and patches along the way from the centre to a side."""
+    mask, (start, end) = np.zeros((MASK_PIXELS, MASK_PIXELS), np.uint8), _span(rng)
+    breadth, pen = spread(rng, 0.03, 0.15), spread(rng, 0.025, 0.1) * MASK_PIXELS
+    for part in range(int(rng.integers(1, 4))):
+        inner, outer = sorted(rng.uniform(start, end, 2)) if part else (start, end)
+        outward = np.linspace(inner, outer, int(rng.integers(2, 7)))
+        # Near the centre, anything wider would run into the strokes beside it.
+        across = rng.uniform(-1, 1, len(outward)) * np.minimum(breadth, 0.7 * outward + 0.01)
+        if (style := rng.random()) < 0.5:
+            line(mask, _pixels(across * (part > 0 or style < 0.25), outward), 255, pen)
+        elif style < 0.85 or not part:
+            half = np.abs(across) + 0.008
+            fill(mask, _pixels([*half, *-half[::-1]], [*outward, *outward[::-1]]), 255)
+        else:
+            _dot(mask, outward[0], spread(rng, 0.03, 0.08), across[0])
+    return np.asarray(np.maximum(mask, mask[:, ::-1]) if rng.random() < 0.6 else mask)
 
 
 Family = Callable[[Rng], Array]

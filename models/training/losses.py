@@ -60,6 +60,10 @@ def comparer_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:
     return losses
 
 
+def magnifier_losses(answers: Tensor, strokes: Tensor) -> dict[str, Tensor]:
+    return {"strokes": 4 * _yes_or_no(answers, strokes).mean()}
+
+
 def finder_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:
     wanted, heat_weight, weight = truth
     logits, heat = answers[:, HEAT], wanted[:, HEAT]

@@ -9,6 +9,8 @@ from models.channels import (
     COMPARER_PLANES,
     FINDER_CHANNELS,
     HEAT,
+    MAGNIFIER_CHANNELS,
+    MAGNIFIER_PLANES,
     READER_CHANNELS,
 )
 
@@ -72,6 +74,27 @@ class Comparer(nn.Module):
 
     def forward(self, windows: Tensor) -> Tensor:
         return torch.as_tensor(self.answers(self.layers(windows)))
+
+
+class Magnifier(nn.Module):
+    """The face of one tile in; its four strokes out."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            _layer(MAGNIFIER_PLANES, 16, 4, 2),
+            Residual(_layer(16, 16)),
+            _layer(16, 32, 4, 2),
+            Residual(_layer(32, 32)),
+            _layer(32, 48, 4, 2),
+            Residual(_layer(48, 48), _layer(48, 48)),
+            _layer(48, 16, 1, 1, 0),
+            _layer(16, 64, 7, 1, 0),
+        )
+        self.answers = nn.Conv2d(64, MAGNIFIER_CHANNELS, 1)
+
+    def forward(self, face: Tensor) -> Tensor:
+        return torch.as_tensor(self.answers(self.layers(face)))
 
 
 class Finder(nn.Module):

@@ -5,17 +5,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from models.channels import (
-    CELL_PIXELS,
-    MARGIN_PIXELS,
-    Kind,
-    prepare_pair,
-    upright,
-    window_to_cells,
-)
+from models.channels import Kind, prepare_pair, upright
 from models.synthetic.paint import Array, Rng, blur, pick, spread, turning
 from models.training.labels import FIELD, FIELD_MARGIN, UNLABELLED, LabelledLattice, affine, through
-from models.training.samples import Sample
+from models.training.samples import Sample, window_of
 from models.training.sequences import PIXELS, TAKES, Sequence
 
 WINDOW_CELLS = 4
@@ -39,7 +32,8 @@ def comparer_sample(rng: Rng, sequence: Sequence) -> Sample:
     # A steadied picture is a little off, and one whose board was found again, more so.
     astray = pick(rng, [0, 0, 0, 0.004, 0.01, 0.03])
     drift = affine(np.eye(2) + rng.normal(0, astray / 5, (2, 2)), rng.normal(0, astray, 2))
-    windows = _window(pictures[0], to_picture), _window(pictures[1], to_picture @ drift)
+    frames = to_picture, to_picture @ drift
+    windows = (window_of(*each, WINDOW_CELLS) for each in zip(pictures, frames, strict=True))
     own = np.stack(np.meshgrid(np.arange(WINDOW_CELLS), np.arange(last, -1, -1)), axis=-1)
     cells = np.rint(own - last / 2 + centre)
     index = tuple(np.moveaxis(np.clip(cells + FIELD_MARGIN, 0, FIELD - 1).astype(int), -1, 0))
@@ -66,17 +60,6 @@ def _window_centre(rng: Rng, labels: LabelledLattice, changed: Array) -> Array:
     cells = np.argwhere(changed & (labels.kinds != Kind.COVERED)) - FIELD_MARGIN
     wanted = (rng.choice(cells) if len(cells) else middle) + rng.normal(0, 0.8, 2)
     return np.asarray(np.rint(np.clip(wanted, middle - reach, middle + reach) - half) + half)
-
-
-def _window(picture: Array, to_picture: Array) -> Array:
-    size = WINDOW_CELLS * CELL_PIXELS + 2 * MARGIN_PIXELS
-    return cv2.warpPerspective(
-        picture,
-        to_picture @ window_to_cells(0, WINDOW_CELLS - 1),
-        (size, size),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
 
 
 def _disturbed(rng: Rng, pictures: list[Array], pitch: float) -> list[Array]:

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from models.training.losses import comparer_losses, finder_losses, reader_losses
-from models.training.networks import Comparer, Finder, Reader
+from models.training.close_ups import magnifier_sample, make_close_ups
+from models.training.losses import comparer_losses, finder_losses, magnifier_losses, reader_losses
+from models.training.networks import Comparer, Finder, Magnifier, Reader
 from models.training.pairs import comparer_sample
 from models.training.samples import finder_sample, reader_practice
 from models.training.scenes import make_scene
@@ -27,4 +28,7 @@ READER = Recipe(
 )
 COMPARER = Recipe(
     "comparer", Comparer, make_sequence, 26, comparer_sample, comparer_losses, batch=20, steps=16000
+)
+MAGNIFIER = Recipe(
+    "magnifier", Magnifier, make_close_ups, 16, magnifier_sample, magnifier_losses, 64, steps=30000
 )

@@ -81,16 +81,19 @@ def _symmetry(rng: Rng) -> Array:
     return np.asarray(np.rint(turning(rng.integers(4) * np.pi / 2)) * (pick(rng, [-1, 1]), 1))
 
 
-def _window(rng: Rng, picture: Array, to_picture: Array, cells: int) -> Array:
+def window_of(picture: Array, to_picture: Array, cells: int) -> Array:
     size = cells * CELL_PIXELS + 2 * MARGIN_PIXELS
-    window = cv2.warpPerspective(
+    return cv2.warpPerspective(
         picture,
         to_picture @ window_to_cells(0, cells - 1),
         (size, size),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    return prepare(_relit(rng, window))
+
+
+def _window(rng: Rng, picture: Array, to_picture: Array, cells: int) -> Array:
+    return prepare(_relit(rng, window_of(picture, to_picture, cells)))
 
 
 def _reader_answers(

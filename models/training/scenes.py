@@ -35,6 +35,7 @@ class Hardship(Enum):
     VIDEO = "starved video"
     HAND = "hand or fist"
     HEAD = "head"
+    RAW = "no compression, little noise"
 
 
 CHANCES = {
@@ -70,7 +71,7 @@ def make_scene(
     rng = np.random.default_rng([seed, number])
     maker = maker or list(SHARES)[rng.choice(len(SHARES), p=list(SHARES.values()))]
     if hardships is None:
-        hardships = {each for each, chance in CHANCES.items() if rng.random() < chance}
+        hardships = drawn(rng, CHANCES)
     pitch = spread(rng, 25, 36) if Hardship.SMALL in hardships else spread(rng, 33, 72)
     pitch = min(pitch * 1.4, 80) if maker is roomy_grid else pitch
     finish = pick(rng, RELIEF_FINISHES if rng.random() < 0.45 else CONTRAST_FINISHES)
@@ -102,6 +103,10 @@ def make_scene(
         targets(table, subject.ruled),
         stage.tile_width,
     )
+
+
+def drawn(rng: Rng, chances: dict[Hardship, float]) -> set[Hardship]:
+    return {each for each, chance in chances.items() if rng.random() < chance}
 
 
 def random_view(rng: Rng, subject: Subject, pitch: float, hardships: Set[Hardship]) -> CameraView:
@@ -163,11 +168,13 @@ def _spare_groups(rng: Rng, stage: Stage, played: list[Slab]) -> list[Slab]:
 
 def metered_sensor(rng: Rng, light: Array, tile_pixels: float, hardships: Set[Hardship]) -> Sensor:
     sensor = random_sensor(rng, light, tile_pixels)
-    if Hardship.DIM not in hardships:
-        return sensor
-    warmth = np.exp(np.array([-1, 0, 0.6]) * rng.uniform(0.2, 0.9))
-    gain = warmth * spread(rng, 0.12, 0.6)
-    return replace(sensor, gain=gain, noise=spread(rng, 2.5, 8), grain=rng.uniform(1, 2.2))
+    if Hardship.DIM in hardships:
+        warmth = np.exp(np.array([-1, 0, 0.6]) * rng.uniform(0.2, 0.9))
+        gain = warmth * spread(rng, 0.12, 0.6)
+        sensor = replace(sensor, gain=gain, noise=spread(rng, 2.5, 8), grain=rng.uniform(1, 2.2))
+    if Hardship.RAW in hardships:  # several frames may have been averaged
+        sensor = replace(sensor, noise=sensor.noise / np.sqrt(spread(rng, 1, 8)))
+    return sensor
 
 
 def covered(
@@ -196,6 +203,8 @@ def covered(
 
 
 def compressed(rng: Rng, picture: Array, hardships: Set[Hardship]) -> Array:
+    if Hardship.RAW in hardships:
+        return cv2.imencode(".bmp", picture)[1]
     if Hardship.VIDEO not in hardships:
         return compress(rng, picture)
     # WebP is a video codec's key frame.

@@ -51,7 +51,7 @@ class Sequence:
 def make_sequence(seed: int, number: int, held_out: bool = False) -> Sequence:
     rng = np.random.default_rng([seed, number, TAKES])
     maker = list(SHARES)[rng.choice(len(SHARES), p=list(SHARES.values()))]
-    hardships = _drawn(rng, CHANCES)
+    hardships = scenes.drawn(rng, CHANCES)
     pitch = spread(rng, 28, 56) * (1.3 if maker is subjects.roomy_grid else 1)
     finish = pick(rng, RELIEF_FINISHES if rng.random() < 0.45 else CONTRAST_FINISHES)
     family = pick(rng, strokes.HELD_OUT if held_out else strokes.TRAINED)
@@ -78,15 +78,11 @@ def make_sequence(seed: int, number: int, held_out: bool = False) -> Sequence:
         slabs = [slab for cell in stacks for piece in laid[cell] for slab in piece]
         light = stage.light(slabs)
         sensor = sensor or scenes.metered_sensor(rng, light, tile_pixels, hardships)
-        cover = _drawn(rng, COVER_CHANCES)
+        cover = scenes.drawn(rng, COVER_CHANCES)
         picture, hidden = scenes.covered(rng, sensor.expose(light), tile_pixels, cover)
         files.append(scenes.compressed(rng, sensor.read_out(rng, picture), hardships))
         labels.append(lattice(LaidTable(stage, stacks, slabs, [], hidden, False)))
     return Sequence(tuple(files), tuple(labels), view.eye)
-
-
-def _drawn(rng: Rng, chances: dict[Hardship, float]) -> set[Hardship]:
-    return {each for each, chance in chances.items() if rng.random() < chance}
 
 
 def _played_on(rng: Rng, before: Stacks, target: Array) -> Stacks:

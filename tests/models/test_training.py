@@ -8,8 +8,11 @@ from models import inference
 from models.channels import (
     COMPARER_CHANNELS,
     FINDER_CHANNELS,
+    MAGNIFIER_CHANNELS,
     READER_CHANNELS,
+    face_of,
     prepare,
+    prepare_face,
     prepare_pair,
 )
 from tests.rooms import clear_room
@@ -32,16 +35,17 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
         ]
         monkeypatch.setattr(sys, "argv", ["training", *options])
         __main__.main()
-    for name in ("finder.onnx", "reader.onnx", "comparer.onnx"):
+    for name in ("finder.onnx", "reader.onnx", "comparer.onnx", "magnifier.onnx"):
         assert (tmp_path / "first" / name).read_bytes() == (tmp_path / "second" / name).read_bytes()
     monkeypatch.setattr(inference, "WEIGHTS", tmp_path / "first")
     assert inference.run_finder(np.zeros((64, 96, 3), np.uint8)).shape == (FINDER_CHANNELS, 16, 24)
     assert inference.run_reader(np.zeros((80, 176, 3), np.uint8)).shape == (READER_CHANNELS, 1, 3)
     window = np.zeros((80, 176, 3), np.uint8)
     assert inference.run_comparer(window, window, (1, 0)).shape == (COMPARER_CHANNELS, 1, 3)
+    assert inference.run_magnifier(face_of(window[:, :80])).shape == (MAGNIFIER_CHANNELS,)
 
 
-@pytest.mark.parametrize("name", ["finder", "reader", "comparer"])
+@pytest.mark.parametrize("name", ["finder", "reader", "comparer", "magnifier"])
 def test_each_checkpoint_answers_as_the_shipped_network_does(name):
     import torch
 
@@ -49,7 +53,8 @@ def test_each_checkpoint_answers_as_the_shipped_network_does(name):
 
     network = train.restored(getattr(recipes, name.upper()), inference.WEIGHTS / f"{name}.pt")
     now, before = np.random.default_rng(0).integers(0, 256, (2, 128, 128, 3), np.uint8)
-    planes = prepare_pair(now, before) if name == "comparer" else prepare(now)
+    others = {"comparer": prepare_pair(now, before), "magnifier": prepare_face(face_of(now))}
+    planes = others.get(name, prepare(now))
     shipped = inference.load_network(inference.WEIGHTS / f"{name}.onnx")(planes)
     answers = network.eval()(torch.from_numpy(planes[None]))[0].detach().numpy()
     assert answers == pytest.approx(shipped, abs=1e-3)

@@ -112,6 +112,9 @@ class Beliefs:
             if not seen.covered and seen.piece != self.piece(cell)
         }
 
+    def in_doubt(self, cells: Collection[Cell]) -> set[Cell]:
+        return {c for c in self.beliefs.keys() & cells if self.beliefs[c].confidence < SETTLED}
+
     def piece(self, cell: Cell) -> Piece | None:
         return self.beliefs[cell].piece if cell in self.beliefs else None
 

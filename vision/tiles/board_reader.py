@@ -131,7 +131,8 @@ class BoardReader:
             stroked = isinstance(seen.piece, Tile) and seen.piece.strokes
             if stroked and seen.chances[Kind.EMPTY] > MAY_BE_TABLE:
                 pooled[cell] = self._without_surroundings(picture, cell, seen)
-        unread, sides = memory.news(on_grid) | memory.unsettled, (self._side + 2, self._side + 7)
+        unread = memory.news(on_grid) | memory.unsettled | memory.in_doubt(on_grid)
+        sides = self._side + 2, self._side + 7
         return all_brought_out(picture, self.grid, sightings | pooled, unread, sides, self._lesson)
 
     def _without_surroundings(self, picture: Picture, cell: Cell, seen: Sighting) -> Sighting:

@@ -1,7 +1,4 @@
-"""A further opinion on strokes that hardly show in a white tile.
-
-The reader sees light as a logarithm, which already does as much for a black one.
-"""
+"""Further opinions on strokes that hardly show."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -12,10 +9,12 @@ import numpy as np
 from calibration.grid import Grid
 from models.channels import MARGIN_PIXELS, STROKES, Kind
 from referee.pieces import Cell
+from vision.cells import around
 from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.tiles.cell_reader import ONE_CELL, Sightings, answers_from, straighten
 from vision.tiles.cell_reading import Sighting
+from vision.tiles.magnifying import magnified
 
 PLAIN_STROKE = 2.5
 """A logit that needs no further opinion. A true blank would only have its noise raised."""
@@ -33,7 +32,16 @@ def brought_out(
     picture: Picture, frame: Grid, seen: Sighting, sides: Sequence[int], lesson: Lesson | None
 ) -> Sighting:
     """`seen` lies on cell (0, 0) of `frame`. Taught tiles are read as they were taught."""
-    if lesson or seen.kind is not Kind.WHITE or min(map(abs, seen.strokes)) > PLAIN_STROKE:
+    if lesson:
+        return seen
+    return magnified(picture, frame, _with_more_contrast(picture, frame, seen, sides), sides)
+
+
+def _with_more_contrast(
+    picture: Picture, frame: Grid, seen: Sighting, sides: Sequence[int]
+) -> Sighting:
+    """The reader sees light as a logarithm, which already does as much for a black tile."""
+    if seen.kind is not Kind.WHITE or min(map(abs, seen.strokes)) > PLAIN_STROKE:
         return seen
     window = cv2.GaussianBlur(straighten(picture, frame, ONE_CELL).astype("f"), (0, 0), SOFTENING)
     face = window[_FACE]
@@ -55,6 +63,8 @@ def all_brought_out(
     sides: Sequence[int],
     lesson: Lesson | None,
 ) -> Sightings:
+    """But none beside a pawn: one tile alone shows too little of it to tell its shadow."""
+    cells = set(cells) - around([cell for cell, seen in sightings.items() if seen.standing])
     return sightings | {
         cell: brought_out(picture, grid.renamed(0, np.negative(cell)), seen, sides, lesson)
         for cell, seen in sightings.items()

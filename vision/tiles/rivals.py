@@ -1,7 +1,7 @@
 """Looks for a group of tiles with a better claim to be the game than the board that is held."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from vision.tiles.find_board import BoardCandidate, likeliest, survey_grid, surv
 from vision.tiles.own_frames import truer_frame
 from vision.tiles.relocate import lying_on
 from vision.tiles.tracker import Tracker
+
+WITNESSED = 4.0
+"""In logits."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ class RivalSearch:
                 continue
             extent = extent_of(joined, ring=1)
             grid = lattice.grid if len(joined) > 1 else truer_frame(look.picture, spot.frame)
-            board = survey_grid(look.picture, grid, extent, self._lesson)
+            board = _as_witnessed(survey_grid(look.picture, grid, extent, self._lesson), group)
             if _in_hand(board, look):
                 continue
             self.unweighed.remove(spot)
@@ -148,6 +151,19 @@ class RivalSearch:
         if board is None:
             return None
         return Rival(board, max(board.claim, min(len(board.occupied), claims.PROVEN)))
+
+
+def _as_witnessed(board: BoardCandidate, group: Mapping[Cell, Spot]) -> BoardCandidate:
+    """On a busy table, a doubtful cell holds a tile if one was seen to be put down there."""
+    sightings, spots = dict(board.sightings), list(group.values())
+    found = dict(zip(cells_of(board.grid, spots), spots, strict=True))
+    for cell, seen in board.sightings.items():
+        empty, *others = seen.kinds
+        if cell in found and found[cell].laying:
+            sightings[cell] = replace(seen, kinds=(empty - WITNESSED, *others))
+        elif cell not in found and seen.piece:
+            sightings[cell] = replace(seen, kinds=(empty + WITNESSED, *others))
+    return replace(board, sightings=sightings)
 
 
 def _in_hand(board: BoardCandidate, look: Look) -> bool:

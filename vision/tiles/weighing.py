@@ -66,17 +66,17 @@ class Weigher:
                     weighed[cell] = replace(seen, kinds=tuple(kinds.tolist()))
                     changed.add(cell)
                     continue
-            weighed[cell] = self._unchanged(cell, old, seen, compared=comparison is not None)
+            weighed[cell] = self._unchanged(cell, old, seen, watched=bool(comparison or beliefs))
         self.correct(sightings, {cell: weighed[cell] for cell in changed})
         return weighed, changed
 
     def _unchanged(
-        self, cell: Cell, old: Sighting | None, seen: Sighting, compared: bool
+        self, cell: Cell, old: Sighting | None, seen: Sighting, watched: bool
     ) -> Sighting:
         if old and cell in self._overruled:
             if seen.kind is self._overruled[cell] or not seen.on_grid:
                 return replace(seen, kinds=old.kinds)
-        elif compared and not (old and old.piece) and _is_a_pattern(seen):
+        elif watched and not (old and old.piece) and _is_a_pattern(seen):
             seen = replace(seen, kinds=(max(seen.kinds) + PATTERN_LEAD, *seen.kinds[1:]))
         return _surer(old, seen) if old else seen
 

@@ -27,8 +27,8 @@ from referee.verdicts import Corrected, Learnt, Notice, Question
 
 DRAW = 2.0
 AS_IF_DRAWN = 1.1  # for a foul that a draw would excuse, so that the arm must clearly tell
-TWO_FAULTS = 0.9  # a tile of the wrong parity is also in the wrong place
-RIVAL_FACE = 0.2  # the chance at which a foul may be named by its second reading
+TWO_FAULTS = 2.0  # a tile of the wrong parity is also in the wrong place
+RIVAL_FACE = 0.1  # the chance at which a foul may be named by its second reading
 UNREADABLE = 0.15  # the most that each other face gains, as a share of a blank's odds
 MISSED_STROKES = 4.7  # harder than a blank, which may be of the table's own colour
 _BITS = {face: face.value for face in FACES}

@@ -82,11 +82,14 @@ class Leaders:
         if self._is_innocent(best) or self._is_called(best):
             return best
         # Several readings of one piece may each be a foul, and together outweigh an excuse.
-        cell = best.offence and best.offence.shown_on
-        alike = (h for h in self._ranked if h.offence and h.offence.shown_on == cell)
-        odds = sum(math.exp(best.cost - h.cost) for h in alike if h.record == best.record)
+        odds = sum(math.exp(best.cost - h.cost) for h in self._fouls_like(best))
         rivals = self._close_to(best, ENOUGH - math.log(max(odds, 1)))
         return next((h for h in rivals if self._is_innocent(h) or self._is_called(h)), best)
+
+    def _fouls_like(self, one: Hypothesis) -> Iterator[Hypothesis]:
+        cell = one.offence and one.offence.shown_on
+        alike = (h for h in self._ranked if h.offence and h.offence.shown_on == cell)
+        return (h for h in alike if h.record == one.record)
 
     def _is_innocent(self, hypothesis: Hypothesis) -> bool:
         return not (hypothesis.offence or self._plays_on(hypothesis))
@@ -287,6 +290,9 @@ class Leaders:
 
     def _foul(self) -> Finding | None:
         first, best = self._ranked[0], self.best
+        if not first.offence and any(t.shown_on in first.misfits for t in self._new_turns(first)):
+            # A move that does not show may only be standing in for one that has an excuse.
+            first = next((h for h in self._close_to(first, DECISIVE) if h.offence), first)
         new = first.record == self._said and not self._is_called(first)
         if new and first.offence and (excuse := self._game.excuse(first.offence)):
             return excuse
@@ -298,9 +304,8 @@ class Leaders:
         # To have moved out of turn is a foul wherever the piece came down.
         left = offence.changes.keys() - best.table.keys() if out_of_turn else ()
         doubted = cell in self._evidence.covered or not any(map(self._has_changed, (cell, *left)))
-        if not self._is_called(best) and (
-            doubted or best.unarmed or best.misfits.get(cell, 0.0) >= ENOUGH
-        ):
+        misread = all(h.misfits.get(cell, 0.0) >= ENOUGH for h in self._fouls_like(best))
+        if not self._is_called(best) and (doubted or best.unarmed or misread):
             return cannot_see([cell])
         # A referee that has lost sight of pieces may have lost count of the turns.
         astray = (self._misfits if out_of_turn else self._astray) - offence.changes.keys()

@@ -89,6 +89,12 @@ def test_a_doubtful_blank_is_given_up_before_anybody_is_accused():
     assert lay(table, 2, "d3 N", doubts=unread)[-1] == "2 d3 N"
 
 
+def test_a_foul_that_may_be_either_of_two_tiles_is_named_as_the_players_own():
+    table, a1 = opened(), parse_cell("a1")
+    unsure = {a1: {tile("NSW"): 0.75, tile("NS"): 0.25}}
+    assert lay(table, 1, "a1 NS", doubts=unsure) == ["disconnected a1 NS"]
+
+
 def test_a_fourth_player_is_counted_though_the_first_tile_cannot_be_read():
     table = Table()
     table.seats = SEATS[4]

@@ -3,10 +3,15 @@ from itertools import product
 
 import pytest
 
+from calibration.grid import Grid
 from referee.pieces import Cell, Colour, Extent, Sides, Tile
+from tests.vision.tiles.test_weighing import seen
 from tests.watched import Table
 from vision.tiles.board_cells import floor_of
 from vision.tiles.board_choice import BoardChoice
+from vision.tiles.census import Laying, Spot
+from vision.tiles.find_board import BoardCandidate
+from vision.tiles.rivals import _as_witnessed
 
 MOVES = [
     (Cell(2, 2), Tile(Colour.BLACK, Sides.N | Sides.E)),
@@ -116,8 +121,7 @@ def test_a_game_that_grows_up_to_the_stock_does_not_take_it_in():
     assert faces(board) == faces_after(5)
 
 
-def test_a_tile_laid_off_the_grid_is_a_move_though_a_spare_lies_beyond_it(monkeypatch):
-    monkeypatch.setattr(BoardChoice, "_beyond_dispute", lambda *_: None)
+def test_a_tile_laid_off_the_grid_is_a_move_though_a_spare_lies_beyond_it():
     table, row = Table({}, printed=True, loose=(6.3, 2), wide=True), {}
     for column in range(2, 6):
         row[Cell(column, 2)] = [Tile(Colour.BLACK, Sides.E | Sides.W)]
@@ -131,3 +135,10 @@ def test_after_a_knock_the_board_is_found_again_among_the_spares():
     table.shoot.knock_camera(0.8)
     after = table.after()
     assert (after.pieces, after.layout) == (before.pieces, before.layout)
+
+
+def test_a_doubtful_tile_counts_if_it_was_seen_to_be_laid_and_a_fleck_beside_it_does_not():
+    grid, laid, fleck = Grid.square((100, 100), 50, 0), Cell(0, 0), Cell(1, 0)
+    spot = Spot(grid.to_picture(laid), 50, 0, Laying(0, None))
+    board = BoardCandidate(grid, {laid: seen(1), fleck: seen(-1)})
+    assert _as_witnessed(board, {laid: spot}).occupied == [laid]

@@ -6,7 +6,8 @@ import pytest
 from calibration.grid import Grid
 from referee.pieces import BLANK, Cell, Colour, Sides, Tile
 from tests.rooms import clear_room
-from vision.tiles.faint_strokes import brought_out
+from vision.tiles.faint_strokes import all_brought_out, brought_out
+from vision.tiles.magnifying import magnified, together
 from vision.tiles.own_frames import read_alone
 
 HERE = Cell(2, 2)
@@ -44,3 +45,27 @@ def test_a_blank_gains_no_strokes():
     picture, frame = pictured(BLANK, 1)
     seen = replace(read_alone(picture, frame, None), strokes=(-1.0,) * 4)
     assert margin(brought_out(picture, frame, seen, (1, 6), None), BLANK) > 1
+
+
+@pytest.mark.parametrize("side", range(8))
+def test_the_magnifier_names_the_same_stroke_from_every_side(side):
+    picture, frame = pictured(Sides.E, 0.3)
+    unsure = replace(read_alone(picture, frame, None), strokes=(0.5, -0.5, 0.5, 0.5))
+    assert magnified(picture, frame, unsure, [side]).piece == Tile(Colour.WHITE, Sides.E)
+
+
+def test_the_magnifier_overrules_the_reader_only_on_more_than_a_trace():
+    read, closer = np.array([(-4, -0.5), (-2, 2), (-2, 6), (2, -6)]).T
+    bare, trace, stroke, phantom = together(read, closer)
+    assert (bare, trace) == (-4, -2) and stroke > 3 and phantom < -3
+
+
+def test_a_tile_beside_a_pawn_is_left_as_it_was_read():
+    picture, frame = pictured(Sides.E, 0.3)
+    seen = replace(read_alone(picture, frame, None), strokes=(0.5,) * 4)
+    pawn, here = replace(seen, kinds=(0, 0, 0, 9, 0, 0, 0)), Cell(0, 0)
+    beside, apart = (
+        all_brought_out(picture, frame, {here: seen, Cell(n, 0): pawn}, [here], (0,), None)[here]
+        for n in (1, 2)
+    )
+    assert beside == seen and apart.piece.strokes is Sides.E

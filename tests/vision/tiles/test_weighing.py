@@ -65,6 +65,12 @@ def test_where_the_reader_leans_the_same_way_it_is_sure():
     assert after(seen(10), (seen(-1), compared(6)))[0].confidence > SURE
 
 
+def test_a_fleck_far_from_any_change_does_not_become_a_tile():
+    fleck, far = seen(-1), Cell(3, 0)
+    weighed, _ = Weigher().weighed({far: fleck}, {}, {HERE: seen(-9)}, reached=False)
+    assert fleck.piece and not weighed[far].piece
+
+
 def test_slight_signs_all_over_the_board_are_the_light():
     cells = [Cell(column, 0) for column in range(20)]
     parts = (dict.fromkeys(cells, each) for each in (seen(6), compared(2), seen(10)))
