@@ -249,13 +249,15 @@ class MazeAppearance(Appearance[Maze]):
             return SLIGHT if seen == WHITE else MISSED + SLIGHT
         pawns = [other for other in around(cell) if table.get(other) in STANDING]
         missing = [other for other in pawns if read.get(other) not in STANDING]
+        # What leans over a cell or shades it comes with its pawn, and not later.
+        changed = self.sight.changed
+        by_a_pawn = pawns and (cell not in changed or changed.intersection(pawns))
         if seen in STANDING:
             shifted = [self._displaced(other, read) for other in beside(cell) if other in missing]
-            return min(shifted, default=LEANING if pawns else PHANTOM)
+            return min(shifted, default=LEANING if by_a_pawn else PHANTOM)
         if seen in (WHITE, ODD) and missing:
             return FALLEN
-        changed = self.sight.changed
-        if seen == WHITE and pawns and (cell not in changed or changed.intersection(pawns)):
+        if seen == WHITE and by_a_pawn:
             return 2 * SLIGHT
         return MISSED + SLIGHT if seen in (ODD, None) else PHANTOM
 

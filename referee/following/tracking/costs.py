@@ -69,6 +69,9 @@ class Costs:
         overdue = evidence.baseline.handled.intersection(parent.misfits) - evidence.covered
         self.open = evidence.touchable | overdue
         """Where something may have been done, and not have gone unnoticed."""
+        missed = (cell for cell, cost in self.standing.items() if cost >= MISSED)
+        self.invisible = frozenset(missed) - evidence.read.keys()
+        """A piece that was never seen there is not seen to go."""
         misfits = evidence.misfits(parent.table)
         self.untouched = misfits.keys() - self.open - evidence.renewed
         """Misread cells that no move is likely to mend."""
@@ -104,12 +107,14 @@ class Costs:
     def _unnoticed(self, changes: Changes) -> float:
         evidence, cost = self._evidence, 0.0
         for cell, look in changes.items():
-            # A piece that was never seen there is not seen to go.
-            unseen = self.standing.get(cell, 0.0) >= MISSED and cell not in evidence.read
-            in_sight = not (unseen or cell in self.open or cell in evidence.hiding)
+            in_sight = not (cell in self.invisible or cell in self.open or cell in evidence.hiding)
             if in_sight and look != self._was.get(cell):
                 price = evidence.game.unnoticed(self._was.get(cell), look)
-                cost += min(price, HIDDEN) if cell in evidence.covered else price
+                if cell in evidence.covered:
+                    price = min(price, HIDDEN)
+                elif cell in self.standing and cell not in evidence.read:
+                    price /= 2  # it was only ever half seen
+                cost += price
         return cost
 
     def arm(self, progress: Progress, cell: Cell, meddling: float, shows: bool) -> UsedArm:

@@ -214,6 +214,8 @@ class Leaders:
             return False
         if cell not in best.misfits:
             return True
+        if best.turns[index].bearing is None and any(best.seats.arms):
+            return False  # Where arms show, a piece that goes without one has fallen over.
         upto = best.record[: index + 1]
         doubted = any(not rival.follows(upto) for rival in self._close_to(best, ENOUGH))
         # A piece that is seen to have left has gone somewhere.
@@ -308,7 +310,8 @@ class Leaders:
         if not self._is_called(best) and (doubted or best.unarmed or misread):
             return cannot_see([cell])
         # A referee that has lost sight of pieces may have lost count of the turns.
-        astray = (self._misfits if out_of_turn else self._astray) - offence.changes.keys()
+        astray = self._misfits if out_of_turn else self._astray - self._misread_of_old
+        astray = astray - offence.changes.keys()
         if len(astray) + out_of_turn > 1 and not self._is_called(best):
             return cannot_see(astray)
         # A piece that is nowhere to be seen may only be in the hand, on its way.

@@ -114,7 +114,7 @@ class Search:
         if costs.has_spare_arm(progress):
             cells = (costs.open | evidence.hiding) - unexplained
             faint = [c for c in cells if not self._hopeless(least + evidence.faintest(c))]
-            for follower in self._moves(progress, faint):
+            for follower in self._moves(progress, {*faint, *costs.invisible & costs.untouched}):
                 self._explore(follower)
 
     def _hopeless(self, cost: float) -> bool:
@@ -219,6 +219,8 @@ class Search:
         before.turns, before.record = now.turns[:first], now.record[:first]
         before.lifted_from, before.old_turns = now.record, first
         before.spent += LIFTED + self._evidence.armless * bool(now.position.result or not in_hand)
+        # Whoever is to move again may simply have moved back.
+        before.spent += LIFTED * (not in_hand and before.position.to_move == now.position.to_move)
         self._lay_out(before, self._game.table(before.position))
         self._keep(Progress(before, mended=True))
         if self._game.may_redo(move):

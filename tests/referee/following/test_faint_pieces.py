@@ -150,3 +150,40 @@ def test_a_count_in_any_doubt_yields_to_players_who_play_on(other, told):
     table, unsure = walled(), {parse_cell("g2"): {black("NS"): 1 - other, black("NES"): other}}
     assert walk(table, 1, "g1-g4", doubts=unsure) == ["no-path g1-g4"]
     assert walk(table, 2, "a7-a5", doubts=unsure) == told
+
+
+def test_a_pawn_that_was_never_seen_on_its_tile_can_still_leave():
+    table, unseen = arranged("b4 g1", "d4"), {parse_cell("b6"): black("NS")}
+    told = walk(table, 1, "b4-b6", misread=unseen) + walk(table, 2, "d4-d2", misread=unseen)
+    told += walk(table, 1, "b6-", changed=()) + walk(table, 2, "d2-f2", changed=cells("d2 f2"))
+    assert told == ["1 b4-b6", "2 d4-d2", "1 b6-out", "2 d2-f2"]
+
+
+def test_a_pawn_that_was_half_seen_may_move_on_without_its_tile_looking_changed():
+    table, faint = arranged("d4 g1", "c5 a7"), faintly("f4", 0.44)
+    told = walk(table, 1, "d4-f4", doubts=faint) + walk(table, 2, "a7-a5", doubts=faint)
+    told += walk(table, 1, "f4-f2", doubts=faint, changed=cells("f2"))
+    assert told == ["1 d4-f4", "2 a7-a5", "1 f4-f2"]
+
+
+def test_a_pawn_that_falls_toward_the_next_tile_and_is_stood_up_again_has_not_moved():
+    table, beside = arranged("c2 g1", "c5 a7"), faintly("c1", 0.15)
+    told = table.look(doubts=faintly("c2", 0.07) | beside, changed=cells("c1 c2"))
+    told += table.look(doubts=beside, changed=cells("c2"), arms=[table.arm(1, cells("c2"))])
+    assert brief(told, ["move", "illegal"]) == []
+
+
+def test_a_pawn_that_walks_back_while_the_other_player_passes_has_moved():
+    table = arranged("b4", "c1")
+    for name in ("c2", "d1"):
+        table.command(Correct(name, "wall"))
+        put(table, None, name)
+    assert put(table, 1, "e6") + put(table, 2, "d6") == ["1 wall e6", "2 wall d6"]
+    assert walk(table, 1, "b4-b6") == ["1 b4-b6", "2 pass"]
+    table.seats = [bearing + 45 for bearing in table.seats]
+    assert walk(table, 1, "b6-b4") == ["1 b6-b4", "2 pass"]
+
+
+def test_a_new_pawn_beside_a_stack_that_looks_untouched_is_not_its_shadow():
+    table, same = walled(), {parse_cell("a7"): Standing(3)}
+    assert walk(table, 2, "a7-a6", misread=same, changed=cells("a6")) == ["turn a7-a6"]
