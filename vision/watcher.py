@@ -95,7 +95,7 @@ class Watcher:
         memory, grid = self._memory, self._choice.grid
         if not (grid and memory.board):
             return None
-        area = extent_of(memory.playing_area)
+        area = extent_of(memory.contested)
         cell_pixels = (grid.pitch(middle_of(area)) * thumbnail.scale) ** 2
         return Zone(
             thumbnail.area_of(grid, area, 0),

@@ -150,3 +150,18 @@ def test_the_first_arm_on_a_new_table_is_told_from_the_table():
     board = next(each for each in table.seen if each.layout == board.layout)
     [arm] = board.arms
     assert abs((arm.bearing - table.south.heading * 57.3 - 90 + 180) % 360 - 180) < 30
+
+
+def test_a_tile_is_seen_to_come_and_go_beside_a_hand_that_rests():
+    table, beside_the_hand = Table(TILES, printed=True), TILES | {Cell(2, 3): MORE[Cell(1, 2)]}
+    resting = table.after(table.shoot.rest(table.north, (2, 3.8)), seconds=3)
+    assert resting.covered and resting.pieces == table.first.pieces
+    laid = table.after(table.shoot.reach(table.south, [Cell(2, 3)], beside_the_hand), seconds=3)
+    lifted = table.after(table.shoot.reach(table.south, [Cell(2, 3)], TILES), seconds=3)
+    assert len(laid.pieces) == len(beside_the_hand)
+    assert (lifted.pieces, lifted.covered) == (resting.pieces, resting.covered)
+
+
+def test_a_finger_on_a_dark_mat_is_no_tile():
+    table = Table(TILES, printed=True)
+    assert table.after(table.shoot.rest(table.north, (3.4, 4.2)), 3).pieces == table.first.pieces

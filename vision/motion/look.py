@@ -38,10 +38,18 @@ class Look:
     """How many the picture is the mean of."""
 
     def touched(self, grid: Grid, cells: Sequence[Cell]) -> set[Cell]:
-        """The cells that something passed over."""
+        """The cells that something passed over. Of a plain hand, only the outline may show."""
         if self.new_view:
             return set(cells)
-        return self.thumbnail.cells_under(self.stirred, grid, cells, TOUCHED)
+        edges = self.thumbnail.cells_under(self.stirred, grid, cells, TOUCHED)
+        ways = ((0, 1), (1, 0))
+        between = (
+            c
+            for c in cells
+            for x, y in ways
+            if c.shifted(x, y) in edges and c.shifted(-x, -y) in edges
+        )
+        return edges.union(between)
 
     def changed(self, grid: Grid, cells: Sequence[Cell], share: float = CHANGED) -> set[Cell]:
         return self.thumbnail.cells_under(self._changes, grid, cells, share)

@@ -9,7 +9,7 @@ import numpy as np
 from calibration.grid import Grid
 from models.channels import Kind
 from referee.pieces import Cell, Extent, Piece, Standing, Tile
-from vision.cells import around, cells_at, groups
+from vision.cells import around, cells_at, groups, joined_to
 from vision.tiles.board_cells import SMALLEST_FLOOR, floor_of, pieces_of, printed_grid
 from vision.tiles.cell_reader import Sightings
 from vision.tiles.cell_reading import FACES, MOST_LOOKS, Sighting
@@ -59,6 +59,11 @@ class Beliefs:
     def is_floor(self) -> bool:
         """Whether the tiles are there to be played on, so that the board does not grow."""
         return self._floor is not None
+
+    @property
+    def contested(self) -> set[Cell]:
+        """Where a hand may be making a move: not over what lies about beside a floor."""
+        return joined_to(self._floor, self.occupied) if self._floor else self.playing_area
 
     @property
     def holes(self) -> set[Cell]:
@@ -147,12 +152,14 @@ class Beliefs:
         }
 
     def _under_hand(self, sightings: Sightings, changed: Collection[Cell]) -> set[Cell]:
-        """A plain sleeve can pass for bare table, so a bare patch beside a hand is part of it."""
+        """A plain sleeve can pass for bare table, so a bare patch may have come with a hand."""
         covered = {cell for cell, seen in sightings.items() if seen.covered}
         bare = {cell for cell in sightings.keys() & self.board if content(sightings[cell]) is None}
         covered |= {cell for cell in bare & self.covered if cell not in changed}
         arms = groups(covered | bare.intersection(changed)) if covered else ()
-        return covered.union(*(group for group in arms if group & covered & self.playing_area))
+        at_rest = self.covered.difference(changed)
+        moved = covered & self.playing_area - at_rest
+        return covered.union(*(group for group in arms if group & moved))
 
     def _survey_board(self) -> None:
         self.pieces = pieces_of(self.beliefs)

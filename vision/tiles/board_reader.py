@@ -100,7 +100,9 @@ class BoardReader:
         # Nor is that a tile which only its own frame shows, and showed before anything came.
         unshown = {c for c in closer if not sightings[c].piece} - memory.occupied - memory.hidden
         before = read_misfits(self.earlier, tiles.among(unshown, 0), sightings, self._lesson)
-        return sightings | {cell: seen for cell, seen in closer.items() if cell not in before}
+        # Nor a finger, which in a frame of its own is much like a stroke.
+        no_tiles = before.keys() | look.overhung(self.grid, list(unshown))
+        return sightings | {cell: seen for cell, seen in closer.items() if cell not in no_tiles}
 
     def with_second_opinions(
         self, picture: Picture, sightings: Sightings, changed: Collection[Cell]

@@ -20,6 +20,10 @@ SURE = 0.95
 NEGLIGIBLE = 0.003
 SURE_LOGIT = 10
 USUAL_CLARITY, LEAST_TEMPER, MOST_TEMPER = 4.2, 0.5, 1.8
+TRACE = 2.0
+"""In logits, by which one side of a blank must stand out for there to be something on it."""
+LINE_GAP, FAINTEST_LINE, TWO_STROKES = 3.0, -4.0, 0.3
+"""Logits that tell of a line across a blank, and how often that is two strokes and not its logo."""
 OBSCURED = 0.15
 """The share of its weight that is left to such a reading."""
 MOST_LOOKS = 6
@@ -39,6 +43,16 @@ def softmax(logits: tuple[float, ...]) -> list[float]:
 
 def _mixed(old: tuple[float, ...], new: tuple[float, ...], share: float) -> tuple[float, ...]:
     return tuple([a + share * (b - a) for a, b in zip(old, new, strict=True)])
+
+
+def _line_across(strokes: tuple[float, ...]) -> Sides | None:
+    """On a tile that reads as blank. The logo may be a word, and a word looks like two strokes."""
+    upright, level = strokes[::2], strokes[1::2]
+    ways = (Sides.N | Sides.S, upright, level), (Sides.E | Sides.W, level, upright)
+    for line, along, across in ways if max(strokes) <= 0 else ():
+        if min(along) - max(across) > LINE_GAP and sum(along) / 2 > FAINTEST_LINE:
+            return line
+    return None
 
 
 @dataclass(frozen=True)
@@ -79,6 +93,8 @@ class Sighting:
             north, east, south, west = self.strokes
             piece = FACES[kind][(north > 0) + 2 * (east > 0) + 4 * (south > 0) + 8 * (west > 0)]
             confidence *= math.prod([_chance(abs(logit)) for logit in self.strokes])
+            if kind is Kind.BLACK and _line_across(self.strokes):
+                confidence *= 1 - TWO_STROKES
         vars(self).update(chances=chances, kind=kind, piece=piece, confidence=confidence)
 
     @property
@@ -113,6 +129,9 @@ class Sighting:
         chances, faces = softmax(self.kinds), [1.0]
         for stroke in map(_chance, self.strokes):
             faces = [chance * side for side in (1 - stroke, stroke) for chance in faces]
+        if self.kind is Kind.BLACK and (line := _line_across(self.strokes)):
+            faces[line.value] += TWO_STROKES * faces[0]
+            faces[0] *= 1 - TWO_STROKES
         odds: list[tuple[Piece | None, float]] = [(None, chances[Kind.EMPTY])]
         odds += [(pawns, chances[kind]) for kind, pawns in PAWNS.items()]
         for kind, tiles in FACES.items():
@@ -131,7 +150,10 @@ class Sighting:
         Where strokes show well, a slight leaning is nearly always right. Where they hardly show,
         even a strong one is often wrong.
         """
-        scale = min(max(clarity / USUAL_CLARITY, LEAST_TEMPER), 1 if self.obscured else MOST_TEMPER)
+        _, usual, _, likeliest = sorted(self.strokes)
+        marked_blank = usual + TRACE < likeliest <= 0
+        most = 1 if self.obscured or marked_blank else MOST_TEMPER
+        scale = min(max(clarity / USUAL_CLARITY, LEAST_TEMPER), most)
         return replace(self, strokes=tuple(scale * logit for logit in self.strokes))
 
     def hidden(self) -> Sighting:

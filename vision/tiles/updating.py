@@ -10,6 +10,7 @@ from vision.cells import around
 from vision.lesson.model import Lesson
 from vision.motion.look import Look
 from vision.tiles.beliefs import Beliefs
+from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings
 from vision.tiles.census import MOST_LAID
 from vision.tiles.comparing import Comparisons, EarlierPictures
@@ -43,7 +44,8 @@ class Updater:
             compared, changed = {}, set(readings)
         uncompared = changed & readings.keys() - compared.keys() - (aside - memory.occupied)
         reached, weigher, landings = bool(look.reaches or memory.hidden), self._weigher, set[Cell]()
-        weighed, handled = weigher.weighed(readings, compared, memory.beliefs, reached)
+        stacked = len(memory.occupied) >= SMALLEST_FLOOR
+        weighed, handled = weigher.weighed(readings, compared, memory.beliefs, reached, stacked)
         as_read = {cell: readings[cell] for cell in uncompared}
         weighed, handled = weighed | as_read, handled | uncompared
         likelier: Sightings = {}
@@ -52,8 +54,10 @@ class Updater:
             likelier, landings = traces.better_odds(), traces.other_landings()
         weigher.correct(readings, as_read | likelier)
         handled |= likelier.keys()
+        news = memory.news(weighed | likelier)
         memory.absorb(weighed | likelier, handled, changed)
-        self._earlier.remember(look.picture, grid, around(memory.hidden))
+        # A cell's earlier picture must show what is believed to lie there, even beside a hand.
+        self._earlier.remember(look.picture, grid, around(memory.hidden) - news | memory.hidden)
         return handled | landings
 
     def _uncovered(

@@ -36,7 +36,8 @@ OVERRULED_BY = 0.02
 OVERLOOKED, PATTERN_LEAD = 0.02, 1.0
 """A tile with more chance than this of being table is taken for table, by this lead in logits."""
 _SWAPPED = np.array([0, 0.1, 0.1, 1, 1, 1, 0])
-"""How readily a change leaves a cell with the kind that it had."""
+"""How readily a change leaves a cell with the kind that it had, or a tile for a tile."""
+_FLAT = [Kind.BLACK, Kind.WHITE]
 _EMPTY = np.eye(len(Kind))[Kind.EMPTY]
 
 
@@ -51,8 +52,12 @@ class Weigher:
         comparisons: Mapping[Cell, Comparison],
         beliefs: Sightings,
         reached: bool,
+        stacked: bool = False,
     ) -> tuple[Sightings, set[Cell]]:
-        """The sightings as all three witnesses have them, and the cells that may have changed."""
+        """The sightings as all three witnesses have them, and the cells that may have changed.
+
+        Pieces are `stacked` on a floor, where a black tile shows when a white one is lifted.
+        """
         clear = {cell: seen for cell, seen in sightings.items() if not seen.covered}
         many = sum(each.changed > 0 for each in comparisons.values())
         crowding = CROWDING * math.log(min(max(many / USUALLY_CHANGED, 1), MOST_CROWDED))
@@ -61,7 +66,7 @@ class Weigher:
         for cell, seen in clear.items():
             old, comparison = beliefs.get(cell), comparisons.get(cell)
             if comparison and comparison.changed > WORTH_READING:
-                chance, kinds = _after_change(old, seen, comparison, prior)
+                chance, kinds = _after_change(old, seen, comparison, prior, stacked)
                 if chance > MAY_HAVE_CHANGED:
                     weighed[cell] = replace(seen, kinds=tuple(kinds.tolist()))
                     changed.add(cell)
@@ -96,13 +101,15 @@ def _softmax(logits: ArrayLike) -> Chances:
 
 
 def _after_change(
-    old: Sighting | None, seen: Sighting, comparison: Comparison, prior: float
+    old: Sighting | None, seen: Sighting, comparison: Comparison, prior: float, stacked: bool
 ) -> tuple[float, Chances]:
     """The chance that the cell changed, and logits for what it now holds."""
     read, was = _softmax(seen.kinds) + ANY_READING, _softmax(old.kinds) if old else _EMPTY
     became = (_softmax(np.multiply(comparison.kinds, KINDS_SAY)) + ANY_KIND) * (
         1 - was * (1 - _SWAPPED)
     )
+    if not stacked:
+        became[_FLAT] *= 1 - was[_FLAT[::-1]] * (1 - _SWAPPED[_FLAT])
     odds = math.exp(COMPARER_SAY * min(comparison.changed, SUREST_COMPARISON) + prior)
     if_same, if_changed = (was + ANY_READING) * read, odds * became * read
     both = if_same + if_changed

@@ -101,3 +101,34 @@ def test_a_hole_in_a_floor_is_read_again_once_the_pawns_stand():
     assert BESIDE in memory.unsettled & memory.playing_area
     memory.absorb({BESIDE: seen(Kind.BLACK)}, (), ())
     assert memory.occupied == floor.keys() and not memory.unsettled
+
+
+def test_a_hand_that_lies_still_has_not_brought_a_sleeve_over_the_next_cell():
+    memory = Beliefs()
+    memory.absorb(dict.fromkeys(ALL, seen(Kind.BLACK)), ALL, ALL)
+    memory.absorb({HERE: seen(Kind.COVERED), BESIDE: seen(Kind.BLACK)}, ALL, ALL)
+    memory.absorb({HERE: seen(Kind.COVERED), BESIDE: seen(Kind.EMPTY)}, {BESIDE}, {BESIDE})
+    assert memory.covered == memory.occupied == {HERE}
+
+
+def test_a_tile_that_lies_apart_from_a_floor_does_not_bring_the_players_hands_into_play():
+    floor, memory = dict.fromkeys(Extent(HERE, 7, 7), seen(Kind.BLACK)), Beliefs()
+    memory.absorb(floor | {HERE: seen(Kind.THREE_PAWNS)}, floor, floor)
+    memory.absorb({Cell(8, 3): seen(Kind.WHITE)}, (), ())
+    assert Cell(8, 3) in memory.occupied and memory.contested == floor.keys()
+
+
+def among_clear_tiles(strokes):
+    tiles, memory = {Cell(n, 1): seen(Kind.BLACK, (10,) * 4) for n in range(4)}, Beliefs()
+    memory.absorb(tiles | {HERE: seen(Kind.BLACK, strokes)}, ALL, ALL)
+    return memory.tempered()[HERE]
+
+
+def test_a_blank_with_a_line_across_it_may_well_be_two_strokes():
+    odds = among_clear_tiles((-12, -2, -12, -2)).odds
+    assert odds[Tile(Colour.BLACK, Sides(0))] > odds[Tile(Colour.BLACK, Sides.E | Sides.W)] > 0.2
+
+
+def test_a_blank_is_made_surer_by_a_clear_table_only_if_all_its_sides_are_alike():
+    even, marked = (among_clear_tiles(each) for each in ((-3,) * 4, (-6, -2, -6, -6)))
+    assert even.confidence > SURE > marked.confidence

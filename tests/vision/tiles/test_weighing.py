@@ -89,3 +89,10 @@ def test_a_doubt_that_the_comparison_raised_neither_fades_nor_hardens_by_itself(
     later = [(seen(lead), compared(-9)) for lead in (12, 0.5, 12)]
     first, *others = after(seen(10), (seen(4), compared(5)), *later)
     assert first.doubtful and all(each.chances == first.chances for each in others)
+
+
+@pytest.mark.parametrize(("stacked", "kind"), [(False, Kind.EMPTY), (True, Kind.BLACK)])
+def test_a_white_tile_that_goes_leaves_a_dark_table_sooner_than_a_black_tile(stacked, kind):
+    unsure = Comparison(12, tuple(8.0 * (each in (Kind.EMPTY, Kind.BLACK)) for each in Kind))
+    witnesses = ({HERE: each} for each in (seen(-1, over=Kind.BLACK), unsure, seen(-10)))
+    assert Weigher().weighed(*witnesses, True, stacked)[0][HERE].kind is kind
