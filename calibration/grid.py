@@ -83,11 +83,17 @@ class Grid:
 
         It leans away from the spot beneath the camera. `shape` is the picture's.
         """
-        focal, (middle_y, middle_x) = USUAL_FOCAL * max(shape[:2]), np.divide(shape[:2], 2)
-        lens = np.array([[focal, 0, middle_x], [0, focal, middle_y], [0, 0, 1]])
-        beneath = self._inverse @ lens @ lens.T @ self._inverse[2]
-        east, north = np.asarray(cell) - beneath[:2] / beneath[2]
+        east, north = np.asarray(cell) - self.eye(shape)[:2]
         return float(east), float(north)
+
+    def eye(self, shape: Sequence[int]) -> Points:
+        """Where a camera with a usual lens would be, in cells: east, north and up."""
+        focal, (middle_y, middle_x) = USUAL_FOCAL * max(shape[:2]), np.divide(shape[:2], 2)
+        rays = self._inverse @ np.array([[focal, 0, middle_x], [0, focal, middle_y], [0, 0, 1]])
+        products = rays @ rays.T / (rays[2] @ rays[2])
+        beneath = products[2, :2]
+        height = np.sqrt(np.mean(products.diagonal()[:2] - beneath**2))
+        return np.append(beneath, height)
 
     def renamed(self, quarter_turns: int, shift: ArrayLike) -> Grid:
         """The same cells, under names that are turned clockwise and then shifted."""

@@ -36,9 +36,13 @@ HEAT, NUDGE, LOG_PITCH, HEADING = slice(0, 2), slice(2, 4), 4, slice(5, 7)
 FINDER_CHANNELS = 7
 # The comparer's channels for each cell: whether its top piece is another, and its kind in each.
 CHANGED, KINDS_NOW, KINDS_BEFORE = 0, slice(1, 8), slice(8, 15)
-COMPARER_CHANNELS, COMPARER_PLANES = 15, 8
+COMPARER_CHANNELS, COMPARER_PLANES = 15, 10
 # The magnifier's channels are the four strokes.
 MAGNIFIER_CHANNELS, MAGNIFIER_PLANES = 4, 6
+
+Lean = tuple[float, float]
+"""From a pawn's foot to its top, east and north, in cells for each cell of its height."""
+STEEPEST_LEAN = 1.5
 
 _LOG_LIGHT = (np.log((np.arange(256) + 12) / 110) * 1.2).astype(np.float32)
 _DAMPING = np.array([0.3, 0.2, 0.2, 0.1, 0.1, 0.06], np.float32)[:, None, None]
@@ -61,8 +65,11 @@ def prepare(picture: NDArray[Any]) -> NDArray[np.float32]:
     return planes
 
 
-def prepare_pair(now: NDArray[Any], before: NDArray[Any]) -> NDArray[np.float32]:
-    """From two of the reader's windows, at half their size: each alone, and how they differ."""
+def prepare_pair(now: NDArray[Any], before: NDArray[Any], lean: Lean) -> NDArray[np.float32]:
+    """From two of the reader's windows, at half their size: each alone, and how they differ.
+
+    With how far pawns lean: a hard shadow seen from above is much like a dark pawn seen aslant.
+    """
     small = (cv2.resize(each, None, fx=0.5, fy=0.5) for each in (now, before))
     new, old = (cv2.LUT(each, _LOG_LIGHT) for each in small)
     # The camera's exposure and white balance are no change on the table.
@@ -73,8 +80,9 @@ def prepare_pair(now: NDArray[Any], before: NDArray[Any]) -> NDArray[np.float32]
     planes[2] = planes[0] - planes[1]
     blue, green, red = cv2.split(new - old)
     planes[3], planes[4] = blue - green, red - green
-    planes[5:] = [plane - cv2.blur(plane, (5, 5)) for plane in planes[:3]]
-    planes[2:] *= 2 / (np.abs(planes[2:]) + _DAMPING)
+    planes[5:8] = [plane - cv2.blur(plane, (5, 5)) for plane in planes[:3]]
+    planes[2:8] *= 2 / (np.abs(planes[2:8]) + _DAMPING)
+    planes[8], planes[9] = (3 * min(each, STEEPEST_LEAN) - 1 for each in sorted(map(abs, lean)))
     return planes
 
 
@@ -106,11 +114,8 @@ def prepare_face(face: NDArray[Any]) -> NDArray[np.float32]:
     return planes
 
 
-def upright(planes: NDArray[Any], lean: tuple[float, float], back: bool = False) -> NDArray[Any]:
-    """Mirrors rows and columns so that pawns always lean one way for the comparer, or undoes that.
-
-    `lean` is the way from a pawn's foot to its top, east and north.
-    """
+def upright(planes: NDArray[Any], lean: Lean, back: bool = False) -> NDArray[Any]:
+    """Mirrors rows and columns so that pawns always lean one way, or undoes that."""
     east, north = lean
     swapped = abs(east) > abs(north)
     if back and swapped:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.channels import prepare, prepare_face, prepare_pair, upright
+from models.channels import Lean, prepare, prepare_face, prepare_pair, upright
 
 Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).parent
@@ -54,7 +54,7 @@ def run_magnifier(face: NDArray[Any]) -> Floats:
     return load_network(WEIGHTS / "magnifier.onnx")(prepare_face(face)).ravel()
 
 
-def run_comparer(now: NDArray[Any], before: NDArray[Any], lean: tuple[float, float]) -> Floats:
+def run_comparer(now: NDArray[Any], before: NDArray[Any], lean: Lean) -> Floats:
     """Channels, rows and columns, for two straightened windows of the same cells."""
-    answers = load_network(WEIGHTS / "comparer.onnx")(upright(prepare_pair(now, before), lean))
-    return upright(answers, lean, back=True)
+    planes = upright(prepare_pair(now, before, lean), lean)
+    return upright(load_network(WEIGHTS / "comparer.onnx")(planes), lean, back=True)

@@ -12,8 +12,8 @@ from models.training.samples import Sample, window_of
 from models.training.sequences import PIXELS, TAKES, Sequence
 
 WINDOW_CELLS = 4
-LEAN_ERROR = 0.15
-"""In cells for each cell of height: the watcher only estimates it."""
+LEAN_ERROR, LENS_ERROR = 0.12, 0.25
+"""The watcher only estimates the lean, and through a lens that it does not know."""
 
 
 def comparer_sample(rng: Rng, sequence: Sequence) -> Sample:
@@ -39,9 +39,10 @@ def comparer_sample(rng: Rng, sequence: Sequence) -> Sample:
     index = tuple(np.moveaxis(np.clip(cells + FIELD_MARGIN, 0, FIELD - 1).astype(int), -1, 0))
     in_view = np.abs(through(now.planes[1], cells) - PIXELS / 2) < PIXELS / 2 - 0.35 * now.pitch
     known = in_view.all(-1) & (np.minimum(now.kinds, before.kinds)[index] != UNLABELLED)
-    east, north = rng.normal((centre - sequence.eye[:2]) / sequence.eye[2], LEAN_ERROR)
+    lean = (centre - sequence.eye[:2]) / sequence.eye[2]
+    east, north = rng.normal(lean * rng.lognormal(0, LENS_ERROR), LEAN_ERROR)
     parts = (
-        prepare_pair(*windows),
+        prepare_pair(next(windows), next(windows), (east, north)),
         np.where(known, changed[index], UNLABELLED).astype(np.float32),
         *(each.kinds[index].astype(np.int64) for each in (now, before)),
     )
@@ -50,7 +51,7 @@ def comparer_sample(rng: Rng, sequence: Sequence) -> Sample:
 
 @cache
 def _decoded(sequence: Sequence, take: int) -> Array:
-    """Decoding would take a third of the time. All the usual shelves come to 6 GB."""
+    """Decoding would take a third of the time. All the usual shelves come to 10 GB."""
     return np.asarray(cv2.imdecode(sequence.files[take], cv2.IMREAD_COLOR))
 
 

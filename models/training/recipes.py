@@ -27,7 +27,7 @@ READER = Recipe(
     small_samples=(partial(reader_practice, alone=True),),
 )
 COMPARER = Recipe(
-    "comparer", Comparer, make_sequence, 26, comparer_sample, comparer_losses, batch=20, steps=16000
+    "comparer", Comparer, make_sequence, 48, comparer_sample, comparer_losses, batch=20, steps=24000
 )
 MAGNIFIER = Recipe(
     "magnifier", Magnifier, make_close_ups, 16, magnifier_sample, magnifier_losses, 64, steps=30000

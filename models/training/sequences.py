@@ -19,10 +19,10 @@ from referee.pieces import Cell, Colour, Standing, Tile
 
 PIXELS, TAKES = 304, 3
 SHARES: dict[subjects.Maker, float] = {
-    subjects.tidy_roots: 0.22,
-    subjects.tidy_maze: 0.27,
-    subjects.leaning_pawns: 0.25,
-    subjects.blanks_on_their_colour: 0.11,
+    subjects.tidy_roots: 0.19,
+    subjects.tidy_maze: 0.36,
+    subjects.leaning_pawns: 0.2,
+    subjects.blanks_on_their_colour: 0.1,
     subjects.roomy_grid: 0.05,
     subjects.snapped_across_lines: 0.03,
     subjects.checked_cloth: 0.04,
@@ -30,9 +30,10 @@ SHARES: dict[subjects.Maker, float] = {
 }
 CHANCES = {
     Hardship.STEEP: 0.12,
-    Hardship.SUN: 0.22,
+    Hardship.SUN: 0.33,
     Hardship.DIM: 0.12,
     Hardship.VIDEO: 0.05,
+    Hardship.RAW: 0.25,
 }
 COVER_CHANCES = {Hardship.HAND: 0.08, Hardship.HEAD: 0.03}
 NEW_LAMP, DRAGGED, NUDGED = 0.05, 0.12, 0.03
@@ -56,7 +57,7 @@ def make_sequence(seed: int, number: int, held_out: bool = False) -> Sequence:
     finish = pick(rng, RELIEF_FINISHES if rng.random() < 0.45 else CONTRAST_FINISHES)
     family = pick(rng, strokes.HELD_OUT if held_out else strokes.TRAINED)
     design = random_design(rng, family, finish)
-    if rng.random() < 0.15:
+    if rng.random() < 0.2:
         design = replace(design, edge=design.bodies[Colour.BLACK])
     subject = maker(rng, pitch, design)
     view = scenes.random_view(rng, subject, pitch, hardships)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from calibration.grid import Grid
+from calibration.grid import USUAL_FOCAL, Grid
 from models.channels import upright
 from models.synthetic.view import CameraView
 
@@ -26,3 +26,9 @@ def test_the_grid_tells_which_way_pawns_lean(azimuth):
     view = CameraView(800, 600, 60, (3, 3), 20, np.radians(30), np.radians(azimuth), 0.4)
     told = complex(*Grid(view.plane()).lean((4, 2), view.shape))
     assert abs(np.angle(told / complex(*(np.array((4, 2)) - view.eye[:2])), deg=True)) < 10
+
+
+@pytest.mark.parametrize("degrees", [0, 20, 40])
+def test_the_grid_tells_where_a_camera_with_a_usual_lens_is(degrees):
+    view = CameraView(800, 600, 800 * USUAL_FOCAL / 20, (3, 3), 20, np.radians(degrees), 1, 0.4)
+    assert Grid(view.plane()).eye(view.shape) == pytest.approx(view.eye, abs=0.1)

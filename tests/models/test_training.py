@@ -53,7 +53,8 @@ def test_each_checkpoint_answers_as_the_shipped_network_does(name):
 
     network = train.restored(getattr(recipes, name.upper()), inference.WEIGHTS / f"{name}.pt")
     now, before = np.random.default_rng(0).integers(0, 256, (2, 128, 128, 3), np.uint8)
-    others = {"comparer": prepare_pair(now, before), "magnifier": prepare_face(face_of(now))}
+    pair = prepare_pair(now, before, (0.3, -0.5))
+    others = {"comparer": pair, "magnifier": prepare_face(face_of(now))}
     planes = others.get(name, prepare(now))
     shipped = inference.load_network(inference.WEIGHTS / f"{name}.onnx")(planes)
     answers = network.eval()(torch.from_numpy(planes[None]))[0].detach().numpy()
