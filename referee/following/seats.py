@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from statistics import fmean
 from typing import NamedTuple
 
@@ -63,6 +63,11 @@ def _chairs(bearings: tuple[float, ...]) -> tuple[_Chair, ...]:
     return tuple(kept)
 
 
+def _unlikely_own(taken: Sequence[float], chair: _Chair) -> tuple[int, bool]:
+    """Of two chairs that are used alike, a player's own is the one that nobody else sits on."""
+    return -chair.arms, any(apart(chair.bearing, other) <= SAME_SEAT for other in taken)
+
+
 @dataclass(frozen=True)
 class Seats:
     arms: tuple[tuple[float, ...], ...]
@@ -86,6 +91,9 @@ class Seats:
     def _chairs(self) -> dict[int, tuple[_Chair, ...]]:
         """To have helped with a move once is not to share a chair."""
         found = {player: _chairs(arms) for player, arms in enumerate(self.arms, 1) if arms}
+        for player, chairs in found.items():
+            taken = [other[0].bearing for each, other in found.items() if each != player]
+            found[player] = tuple(sorted(chairs, key=partial(_unlikely_own, taken)))
 
         def is_free(chair: _Chair) -> bool:
             return all(apart(chair.bearing, each[0].bearing) > SAME_SEAT for each in found.values())

@@ -128,11 +128,13 @@ class Tracker:
         changed: set[Cell],
         compared: Comparisons,
     ) -> None:
-        memory, before = self.memory, self.memory.pieces
+        memory, before, was_floor = self.memory, self.memory.pieces, self.memory.is_floor
         doubted = _suspects(compared) if compared else changed
         sightings = self._reader.with_second_opinions(look.picture, sightings, doubted)
         self.changed |= self._updater.update(look, self.grid, sightings, compared, changed)
         self.changed |= {cell for cell in touched if memory.piece(cell) != before.get(cell)}
+        if before and memory.is_floor and not was_floor:
+            self._updater.recolour(self._reader.glance(look.picture, memory.board))
 
 
 def _suspects(compared: Comparisons, least: float = WORTH_READING) -> set[Cell]:

@@ -9,9 +9,10 @@ from referee.pieces import Cell
 from vision.cells import around
 from vision.lesson.model import Lesson
 from vision.motion.look import Look
-from vision.tiles.beliefs import Beliefs
+from vision.tiles.beliefs import SETTLED, Beliefs
 from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings
+from vision.tiles.cell_reading import FACES
 from vision.tiles.census import MOST_LAID
 from vision.tiles.comparing import Comparisons, EarlierPictures
 from vision.tiles.traces import Traces
@@ -59,6 +60,18 @@ class Updater:
         # A cell's earlier picture must show what is believed to lie there, even beside a hand.
         self._earlier.remember(look.picture, grid, around(memory.hidden) - news | memory.hidden)
         return handled | landings
+
+    def recolour(self, readings: Sightings) -> None:
+        """From a whole floor. Laid alone on a darker table, each grey tile may pass for white."""
+        beliefs = self._memory.beliefs
+        paler = {
+            cell: seen
+            for cell, seen in readings.items()
+            if seen.kind is Kind.BLACK and cell in beliefs and beliefs[cell].kind in FACES
+            if beliefs[cell].chances[Kind.BLACK] < min(seen.chances[Kind.BLACK], SETTLED)
+        }
+        self._weigher.correct(paler, paler)
+        self._memory.absorb(paler, handled=paler, changed=())
 
     def _uncovered(
         self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons

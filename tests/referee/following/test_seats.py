@@ -112,3 +112,8 @@ def test_names_that_the_players_give_are_not_rearranged():
     table.command(NewGame())
     table.command(Name(("Bo", "Ada")))
     assert rematch(table, 2) == ("Bo", "Ada")
+
+
+def test_a_child_who_has_made_one_move_and_been_helped_with_one_keeps_their_own_chair():
+    seats = Seats(((98, 103, 86, 109), (287, 119)))
+    assert (seats.owner(280), seats.owner(110), seats.owner(167)) == (2, 1, 1)
