@@ -165,3 +165,12 @@ def test_a_tile_is_seen_to_come_and_go_beside_a_hand_that_rests():
 def test_a_finger_on_a_dark_mat_is_no_tile():
     table = Table(TILES, printed=True)
     assert table.after(table.shoot.rest(table.north, (3.4, 4.2)), 3).pieces == table.first.pieces
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_head_that_has_come_nearer_and_gone_hides_no_tile_that_was_lifted(seed):
+    table, head = Table(TILES, wide=True), cutouts.head(random_head(np.random.default_rng(seed)))
+    east, fewer = table.shoot.seat((1, 0)), {c: TILES[c] for c in TILES if c != Cell(3, 2)}
+    stops = [Stop((4.6, 2), 2.5), Stop((3.2, 2), 0.3, lambda: table.shoot.lay(fewer))]
+    board = table.after(table.shoot.visit(east, stops, head), seconds=3)
+    assert (len(board.pieces), board.covered) == (2, frozenset())

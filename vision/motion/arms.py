@@ -1,5 +1,6 @@
 """Follows arms in from the edge of the picture, to tell which side they came from."""
 
+import cmath
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ RIM_PIXELS = 2
 SAME_ARM_DEGREES = 70
 SAME_REACH_SECONDS = 0.7
 MOST_REACHES = 8
+OUTLINE_SAY = 5
 SHOULDER_PITCHES = 16.0
 """About how far from the middle of the board a player's shoulder is."""
 
@@ -33,18 +35,27 @@ class Reach:
     last_seen: float
     first_seen: float
     movement: float = 1.0
+    outline: complex = 0
+    """The sum of `_slant_of` its shapes, weighted likewise."""
 
     @property
     def bearing(self) -> float:
-        return bearing((self.pull.real, self.pull.imag))
+        return bearing((self._along.real, self._along.imag))
+
+    @property
+    def _along(self) -> complex:
+        """Toward the shoulder. Where little more than fingers show, their edges tell it best."""
+        rough, slant = self.pull / (abs(self.pull) or 1.0), self.outline / self.weight
+        axis = cmath.rect(OUTLINE_SAY * abs(slant), cmath.phase(slant) / 2)
+        along = rough + math.copysign(1, (axis * rough.conjugate()).real) * axis
+        return along / (abs(along) or 1.0)
 
     def bearing_from(self, middle: tuple[float, float], pitch: float) -> float:
         """Of the shoulder, from the board's middle. Both arguments are in the thumbnail's pixels.
 
         An arm's slant depends on the cell that it reaches for. Where its line leads does not.
         """
-        entry = self.entries / self.weight - complex(*middle)
-        along = self.pull / (abs(self.pull) or 1.0)
+        entry, along = self.entries / self.weight - complex(*middle), self._along
         ahead = (entry * along.conjugate()).real
         beyond = max((SHOULDER_PITCHES * pitch) ** 2 - abs(entry) ** 2, 0.0)
         shoulder = entry + along * (math.sqrt(ahead**2 + beyond) - ahead) * (beyond > 0)
@@ -65,6 +76,15 @@ def arms_in(intruders: Mask) -> Iterator[tuple[Mask, int, complex, complex]]:
                 yield shape, area, complex(*centres[label]), complex(*entry.reshape(-1, 2).mean(0))
 
 
+def _slant_of(shape: Mask) -> complex:
+    """Twice the angle at which its outline mostly runs, and from 0 to 1 for how much of it does."""
+    across, down = cv2.spatialGradient(cv2.blur(shape, (5, 5)))
+    rise, fall, both = (
+        float(cv2.norm(each, cv2.NORM_L2SQR)) for each in (across, down, across + down)
+    )
+    return complex(fall - rise, rise + fall - both) / (rise + fall or 1.0)
+
+
 class Reaches:
     """The reaches since the last settled board, oldest first."""
 
@@ -76,17 +96,19 @@ class Reaches:
             pull = area * (entry - centre)
             if not (movement := cv2.countNonZero(shape & moving) / shape.size):
                 continue
+            outline = area * _slant_of(shape)
             for reach in reversed(self._reaches):
                 apart = abs(np.angle(pull * reach.pull.conjugate(), deg=True))
                 if apart < SAME_ARM_DEGREES and seconds - reach.last_seen < SAME_REACH_SECONDS:
                     reach.pull += pull
                     reach.entries += area * entry
                     reach.weight += area
+                    reach.outline += outline
                     reach.movement += movement
                     reach.swept, reach.last_seen = reach.swept | shape, seconds
                     break
             else:
-                reach = Reach(pull, area * entry, area, shape, seconds, seconds, movement)
+                reach = Reach(pull, area * entry, area, shape, seconds, seconds, movement, outline)
                 self._reaches = [*self._reaches[1 - MOST_REACHES :], reach]
 
     def wait(self, seconds: float) -> None:

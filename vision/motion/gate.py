@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
+from operator import and_
 
 import cv2
 
@@ -57,6 +58,8 @@ class MotionGate:
         thumbnail = self.steadier.thumbnail(frame.picture, now)
         self.steadier.anchor_on(frame.picture, thumbnail)
         self.latest = self._settled = self._clear = self._previous = thumbnail
+        self._unattended = thumbnail
+        """The last look in which nothing new leant in, over the board or beside it."""
         self._ground = thumbnail
         """What arms show against: the last look, even if it gave no board."""
         self._stirred = thumbnail.blank()
@@ -140,6 +143,8 @@ class MotionGate:
         self._settled = self._ground = self.latest
         self._stirred, self._zone = self.latest.blank(), zone
         self._clear = self.latest if clear else self._clear
+        if clear and not any(arms_in(self.latest.intruding_on(self._unattended))):
+            self._unattended = self.latest
         self._looked_at = self._checked_at = self._restless_since = now
         self.busy, self._stirred_aside_at = False, None
         self._second_looks -= 1
@@ -162,7 +167,7 @@ class MotionGate:
         """Sway and arms must show against the table as it now is."""
         self.reaches.forget(since=self.steadier.adrift_since or -math.inf)
         self.steadier.anchor_on(self._frame.picture, self.latest)
-        self._ground = self._clear = self.latest
+        self._ground = self._clear = self._unattended = self.latest
 
     def _view_has_changed(self, now: float) -> bool:
         """On a mount that never rests, no look would come to tell."""
@@ -208,7 +213,11 @@ class MotionGate:
     def _looming(self) -> Mask:
         looming, zone = self.latest.blank(), self._zone
         lately = self._ground is self._clear or self._frame.seconds < self._looming_until
-        for shape, *_ in arms_in(self.latest.intruding_on(self._clear)) if lately else ():
+        if not lately:
+            return looming
+        # A head that was beside the board at the last clear look, and has gone, leaves a ghost.
+        intruders = (self.latest.intruding_on(each) for each in {self._clear, self._unattended})
+        for shape, *_ in arms_in(reduce(and_, intruders)):
             if not zone or cv2.countNonZero(shape & ~zone.reach) > zone.cell_pixels:
                 # Of a plain head or sleeve, only the outline may show.
                 cv2.fillConvexPoly(looming, cv2.convexHull(cv2.findNonZero(shape)), (255,))

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -17,3 +18,15 @@ def test_the_creeping_edge_of_a_patch_of_sun_is_no_arm(step, arms):
         now, before = from_the_left(30 + frame * step), from_the_left(30 + (frame - 1) * step)
         reaches.follow(now, now ^ before, frame / 10)
     assert len(reaches.take()) == arms
+
+
+@pytest.mark.parametrize("degrees", [150, 180, 205])
+def test_fingers_that_only_just_come_into_view_point_back_to_the_shoulder(degrees):
+    mask, reaches = np.zeros((100, 140), np.uint8), Reaches()
+    back = np.array([np.sin(np.radians(degrees)), -np.cos(np.radians(degrees))])
+    for column in (40, 58, 76, 94):
+        tip = np.array([column, 70])
+        cv2.line(mask, tip.tolist(), np.rint(tip + 99 * back).astype(int).tolist(), 255, 9)
+    mask[-1, 20:120] = 255
+    reaches.follow(mask, mask, 0)
+    assert reaches.take()[0].bearing == pytest.approx(degrees, abs=10)
