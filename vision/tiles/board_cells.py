@@ -9,7 +9,7 @@ from vision.tiles.cell_reading import Sighting
 
 FEWEST_RULED = 3
 """Empty ruled cells that make a printed grid."""
-LONGEST_PRINTED = 10
+SMALLEST_SQUARE, LONGEST_PRINTED = 5, 10
 """In cells. A grid that is longer is a checked cloth or a tiled table."""
 SMALLEST_FLOOR, SOLID, ONE_COLOUR = 26, 0.8, 0.65
 
@@ -26,7 +26,9 @@ def printed_grid(sightings: Mapping[Cell, Sighting]) -> Extent | None:
     cells = solid_core(largest_group(ruled | occupied), gaps=in_view)
     if len(cells & ruled) < FEWEST_RULED:
         return None
-    extent = extent_of(cells)
+    extent, bare = extent_of(cells), extent_of(cells & ruled)
+    # Tiles may fill a grid's outer line, but beyond a whole square they are somebody's hand.
+    extent = bare if bare.columns == bare.rows >= SMALLEST_SQUARE else extent
     shorter, longer = sorted((extent.columns, extent.rows))
     return extent if shorter >= FEWEST_RULED and longer <= LONGEST_PRINTED else None
 

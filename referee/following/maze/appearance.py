@@ -96,7 +96,8 @@ class MazeAppearance(Appearance[Maze]):
         if sure_count(sight.now.get(cell)) in (None, known):
             return False
         if cell in self._said.owners:  # a pawn that stands on a new tile has not fallen on this one
-            return not sight.now.holding(Standing, SURE) & sight.changed - self._said.owners.keys()
+            landed = sight.now.holding(Standing, 1 - FAINT_PAWN) & sight.changed
+            return landed <= self._said.owners.keys()
         if cell == self.history.at_fault:
             return True
         # One stroke more or fewer, and nothing else, is how a misreading looks.

@@ -46,6 +46,7 @@ from referee.verdicts import (
 ENOUGH = 1.0  # to accuse somebody, or to tell of a move that hardly shows
 DECISIVE = 2.5  # to ask nothing, and wait for nothing
 OUT_OF_TURN = "turn"
+LEGIBLE = 0.7  # the chance of a cell's likeliest reading
 MOST_MISSING = 2  # pieces, before the table no longer matches the game
 BEARING_OUT = 2  # later moves, before play outweighs a clear reading
 CARRYING = 2.0  # seconds for which a piece on its way back from a foul may be off the table
@@ -217,7 +218,12 @@ class Leaders:
         if best.turns[index].bearing is None and any(best.seats.arms):
             return False  # Where arms show, a piece that goes without one has fallen over.
         upto = best.record[: index + 1]
-        doubted = any(not rival.follows(upto) for rival in self._close_to(best, ENOUGH))
+        # Nothing will come after the last move, and who has won may not hang on how it reads.
+        result = best.position.result
+        rivals = (
+            h for h in self._close_to(best, ENOUGH) if not result or h.position.result != result
+        )
+        doubted = any(not rival.follows(upto) for rival in rivals)
         # A piece that is seen to have left has gone somewhere.
         left = set(best.turns[index].cells[:-1]) & self._evidence.renewed - best.misfits.keys()
         return (best.misfits[cell] < DECISIVE or bool(left)) and not doubted
@@ -252,7 +258,9 @@ class Leaders:
         cells = [turn.shown_on for turn in latest if turn.shown_on]
         doubtful = any(c in best.misfits or not self._evidence.is_sure(c) for c in cells)
         contested = any(not h.follows(best.record) for h in self._close_to(best, 2 * DECISIVE))
-        wait = HESITATION * (doubtful and contested)
+        # In a dim room, a tile that can hardly be read takes every further look that there is.
+        faint = any(self._evidence.chance(c, self._evidence.read.get(c)) < LEGIBLE for c in cells)
+        wait = HESITATION * (doubtful and contested) * (1 + faint)
         if self._history.foul and last.shown_on not in best.table:
             wait = CARRYING
         return Plays(

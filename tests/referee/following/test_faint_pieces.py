@@ -187,3 +187,24 @@ def test_a_pawn_that_walks_back_while_the_other_player_passes_has_moved():
 def test_a_new_pawn_beside_a_stack_that_looks_untouched_is_not_its_shadow():
     table, same = walled(), {parse_cell("a7"): Standing(3)}
     assert walk(table, 2, "a7-a6", misread=same, changed=cells("a6")) == ["turn a7-a6"]
+
+
+def test_a_tile_that_can_hardly_be_read_is_given_time_to_come_clear():
+    table, b3 = opened(), parse_cell("b3")
+    assert lay(table, 1, "b3 NW", doubts={b3: {tile(""): 0.5, tile("NW"): 0.5}}, wait=1) == []
+    assert brief(table.look()) == ["1 b3 NW"]
+
+
+def test_a_pawn_that_is_all_but_seen_next_door_has_not_fallen_on_a_misread_tile():
+    table, misread = arranged("d4 g1", "c5 a7"), {parse_cell("d4"): black("N")}
+    table.command(Correct("d3", "1"))
+    landed = {parse_cell("d3"): {Standing(): 0.9, black("N"): 0.1}}
+    assert walk(table, 1, "d4-d3", misread=misread, doubts=landed) == ["1 d4-d3"]
+
+
+def test_a_last_tile_that_cannot_be_read_wins_if_it_does_so_with_any_face():
+    table, unread = opened(), {parse_cell("c5"): {tile(""): 0.73, tile("N"): 0.14, tile("E"): 0.13}}
+    for fact in (("turn", "2"), ("hand 2", "1"), ("joker 2", "spent")):
+        table.command(Correct(*fact))
+    lay(table, 2, "c5 N", doubts=unread, wait=3)
+    assert table.follower.view().result.winner == 2
