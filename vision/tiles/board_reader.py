@@ -18,6 +18,7 @@ from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import FAINTEST
 from vision.tiles.faint_strokes import all_brought_out
 from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
+from vision.tiles.likeness import likened
 from vision.tiles.own_frames import (
     Placed,
     find_tiles,
@@ -135,7 +136,9 @@ class BoardReader:
                 pooled[cell] = self._without_surroundings(picture, cell, seen)
         unread = memory.news(on_grid) | memory.unsettled | memory.in_doubt(on_grid)
         sides = self._side + 2, self._side + 7
-        return all_brought_out(picture, self.grid, sightings | pooled, unread, sides, self._lesson)
+        read = all_brought_out(picture, self.grid, sightings | pooled, unread, sides, self._lesson)
+        unsure = read.keys() & (unread | memory.news(read))
+        return read | likened(picture, self.grid, memory.beliefs | read, unsure)
 
     def _without_surroundings(self, picture: Picture, cell: Cell, seen: Sighting) -> Sighting:
         """Among lines and flecks, a stroke can pass for part of the table. Alone, it cannot."""

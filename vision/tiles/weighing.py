@@ -33,7 +33,7 @@ UNREACHED = 2.5
 """In logits, against a change that no arm was seen to make."""
 OVERRULED_BY = 0.02
 """The chance that a reading must lose in the weighing, to count as overruled."""
-OVERLOOKED, PATTERN_LEAD = 0.02, 1.0
+OVERLOOKED, PATTERN_LEAD = 0.002, 1.0
 """A tile with more chance than this of being table is taken for table, by this lead in logits."""
 _SWAPPED = np.array([0, 0.1, 0.1, 1, 1, 1, 0])
 """How readily a change leaves a cell with the kind that it had, or a tile for a tile."""

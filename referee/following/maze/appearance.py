@@ -255,7 +255,8 @@ class MazeAppearance(Appearance[Maze]):
         by_a_pawn = pawns and (cell not in changed or changed.intersection(pawns))
         if seen in STANDING:
             shifted = [self._displaced(other, read) for other in beside(cell) if other in missing]
-            return min(shifted, default=LEANING if by_a_pawn else PHANTOM)
+            brought = not by_a_pawn and all(self.sight.arms_over(cell, pawn) for pawn in pawns)
+            return min(shifted, default=PHANTOM if brought else LEANING)
         if seen in (WHITE, ODD) and missing:
             return FALLEN
         if seen == WHITE and by_a_pawn:

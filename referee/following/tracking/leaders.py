@@ -84,7 +84,10 @@ class Leaders:
             return best
         # Several readings of one piece may each be a foul, and together outweigh an excuse.
         odds = sum(math.exp(best.cost - h.cost) for h in self._fouls_like(best))
-        rivals = self._close_to(best, ENOUGH - math.log(max(odds, 1)))
+        # One that rests on a piece which was never told of may rest on nothing.
+        untold = {turn.shown_on for turn in self._new_turns(best)}
+        lead = DECISIVE if best.offence and best.offence.shown_on in untold else ENOUGH
+        rivals = self._close_to(best, lead - math.log(max(odds, 1)))
         return next((h for h in rivals if self._is_innocent(h) or self._is_called(h)), best)
 
     def _fouls_like(self, one: Hypothesis) -> Iterator[Hypothesis]:

@@ -208,3 +208,10 @@ def test_a_last_tile_that_cannot_be_read_wins_if_it_does_so_with_any_face():
         table.command(Correct(*fact))
     lay(table, 2, "c5 N", doubts=unread, wait=3)
     assert table.follower.view().result.winner == 2
+
+
+def test_a_tile_that_comes_where_the_table_passed_for_a_blank_disturbs_nothing():
+    table, b3 = opened(), parse_cell("b3")
+    phantom = {b3: {black(""): 0.77, black("S"): 0.21, None: 0.02}}
+    table.look(doubts=phantom, arms=[table.arm(1, [b3])], wait=0)
+    assert lay(table, 2, "b3 W") == ["1 draw", "2 b3 W"]

@@ -96,3 +96,8 @@ def test_a_white_tile_that_goes_leaves_a_dark_table_sooner_than_a_black_tile(sta
     unsure = Comparison(12, tuple(8.0 * (each in (Kind.EMPTY, Kind.BLACK)) for each in Kind))
     witnesses = ({HERE: each} for each in (seen(-1, over=Kind.BLACK), unsure, seen(-10)))
     assert Weigher().weighed(*witnesses, True, stacked)[0][HERE].kind is kind
+
+
+@pytest.mark.parametrize(("lead", "piece"), [(-5, None), (-9, WHITE_BLANK)])
+def test_only_a_plain_tile_turns_up_on_a_doubtful_cell_that_has_not_changed(lead, piece):
+    assert after(seen(1.2), (seen(lead), compared(-9)))[0].piece == piece
