@@ -83,12 +83,13 @@ def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | Unc
         return None
     started = Started(setup.with_options(map=map_seen(seen.now)), placement)
     away = pawns_on(seen.now, SURE) - set(CORNERS)
-    unwatched = sight.before is None or not (sight.arms or placements(sight.before))
+    first_seen = sight.before is None or not placements(sight.before)
+    unwatched = sight.before is None or (first_seen and not sight.arms)
     under_way = len(walls) > MOST_WALLS_AS_MOVES or (away and len(walls) > 1)
     if (insist and (walls or away)) or (unwatched and under_way):
         return [started, *_joined(Maze.opening(started.setup), seen.now)]
     laid = {cell for cell in white if _was_bare(seen, cell)}
-    laid |= walls if unwatched and pawns else set()
+    laid |= walls if first_seen and pawns else set()
     if not insist and not laid:
         if not pawns.issuperset(CORNERS) or away - NESTS:
             return Unclear(News("pawns-misplaced")) if len(pawns) > 1 else None

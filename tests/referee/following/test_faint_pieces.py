@@ -215,3 +215,10 @@ def test_a_tile_that_comes_where_the_table_passed_for_a_blank_disturbs_nothing()
     phantom = {b3: {black(""): 0.77, black("S"): 0.21, None: 0.02}}
     table.look(doubts=phantom, arms=[table.arm(1, [b3])], wait=0)
     assert lay(table, 2, "b3 W") == ["1 draw", "2 b3 W"]
+
+
+def test_the_first_wall_counts_though_the_map_was_not_made_out_before_it():
+    table = Table(None, {}, grid=False)
+    table.look()
+    table.piles = laid_out()
+    assert put(table, 1, "d4") == ["1 wall d4"]
