@@ -22,6 +22,7 @@ WINDOW_SCALE = 0.6
 FILLING, CENTRED, SQUARE = 0.85, 0.2, np.radians(10)
 """A tile that is smaller, or farther off in cells, or more askew, is read in its own frame."""
 ACROSS_LINES, TURNED_AWAY = 0.3, np.radians(27)
+DRIFTING = 0.88
 TOUCHING = 1.1
 """The most from one tile's centre to the next, in their own widths."""
 TRIAL_SHEAR, PLAINLY_SURER = 0.25, 0.4
@@ -148,7 +149,10 @@ def snapped_grid(grid: Grid, tiles: Placed) -> Grid | None:
     marks = tiles.marks
     if len(marks.pitches) < 2:
         return None
-    if tiles.offsets.max() < ACROSS_LINES and np.abs(marks.angles).min() < TURNED_AWAY:
+    # A few that hold together, and are too small for their cells, will soon be across them.
+    drifting = len(marks.pitches) > 2 and np.median(marks.pitches) < DRIFTING * CELL_PIXELS
+    allowed = CENTRED if drifting else ACROSS_LINES
+    if tiles.offsets.max() < allowed and np.abs(marks.angles).min() < TURNED_AWAY:
         return None
     anchor = int(np.argmin(tiles.offsets))
     lattice = lattice_around(marks, anchor, reaches=(1,))

@@ -15,6 +15,8 @@ from vision.tiles.weighing import COMPARER_SAY
 
 FAINTEST_SIGN, SLIGHT_SIGN, PLAIN_SIGN = -7.0, -3.0, 3.0
 """The comparer's logits."""
+OUTSHONE = 11.0
+"""A sign that is so much fainter than the pawn next door is only its edge or its shadow."""
 PAWN_LIFTED, NOTHING_LIFTED, BORNE_OUT = 12.0, 3.0, 5.0
 """Factors on the odds that a cell has gained a piece."""
 MOST_ODDS, MOST_IF_PLAIN = 0.9, 9.0
@@ -62,7 +64,13 @@ class Traces:
         # It leans, so it may stand next door to where it shows.
         pawns = (cell for cell in arrived if self.weighed[cell].standing)
         unclear = [c for c in pawns if self.readings[c].chances[Kind.ONE_PAWN] < UNMISTAKABLE]
-        return self._signs & around(unclear)
+        return {
+            sign
+            for cell in unclear
+            for sign in self._signs & around([cell])
+            if cell not in self.comparisons
+            or self.comparisons[cell].changed < self.comparisons[sign].changed + OUTSHONE
+        }
 
     @property
     def _arrived(self) -> list[Cell]:

@@ -3,12 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from models.channels import Kind
+from calibration.fitting import Marks
+from calibration.grid import Grid
+from models.channels import CELL_PIXELS, Kind
 from models.synthetic.film import Shoot
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.rooms import made_clear
 from tests.vision.tiles.test_weighing import seen
 from tests.watched import RATE, Table
+from vision.tiles.own_frames import Placed, snapped_grid
 from vision.watcher import Watcher
 
 ROW = {
@@ -86,3 +89,14 @@ def test_a_crooked_first_tile_does_not_skew_the_rest():
 @pytest.mark.parametrize(("rival", "counts"), [(Kind.BLACK, True), (Kind.EMPTY, False)])
 def test_a_doubt_about_its_colour_is_no_doubt_that_a_tile_is_there(rival, counts):
     assert seen(1, Kind.WHITE, rival).surely_flat == counts
+
+
+@pytest.mark.parametrize(("pitch", "snapped"), [(0.8, True), (0.95, False)])
+def test_a_few_small_tiles_that_hold_together_have_their_own_grid_before_they_cross_a_line(
+    pitch, snapped
+):
+    places = np.array([(0, 0), (1, 0), (1, 1)]) * pitch + np.array([0.25, 0])
+    same = np.ones(len(places))
+    marks = Marks(places * CELL_PIXELS, same * pitch * CELL_PIXELS, 0 * same, same, same > 0)
+    grid = Grid(np.diag([CELL_PIXELS, CELL_PIXELS, 1.0]))
+    assert (snapped_grid(grid, Placed(Grid(np.eye(3)), marks, places)) is not None) == snapped

@@ -72,3 +72,10 @@ def test_a_pawn_may_stand_where_only_the_reader_glimpses_it(lead, landings):
     }
     traces = on_a_map({START: BARE, **across}, {BESIDE: compared(-5)}, {START, HERE})
     assert traces.other_landings() == landings
+
+
+@pytest.mark.parametrize(("change", "landings"), [(5, {BESIDE}), (12, set())])
+def test_a_pawn_that_the_comparison_shows_plainly_does_not_stand_next_door(change, landings):
+    readings = {START: BARE, HERE: seen(1, Kind.ONE_PAWN, Kind.BLACK), BESIDE: BARE}
+    signs = {HERE: compared(change, Kind.ONE_PAWN), BESIDE: compared(-2)}
+    assert on_a_map(readings, signs, {START, HERE}).other_landings() == landings
