@@ -4,6 +4,8 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from models.channels import Kind
 from referee.pieces import Cell
 from vision.cells import around
@@ -21,7 +23,7 @@ PAWN_LIFTED, NOTHING_LIFTED, BORNE_OUT = 12.0, 3.0, 5.0
 """Factors on the odds that a cell has gained a piece."""
 MOST_ODDS, MOST_IF_PLAIN = 0.9, 9.0
 """Never enough to accuse on: the pawn may have left the game, and the arm only have pointed."""
-FAINTEST_ODDS = 0.01
+FAINTEST_ODDS, EITHER_OF_TWO = 0.01, 3.0
 MOST_CHANGED = 4
 """Cells. Among more, as after a knock, one sign means nothing."""
 GLIMPSED_PAWN, FAINT_PAWN, LIKELY, UNMISTAKABLE = 0.015, 0.04, 0.75, 0.98
@@ -41,7 +43,9 @@ class Traces:
     def better_odds(self) -> Sightings:
         """For the cells on which a piece has most likely come down. They share one chance."""
         if arrived := self._arrived:
-            return self._borne_out(arrived[0]) if len(arrived) == 1 and self._lifted else {}
+            if len(arrived) > 1:
+                return self._one_of_two(arrived)
+            return self._borne_out(arrived[0]) if self._lifted else {}
         crowded = sum(each.changed > 0 for each in self.comparisons.values()) > MOST_CHANGED
         if crowded or self._tile_left:
             return {}
@@ -126,6 +130,18 @@ class Traces:
             return {}
         kinds = (x + math.log(BORNE_OUT) * (kind in PAWNS) for kind, x in enumerate(seen.kinds))
         return {cell: replace(seen, kinds=tuple(kinds))}
+
+    def _one_of_two(self, arrived: Collection[Cell]) -> Sightings:
+        """Two pawns that come side by side at once are mostly one, with its lean or its shadow."""
+        pawns, doubted = {cell for cell in arrived if self.weighed[cell].standing}, {}
+        for cell in pawns:
+            seen, ground = self.weighed[cell], self.memory.beliefs.get(cell)
+            if ground and any(other in pawns for _, other in cell.neighbours()):
+                logits = list(seen.kinds)
+                standing = np.logaddexp.reduce([logits[kind] for kind in PAWNS])
+                logits[ground.kind] = max(logits[ground.kind], standing - math.log(EITHER_OF_TWO))
+                doubted[cell] = replace(seen, kinds=tuple(logits))
+        return doubted
 
 
 def _height(seen: Sighting | None) -> int:

@@ -78,10 +78,10 @@ class Weigher:
     def _unchanged(
         self, cell: Cell, old: Sighting | None, seen: Sighting, watched: bool
     ) -> Sighting:
-        if old and cell in self._overruled:
-            if seen.kind is self._overruled[cell] or not seen.on_grid:
-                return replace(seen, kinds=old.kinds)
-        elif watched and not (old and old.piece) and _is_a_pattern(seen):
+        overruled = self._overruled.get(cell)
+        if old and overruled is not None and (seen.kind is overruled or not seen.on_grid):
+            return replace(seen, kinds=old.kinds)
+        if watched and not (old and old.piece) and _is_a_pattern(seen):
             seen = replace(seen, kinds=(max(seen.kinds) + PATTERN_LEAD, *seen.kinds[1:]))
         return _surer(old, seen) if old else seen
 

@@ -79,3 +79,10 @@ def test_a_pawn_that_the_comparison_shows_plainly_does_not_stand_next_door(chang
     readings = {START: BARE, HERE: seen(1, Kind.ONE_PAWN, Kind.BLACK), BESIDE: BARE}
     signs = {HERE: compared(change, Kind.ONE_PAWN), BESIDE: compared(-2)}
     assert on_a_map(readings, signs, {START, HERE}).other_landings() == landings
+
+
+@pytest.mark.parametrize(("other", "doubted"), [(BESIDE, 2), (Cell(5, 5), 0)])
+def test_two_pawns_that_come_side_by_side_at_once_are_each_in_doubt(other, doubted):
+    readings = {START: BARE, HERE: PAWN, other: PAWN}
+    likelier = on_a_map(readings, {}, readings).better_odds().values()
+    assert [each.standing and each.doubtful for each in likelier] == [True] * doubted

@@ -101,3 +101,8 @@ def test_a_white_tile_that_goes_leaves_a_dark_table_sooner_than_a_black_tile(sta
 @pytest.mark.parametrize(("lead", "piece"), [(-5, None), (-9, WHITE_BLANK)])
 def test_only_a_plain_tile_turns_up_on_a_doubtful_cell_that_has_not_changed(lead, piece):
     assert after(seen(1.2), (seen(lead), compared(-9)))[0].piece == piece
+
+
+def test_a_fleck_does_not_become_a_tile_on_a_cell_where_the_comparison_once_raised_a_doubt():
+    doubt, fleck = after(seen(10), (seen(5), compared(5)), (seen(-3), compared(-9)))
+    assert doubt.doubtful and not doubt.piece and not fleck.piece
