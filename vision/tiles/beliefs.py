@@ -63,7 +63,7 @@ class Beliefs:
     @property
     def contested(self) -> set[Cell]:
         """Where a hand may be making a move: not over what lies about beside a floor."""
-        return joined_to(self._floor, self.occupied) if self._floor else self.playing_area
+        return joined_to([*self._floor], self.occupied) if self._floor else self.playing_area
 
     @property
     def holes(self) -> set[Cell]:

@@ -262,8 +262,8 @@ class Leaders:
         doubtful = any(c in best.misfits or not self._evidence.is_sure(c) for c in cells)
         contested = any(not h.follows(best.record) for h in self._close_to(best, 2 * DECISIVE))
         # In a dim room, a tile that can hardly be read takes every further look that there is.
-        faint = any(self._evidence.chance(c, self._evidence.read.get(c)) < LEGIBLE for c in cells)
-        wait = HESITATION * (doubtful and contested) * (1 + faint)
+        dim = any(self._evidence.chance(c, self._evidence.read.get(c)) < LEGIBLE for c in cells)
+        wait = HESITATION * (doubtful and contested) * (1 + dim)
         if self._history.foul and last.shown_on not in best.table:
             wait = CARRYING
         return Plays(
