@@ -154,7 +154,7 @@ def test_the_first_arm_on_a_new_table_is_told_from_the_table():
 
 def test_a_tile_is_seen_to_come_and_go_beside_a_hand_that_rests():
     table, beside_the_hand = Table(TILES, printed=True), TILES | {Cell(2, 3): MORE[Cell(1, 2)]}
-    resting = table.after(table.shoot.rest(table.north, (2, 3.8)), seconds=3)
+    resting = table.after(table.shoot.rest(table.north, (2.5, 3.5)), seconds=3)
     assert resting.covered and resting.pieces == table.first.pieces
     laid = table.after(table.shoot.reach(table.south, [Cell(2, 3)], beside_the_hand), seconds=3)
     lifted = table.after(table.shoot.reach(table.south, [Cell(2, 3)], TILES), seconds=3)
@@ -174,3 +174,12 @@ def test_a_head_that_has_come_nearer_and_gone_hides_no_tile_that_was_lifted(seed
     stops = [Stop((4.6, 2), 2.5), Stop((3.2, 2), 0.3, lambda: table.shoot.lay(fewer))]
     board = table.after(table.shoot.visit(east, stops, head), seconds=3)
     assert (len(board.pieces), board.covered) == (2, frozenset())
+
+
+def test_a_finger_that_has_hidden_a_cell_does_not_become_a_tile_there():
+    table, rng = Table(TILES, printed=True), np.random.default_rng(59)
+    shoot = table.shoot
+    shoot._rng = rng
+    hand, at = shoot.seat((0, 1)), (rng.uniform(0.5, 4.5), rng.uniform(3.2, 4.8))
+    table.after(shoot.rest(hand, at), seconds=3)
+    assert all(board.pieces == table.first.pieces for board in table.seen[-3:])

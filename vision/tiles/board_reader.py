@@ -99,8 +99,9 @@ class BoardReader:
         sides, tiles = (self._side, self._side + 5), tiles.among(at_work, faintest=0)
         closer = read_misfits(look.picture, tiles, sightings, self._lesson, sides)
         # Nor is that a tile which only its own frame shows, and showed before anything came.
-        unshown = {c for c in closer if not sightings[c].piece} - memory.occupied - memory.hidden
-        before = read_misfits(self.earlier, tiles.among(unshown, 0), sightings, self._lesson)
+        unshown = {c for c in closer if not sightings[c].piece} - memory.occupied
+        earlier = tiles.among(unshown - memory.hidden, 0)
+        before = read_misfits(self.earlier, earlier, sightings, self._lesson)
         # Nor a finger, which in a frame of its own is much like a stroke.
         no_tiles = before.keys() | look.overhung(self.grid, list(unshown))
         return sightings | {cell: seen for cell, seen in closer.items() if cell not in no_tiles}
