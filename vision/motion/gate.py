@@ -13,7 +13,7 @@ from vision.motion.arms import Reaches, arms_in
 from vision.motion.exposure import Exposure
 from vision.motion.look import Look
 from vision.motion.steadying import Steadier
-from vision.motion.thumbnail import Mask
+from vision.motion.thumbnail import Mask, Thumbnail
 
 QUIET_SECONDS = 0.12
 ASIDE_SECONDS = 0.35
@@ -187,7 +187,7 @@ class MotionGate:
         self._stirred |= moving
         if self._view_has_changed(now):
             self._take_new_view()
-        self.reaches.follow(self.latest.intruding_on(self._ground), moving, now)
+        self.reaches.follow(self._come_since(self._ground), moving, now)
         if self._zone and cv2.countNonZero(moving & self._zone.reach) < STIR_PIXELS:
             if self._stirred_aside_at is None:
                 self._checked_at = now
@@ -198,6 +198,10 @@ class MotionGate:
         self.moved_at, self._due = now, now + QUIET_SECONDS
         if now - self._restless_since > RESTLESS_SECONDS and not self._arm_present():
             self._due = self._restless_since = now
+
+    def _come_since(self, earlier: Thumbnail) -> Mask:
+        """Without the ghost of a head that was there then, and has gone."""
+        return reduce(and_, map(self.latest.intruding_on, {earlier, self._unattended}))
 
     def _arm_present(self) -> bool:
         # An arm that has left shows as a ghost against the last look, but not the last clear one.
@@ -213,11 +217,7 @@ class MotionGate:
     def _looming(self) -> Mask:
         looming, zone = self.latest.blank(), self._zone
         lately = self._ground is self._clear or self._frame.seconds < self._looming_until
-        if not lately:
-            return looming
-        # A head that was beside the board at the last clear look, and has gone, leaves a ghost.
-        intruders = (self.latest.intruding_on(each) for each in {self._clear, self._unattended})
-        for shape, *_ in arms_in(reduce(and_, intruders)):
+        for shape, *_ in arms_in(self._come_since(self._clear)) if lately else ():
             if not zone or cv2.countNonZero(shape & ~zone.reach) > zone.cell_pixels:
                 # Of a plain head or sleeve, only the outline may show.
                 cv2.fillConvexPoly(looming, cv2.convexHull(cv2.findNonZero(shape)), (255,))
