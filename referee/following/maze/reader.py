@@ -124,8 +124,11 @@ def _map_learnt(history: GameHistory, sight: Observation) -> Learnt | None:
             return known
         if known == UNREAD or not history.steps:
             return shown
+        # After a restart, a first reading is no better than the one in the log.
+        earlier = sight.earlier(cell)
+        reread = earlier and (sure_count(earlier) != shown or sight.changed & set(around(cell)))
         disturbed = ODD in MazeAppearance(history, sight).odds()[cell]
-        return known if pawns.intersection(around(cell)) or disturbed else shown
+        return known if pawns.intersection(around(cell)) or disturbed or not reread else shown
 
     known = parse_map(position.setup.options["map"])
     counts = tuple(map(count, CELLS, known))

@@ -222,3 +222,12 @@ def test_the_first_wall_counts_though_the_map_was_not_made_out_before_it():
     table.look()
     table.piles = laid_out()
     assert put(table, 1, "d4") == ["1 wall d4"]
+
+
+def test_a_count_that_is_misread_after_a_restart_accuses_nobody():
+    table, misread = walled(), {parse_cell("f3"): black("NES")}
+    clear, table.board = table.board, lambda **faults: clear(**{"misread": misread, **faults})
+    table.restart()
+    table.look()
+    told = walk(table, 1, "g1-g3") + walk(table, 2, "a7-a5") + walk(table, 1, "g3-e3")
+    assert told == ["1 g1-g3", "2 a7-a5", "1 g3-e3"]
