@@ -30,6 +30,8 @@ RESTLESS_SECONDS = 3.0
 ADRIFT_SECONDS = 0.35
 LOOMING_SECONDS = 30.0
 """What has hidden the board for this long may be a new cloth, and not a head."""
+ATTENDED_SECONDS = 15.0
+"""What has leant in for longer is part of the picture."""
 STIR_PIXELS = 3
 ARM_CELLS = 2.5
 """An arm covers more of the board than a piece and its shadow do."""
@@ -58,7 +60,7 @@ class MotionGate:
         thumbnail = self.steadier.thumbnail(frame.picture, now)
         self.steadier.anchor_on(frame.picture, thumbnail)
         self.latest = self._settled = self._clear = self._previous = thumbnail
-        self._unattended = thumbnail
+        self._attended_until, self._unattended = now, thumbnail
         """The last look in which nothing new leant in, over the board or beside it."""
         self._ground = thumbnail
         """What arms show against: the last look, even if it gave no board."""
@@ -143,8 +145,8 @@ class MotionGate:
         self._settled = self._ground = self.latest
         self._stirred, self._zone = self.latest.blank(), zone
         self._clear = self.latest if clear else self._clear
-        if clear and not any(arms_in(self.latest.intruding_on(self._unattended))):
-            self._unattended = self.latest
+        if now > self._attended_until or not self._is_attended(clear):
+            self._unattended, self._attended_until = self.latest, now + ATTENDED_SECONDS
         self._looked_at = self._checked_at = self._restless_since = now
         self.busy, self._stirred_aside_at = False, None
         self._second_looks -= 1
@@ -198,6 +200,14 @@ class MotionGate:
         self.moved_at, self._due = now, now + QUIET_SECONDS
         if now - self._restless_since > RESTLESS_SECONDS and not self._arm_present():
             self._due = self._restless_since = now
+
+    def _is_attended(self, clear: bool) -> bool:
+        """Never if all has changed: against another view, no arm would show."""
+        latest, earlier = self.latest, self._unattended
+        if clear and not any(arms_in(latest.intruding_on(earlier))):
+            return False
+        unlike = latest.wholly_unlike(earlier, self._previous)
+        return not (unlike or latest.changed_all_over(latest.changed_from(earlier)))
 
     def _come_since(self, earlier: Thumbnail) -> Mask:
         """Without the ghost of a head that was there then, and has gone."""
