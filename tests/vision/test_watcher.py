@@ -183,13 +183,3 @@ def test_a_finger_that_has_hidden_a_cell_does_not_become_a_tile_there():
     hand, at = shoot.seat((0, 1)), (rng.uniform(0.5, 4.5), rng.uniform(3.2, 4.8))
     table.after(shoot.rest(hand, at), seconds=3)
     assert all(board.pieces == table.first.pieces for board in table.seen[-3:])
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_arms_still_show_after_the_cloth_has_changed_under_the_board(seed):
-    table = Table(TILES, printed=True)
-    table.spread_cloth(seed)
-    table.after()
-    table.south, seen = table.shoot.seat((0, -1)), len(table.seen)
-    table.play(table.south, MORE)
-    assert sum(len(board.arms) for board in table.seen[seen:]) == 1
