@@ -39,6 +39,11 @@ CHANGED, KINDS_NOW, KINDS_BEFORE = 0, slice(1, 8), slice(8, 15)
 COMPARER_CHANNELS, COMPARER_PLANES = 15, 10
 # The magnifier's channels are the four strokes.
 MAGNIFIER_CHANNELS, MAGNIFIER_PLANES = 4, 6
+# The arbiter has a row for each thing that a cell may have changed to, and a column for each cell.
+# Its channels are separate opinions, each the logit of that change against none.
+OUTCOMES = (Kind.EMPTY, Kind.BLACK, Kind.WHITE, Kind.ONE_PAWN)
+UNCHANGED = len(OUTCOMES)
+ARBITER_CHANNELS, ARBITER_PLANES = 4, 25
 
 Lean = tuple[float, float]
 """From a pawn's foot to its top, east and north, in cells for each cell of its height."""

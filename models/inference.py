@@ -54,6 +54,11 @@ def run_magnifier(face: NDArray[Any]) -> Floats:
     return load_network(WEIGHTS / "magnifier.onnx")(prepare_face(face)).ravel()
 
 
+def run_arbiter(planes: Floats) -> Floats:
+    """Rows and columns."""
+    return np.asarray(load_network(WEIGHTS / "arbiter.onnx")(planes).mean(axis=0))
+
+
 def run_comparer(now: NDArray[Any], before: NDArray[Any], lean: Lean) -> Floats:
     """Channels, rows and columns, for two straightened windows of the same cells."""
     planes = upright(prepare_pair(now, before, lean), lean)

@@ -102,6 +102,11 @@ class Shoot:
     def tile_pixels(self) -> float:
         return self.stage.view.pitch * self.stage.tile_width
 
+    @property
+    def slabs(self) -> list[Slab]:
+        """Of the game's pieces."""
+        return list(chain(*self._pieces.values()))
+
     def seat(self, toward: tuple[float, float]) -> Actor:
         """A player who sits in that direction on the table."""
         away = np.array(toward) / np.hypot(*toward) * SHOULDER_TILES * self.stage.tile_width
@@ -146,7 +151,7 @@ class Shoot:
 
     def drag(self, cells: Array, radians: float) -> None:
         """All the game's pieces move as one, and turn about their middle."""
-        middle = np.mean([slab.at for slab in chain(*self._pieces.values())], axis=0)
+        middle = np.mean([slab.at for slab in self.slabs], axis=0)
         move = np.eye(3)
         move[:2, :2], move[:2, 2] = turning(radians), middle - turning(radians) @ middle + cells
         self.pose = move @ self.pose
@@ -264,7 +269,7 @@ class Shoot:
 
     def _still(self) -> Array:
         """The table, with the hands that lie on it."""
-        slabs = [*chain(*self._pieces.values()), *self.spares]
+        slabs = [*self.slabs, *self.spares]
         hands = [*self._resting, *self.waiting.items()]
         state = (self._table, slabs, self._knock.tolist(), [player for player, _ in hands])
         if state != self._shown[0]:

@@ -64,6 +64,13 @@ def magnifier_losses(answers: Tensor, strokes: Tensor) -> dict[str, Tensor]:
     return {"strokes": 4 * _yes_or_no(answers, strokes).mean()}
 
 
+def arbiter_losses(answers: Tensor, truth: Tensor, weight: Tensor) -> dict[str, Tensor]:
+    logits = functional.pad(answers, (0, 0, 0, 1)).transpose(1, 2)
+    each = truth[:, None].expand(-1, answers.shape[1], -1)
+    wrong = functional.cross_entropy(logits, each, reduction="none").mean(1)
+    return {"outcome": _mean(wrong, weight)}
+
+
 def finder_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:
     wanted, heat_weight, weight = truth
     logits, heat = answers[:, HEAT], wanted[:, HEAT]

@@ -5,6 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.channels import (
+    ARBITER_CHANNELS,
+    ARBITER_PLANES,
     COMPARER_CHANNELS,
     COMPARER_PLANES,
     FINDER_CHANNELS,
@@ -95,6 +97,24 @@ class Magnifier(nn.Module):
 
     def forward(self, face: Tensor) -> Tensor:
         return torch.as_tensor(self.answers(self.layers(face)))
+
+
+class Arbiter(nn.Module):
+    """Several small opinions side by side. Where they differ, their mean is the less sure."""
+
+    WIDTH, GAIN = 12, 4
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.direct = nn.Conv2d(ARBITER_PLANES, ARBITER_CHANNELS, 1)
+        self.inner = nn.Conv2d(ARBITER_PLANES, self.WIDTH * ARBITER_CHANNELS, 1)
+        self.answers = nn.Conv2d(
+            self.WIDTH * ARBITER_CHANNELS, ARBITER_CHANNELS, 1, groups=ARBITER_CHANNELS
+        )
+
+    def forward(self, planes: Tensor) -> Tensor:
+        bent = self.answers(functional.silu(self.inner(planes)))
+        return self.GAIN * torch.add(self.direct(planes), bent)
 
 
 class Finder(nn.Module):

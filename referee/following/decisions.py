@@ -72,6 +72,8 @@ class Decider:
             state.displaced = not state.locate(history, sight, again=history.cleared)
         if history is None or history.cleared:
             return self.begin(time)
+        if not history.steps and self._shows_another_game(history):
+            return self._act(history, Gone(mistaken=True), time)
         if state.displaced:
             return self._act(history, Gone(mistaken=self._was_false_start(history, sight)), time)
         if learnt := state.table.study(history, sight) or _misread_no_more(history, sight):
@@ -94,6 +96,10 @@ class Decider:
         """Play goes on elsewhere on the table, and what was followed had hardly begun."""
         barely_begun = 2 * len(history.steps) <= OPENING_TILES and not history.position.result
         return barely_begun and bool(sight.arms and sight.changed & sight.now.holding(Tile))
+
+    def _shows_another_game(self, history: GameHistory) -> bool:
+        sight, followed = self._state.sight, history.opening.setup.game
+        return bool(sight and other_game(replace(self._state.choices, game=followed), sight))
 
     def begin(self, time: float, *, insist: bool = False) -> bool:
         state = self._state
@@ -200,6 +206,8 @@ class Decider:
         if not self._has_stood(lifted, lifted.wait, time):
             return False
         self._state.take_back(lifted=True)
+        if lifted.afresh:
+            self._state.start_afresh()
         self._state.commit()
         return True
 
@@ -251,9 +259,8 @@ class Decider:
 
     def _clear(self, history: GameHistory, mistaken: bool, time: float) -> bool:
         state, sight = self._state, self._state.sight
-        followed = replace(state.choices, game=history.opening.setup.game)
         # Nobody sets up another game by accident, and its first move must not be missed.
-        over = mistaken or history.finished or (sight and other_game(followed, sight))
+        over = mistaken or history.finished or self._shows_another_game(history)
         if not (over or self._has_stood(Gone(), PATIENCE, time)):
             return False
         while mistaken and history.steps:

@@ -51,6 +51,7 @@ class Lifted:
     """The latest move has been taken back."""
 
     wait: float = 0.0
+    afresh: bool = False
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,15 @@ class Look:
     def changed(self, grid: Grid, cells: Sequence[Cell], share: float = CHANGED) -> set[Cell]:
         return self.thumbnail.cells_under(self._changes, grid, cells, share)
 
+    def differing(self, grid: Grid, cells: Sequence[Cell]) -> dict[Cell, float]:
+        """The share of each cell that has changed."""
+        return self.thumbnail.shares_of(self._changes, grid, cells)
+
+    def swept(self, grid: Grid, cells: Sequence[Cell]) -> set[Cell]:
+        """The cells that an arm passed over."""
+        each = (self.thumbnail.cells_under(r.swept, grid, cells, SWEPT) for r in self.reaches)
+        return set[Cell]().union(*each)
+
     def overhung(self, grid: Grid, cells: Sequence[Cell], deeply: bool = False) -> set[Cell]:
         """The cells under what leans in. `deeply` asks that their neighbours mostly are too."""
         if not cells:

@@ -163,10 +163,13 @@ class Thumbnail:
 
     def cells_under(self, mask: Mask, grid: Grid, cells: Sequence[Cell], share: float) -> set[Cell]:
         """The cells of which more than `share` lies in the mask."""
+        return {cell for cell, found in self.shares_of(mask, grid, cells).items() if found > share}
+
+    def shares_of(self, mask: Mask, grid: Grid, cells: Sequence[Cell]) -> dict[Cell, float]:
         if not cells:
-            return set()
+            return {}
         shares = self.shares(mask, grid.to_picture(cells), grid.pitch(cells[len(cells) // 2]))
-        return {cell for cell, found in zip(cells, shares, strict=True) if found > share}
+        return dict(zip(cells, shares.tolist(), strict=True))
 
     def shares(self, mask: Mask, pixels: Points, pitch: float) -> Points:
         """How much of a cell at each of these places in the picture lies in the mask."""

@@ -22,6 +22,7 @@ BEYOND_TEMPER = 0.995
 # A belief is dropped when a new look gives it less than this chance; otherwise the two are pooled.
 TOLERANCE_HANDLED = 0.03
 TOLERANCE_UNTOUCHED = 0.0005
+RULED = "ruled"
 GONE_WHEN_SEEN = {Kind.EMPTY: (Kind.BLACK, Kind.WHITE), Kind.BLACK: (Kind.WHITE,)}
 
 
@@ -31,7 +32,7 @@ def content(seen: Sighting, quarter_turns: int = 0) -> Hashable:
         return seen.piece.turned(quarter_turns)
     if seen.piece:
         return Standing()
-    return "ruled" if seen.is_ruled and not seen.covered else None
+    return RULED if seen.is_ruled and not seen.covered else None
 
 
 def _is_worth_another_look(seen: Sighting) -> bool:

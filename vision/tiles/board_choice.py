@@ -32,6 +32,7 @@ class BoardChoice:
         self._census = Census(lesson)
         self._rivals = RivalSearch(self._census, grid, lesson)
         self._earned, self._most_tiles, self._in_sight = 0.0, 0, True
+        self._spare_places: list[Spot] = []
 
     @property
     def grid(self) -> Grid | None:
@@ -108,6 +109,7 @@ class BoardChoice:
             joins_the_game = any(other in memory.occupied for _, other in cell.neighbours())
             spot.loose = beside_spares and not joins_the_game and cell not in memory.playing_area
         loose += [spot for spot in changes.new if spot.loose]
+        loose += self._gaps_among_spares(look, tracker, loose)
         before = memory.pieces
         if not tracker.follow(look, as_marks(loose).centres, as_marks(changes.new).centres):
             return False
@@ -120,6 +122,15 @@ class BoardChoice:
                 self._census.note_laid(look, self._spot_of(tracker, cell))
         self._weigh_board(tracker, played_on=bool(look.reaches) and before != memory.pieces)
         return True
+
+    def _gaps_among_spares(self, look: Look, tracker: Tracker, loose: list[Spot]) -> list[Spot]:
+        """A tile that is drawn goes where one lay before, unless the game has grown up to there."""
+        earlier = [] if look.new_table else self._spare_places
+        cells = cells_of(tracker.grid, earlier)
+        taken = tracker.memory.playing_area.union(cells_of(tracker.grid, loose))
+        gaps = {cell: spot for spot, cell in zip(earlier, cells, strict=True) if cell not in taken}
+        self._spare_places = [*gaps.values(), *loose]
+        return list(gaps.values())
 
     def _spot_of(self, tracker: Tracker, cell: Cell) -> Spot:
         centre, grid = np.array(tracker.memory.beliefs[cell].centre), tracker.grid
@@ -149,7 +160,7 @@ class BoardChoice:
             board = named
         else:
             self.layout += grid is not None
-        self.tracker = Tracker(board, look, self._lesson)
+        self.tracker, self._spare_places = Tracker(board, look, self._lesson), []
         self._earned, self._most_tiles, self._in_sight = rival.claim, 0, True
         self._weigh_board(self.tracker, played_on=False)
         layings = sorted(filter(None, (s.laying for s in rival.laid)), key=lambda each: each.order)

@@ -40,6 +40,7 @@ MOST_LAID, MOST_LIFTED = 3, 2
 SAME_WIDTH = 1.25
 PLAIN_MARK = 0.75
 """A flecked table gives weaker marks everywhere: those count only if the reader agrees."""
+LEAST_SURE = 0.6
 MOST_READ, MANY_PLAIN = 90, 12
 """Among many plain marks, none can be a move, and those are taken on trust."""
 FEWEST_PIXELS, MOST_PLACES, MOST_HINTS = 4, 6, 2
@@ -194,8 +195,8 @@ class Census:
                 continue
             if many and strength > PLAIN_MARK:
                 read.append((strength, spot))
-            elif seen := self._read_as_tile(picture, before, spot, strength > PLAIN_MARK):
-                read.append((strength * seen.confidence, spot))
+            elif sureness := self._read_as_tile(picture, before, spot, strength > PLAIN_MARK):
+                read.append((strength * sureness, spot))
         kept: list[Spot] = []
         for _, spot in sorted(read, key=lambda each: -each[0]):
             if not _overlaps(spot, kept):
@@ -204,17 +205,18 @@ class Census:
 
     def _read_as_tile(
         self, picture: Picture, before: Picture | None, spot: Spot, plain: bool
-    ) -> Sighting | None:
+    ) -> float:
         """Where one arm's work is looked at, the picture from `before` settles what is in doubt."""
         seen = read_alone(picture, spot.frame, self._lesson)
-        if not (seen and isinstance(seen.piece, Tile)):
-            return None
+        # On a table of its own colour, a tile shows little more than its strokes.
+        if not (seen and (isinstance(seen.piece, Tile) or (plain and seen.doubtful))):
+            return 0
         is_tile = _surely_a_tile(seen)
         if before is not None and not (is_tile and plain):
             compared = compare_alone(picture, before, spot.frame, self._lesson)
             if compared:
                 is_tile = compared.shows_a_new_tile or (is_tile and compared.changed > 0)
-        return seen if is_tile else None
+        return max(seen.tile_chance, LEAST_SURE) * is_tile
 
     def _is_gone(self, look: Look, spot: Spot) -> bool:
         seen = read_alone(look.picture, spot.frame, self._lesson)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.grid import Grid
-from models.channels import CHANGED, KINDS_NOW
+from models.channels import CHANGED, KINDS_NOW, Kind
 from models.inference import run_comparer
 from referee.pieces import Cell, Extent, extent_of
 from vision.cells import around, groups
@@ -33,6 +33,10 @@ class Comparison:
         flat = max(self.kinds[kind] for kind in FACES)
         others = (logit for kind, logit in enumerate(self.kinds) if kind not in FACES)
         return min(self.changed, flat - max(others)) > PLAIN_LOGIT
+
+    @property
+    def shows_cover(self) -> bool:
+        return self.changed > 0 and self.kinds[Kind.COVERED] == max(self.kinds)
 
 
 Comparisons = dict[Cell, Comparison]

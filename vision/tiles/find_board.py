@@ -59,16 +59,16 @@ class BoardCandidate:
 
 
 def surveys(
-    picture: Picture, attempts: Iterable[Marks], lesson: Lesson | None
+    picture: Picture, attempts: Iterable[Marks], lesson: Lesson | None, any_grid: bool = False
 ) -> Iterator[BoardCandidate]:
     """What may be boards, each read only when it is asked for.
 
     One that is small or unclear may be loose tiles or a trick of the scale, so it waits until
-    every attempt has been made.
+    every attempt has been made. `any_grid` takes in printed ones whose tiles are in doubt.
     """
     waiting = []
     for marks in attempts:
-        for survey in _surveys_of(picture, marks, lesson):
+        for survey in _surveys_of(picture, marks, lesson, any_grid):
             if survey.is_plain:
                 yield survey
             else:
@@ -131,7 +131,9 @@ def _by_promise(picture: Picture, marks: Marks) -> Iterator[Lattice]:
     yield from sorted(waiting, key=promise, reverse=True)
 
 
-def _surveys_of(picture: Picture, marks: Marks, lesson: Lesson | None) -> Iterator[BoardCandidate]:
+def _surveys_of(
+    picture: Picture, marks: Marks, lesson: Lesson | None, any_grid: bool = False
+) -> Iterator[BoardCandidate]:
     for lattice in islice(_by_promise(picture, marks), MOST_SURVEYS):
         cells = [Cell(*cell) for cell in lattice.cells.tolist()]
         extent = extent_of(cells, ring=1)
@@ -150,7 +152,7 @@ def _surveys_of(picture: Picture, marks: Marks, lesson: Lesson | None) -> Iterat
             if printed := printed_grid(survey.sightings):
                 # The players' hands may happen to line up with it.
                 tiles.intersection_update(printed)
-            if _is_gemji(survey, tiles):
+            if (any_grid and printed) or _is_gemji(survey, tiles):
                 yield survey
 
 

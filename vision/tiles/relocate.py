@@ -10,7 +10,7 @@ from calibration.realign import Naming, best_naming, nearest_naming
 from referee.pieces import Cell, extent_of
 from vision.frames import Picture
 from vision.lesson.model import Lesson
-from vision.tiles.beliefs import content
+from vision.tiles.beliefs import RULED, content
 from vision.tiles.cell_reader import middle_of
 from vision.tiles.detector import find_marks
 from vision.tiles.find_board import FEW_CELLS, BoardCandidate, surveys
@@ -26,7 +26,8 @@ def relocated(
 
     `held` is what its cells held, and `staying` is how many still do on the old grid.
     """
-    for survey in surveys(picture, _nearest_first(picture, grid, held), lesson):
+    ruled = RULED in held.values()
+    for survey in surveys(picture, _nearest_first(picture, grid, held), lesson, any_grid=ruled):
         now = [_contents(survey, quarter_turns) for quarter_turns in range(4)]
         naming = best_naming(grid, held, survey.grid, now)
         # A tile or two will match something in any hand or stock, so most of both must.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from calibration.grid import Grid
 from models.channels import Kind
 from referee.pieces import Cell
-from vision.cells import around
+from vision.cells import around, joined_to
 from vision.lesson.model import Lesson
 from vision.motion.look import Look
 from vision.tiles.beliefs import SETTLED, Beliefs
@@ -15,8 +15,8 @@ from vision.tiles.cell_reader import Sightings
 from vision.tiles.cell_reading import FACES
 from vision.tiles.census import MOST_LAID
 from vision.tiles.comparing import Comparisons, EarlierPictures
-from vision.tiles.traces import Traces
 from vision.tiles.weighing import WORTH_READING, Weigher
+from vision.tiles.witnesses import Witnesses
 
 
 class Updater:
@@ -44,22 +44,15 @@ class Updater:
         if self._is_swept(readings):
             compared, changed = {}, set(readings)
         uncompared = changed & readings.keys() - compared.keys() - (aside - memory.occupied)
-        reached, weigher, landings = bool(look.reaches or memory.hidden), self._weigher, set[Cell]()
-        stacked = len(memory.occupied) >= SMALLEST_FLOOR
-        weighed, handled = weigher.weighed(readings, compared, memory.beliefs, reached, stacked)
+        weighed, handled = self._weigher.weighed(self._witnesses(grid, look, readings, compared))
         as_read = {cell: readings[cell] for cell in uncompared}
         weighed, handled = weighed | as_read, handled | uncompared
-        likelier: Sightings = {}
-        if reached and not any(seen.covered for seen in readings.values()):
-            traces = Traces(memory, readings, weighed, compared, handled)
-            likelier, landings = traces.better_odds(), traces.other_landings()
-        weigher.correct(readings, as_read | likelier)
-        handled |= likelier.keys()
-        news = memory.news(weighed | likelier)
-        memory.absorb(weighed | likelier, handled, changed)
+        self._weigher.correct(readings, as_read)
+        news = memory.news(weighed)
+        memory.absorb(weighed, handled, changed)
         # A cell's earlier picture must show what is believed to lie there, even beside a hand.
         self._earlier.remember(look.picture, grid, around(memory.hidden) - news | memory.hidden)
-        return handled | landings
+        return handled
 
     def recolour(self, readings: Sightings) -> None:
         """From a whole floor. Laid alone on a darker table, each grey tile may pass for white."""
@@ -73,17 +66,39 @@ class Updater:
         self._weigher.correct(paler, paler)
         self._memory.absorb(paler, handled=paler, changed=())
 
+    def _witnesses(
+        self, grid: Grid, look: Look, readings: Sightings, compared: Comparisons
+    ) -> Witnesses:
+        memory, cells = self._memory, list(compared)
+        return Witnesses(
+            memory.beliefs,
+            readings,
+            compared,
+            memory.playing_area,
+            look.swept(grid, cells),
+            look.differing(grid, cells),
+            reached=bool(look.reaches or memory.hidden),
+            stacked=len(memory.occupied) >= SMALLEST_FLOOR,
+        )
+
     def _uncovered(
         self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons
     ) -> Sightings:
-        """A cloth or a tile of the colour of skin can pass for a hand, but it has no arm."""
-        newly = {c for c in readings.keys() & compared.keys() if readings[c].covered}
-        cells = [
-            cell
-            for cell in newly - self._memory.covered
-            if compared[cell].shows_a_new_tile or compared[cell].changed < WORTH_READING
-        ]
-        return {c: readings[c].uncovered() for c in set(cells) - look.overhung(grid, cells)}
+        """A cloth, a shadow or a tile the colour of skin can pass for a hand, but has no arm."""
+        covered, before = {c for c, seen in readings.items() if seen.covered}, self._memory.covered
+        if not (newly := covered & compared.keys() - before):
+            return {}
+        overhung = look.overhung(grid, list(covered))
+        hands = joined_to(
+            {*overhung, *before, *(c for c in newly if compared[c].shows_cover)}, covered
+        )
+        return {
+            cell: readings[cell].uncovered()
+            for cell in newly - overhung
+            if cell not in hands
+            or compared[cell].shows_a_new_tile
+            or compared[cell].changed < WORTH_READING
+        }
 
     def _is_swept(self, readings: Sightings) -> bool:
         """The comparer knows moves. Of a board that has gone, the reader is the better judge."""

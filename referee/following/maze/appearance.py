@@ -36,7 +36,7 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
-NEARLY_SURE, FAINT_PAWN, CONCEIVABLE = 0.9, 0.3, 0.005
+NEARLY_SURE, FAINT_PAWN, RIVAL_COUNT, CONCEIVABLE = 0.9, 0.3, 0.03, 0.005
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 IGNORED = 0.02  # the chance that players who count the tiles themselves play on past a true call
 # Costs are minus the logarithm of a probability.
@@ -142,7 +142,8 @@ class MazeAppearance(Appearance[Maze]):
 
         def likely(cell: Cell) -> int:
             seen = counts_of(self.sight.now.get(cell))
-            return next((count for count in seen if seen[count] >= NEARLY_SURE), UNREAD)
+            counts = [count for count in seen if seen[count] > RIVAL_COUNT]
+            return counts[0] if len(counts) == 1 and seen[counts[0]] >= NEARLY_SURE else UNREAD
 
         return tuple(n or likely(cell) for cell, n in zip(CELLS, self._said.counts, strict=True))
 
@@ -257,7 +258,7 @@ class MazeAppearance(Appearance[Maze]):
             shifted = [self._displaced(other, read) for other in beside(cell) if other in missing]
             brought = not by_a_pawn and all(self.sight.arms_over(cell, pawn) for pawn in pawns)
             return min(shifted, default=PHANTOM if brought else LEANING)
-        if seen in (WHITE, ODD) and missing:
+        if seen in (WHITE, ODD) and missing and by_a_pawn:
             return FALLEN
         if seen == WHITE and by_a_pawn:
             return 2 * SLIGHT

@@ -87,7 +87,9 @@ def _before_play(sight: Observation) -> Finding | None:
     """Until the first wall, the players may arrange things as they like."""
     pawns = start.pawns_on(sight.now)
     strays = start.pawns_on(sight.now, SURE) - set(CORNERS)
-    if len(strays) == 1 and pawns.issuperset(CORNERS) and strays.isdisjoint(FOUR_CORNERS):
+    # What was there at first sight may be a shadow, and is nobody's move.
+    came = all(sight.earlier(cell) for cell in strays) and strays <= sight.changed
+    if came and len(strays) == 1 and pawns.issuperset(CORNERS) and strays.isdisjoint(FOUR_CORNERS):
         return None
     return Unclear(News("pawns-misplaced")) if strays else Agrees()
 

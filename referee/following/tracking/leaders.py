@@ -118,7 +118,15 @@ class Leaders:
         """Play has gone on since, so nothing was done there."""
         sight = self._game.sight
         untouched = self._other_pieces - sight.changed if sight.before else set()
-        return untouched | self._borne_out
+        return untouched | self._borne_out | self._conjured
+
+    @cached_property
+    def _conjured(self) -> set[Cell]:
+        """Pieces that turned up with no arm, on a table where arms show."""
+        sight, best = self._game.sight, self.best
+        extra = best.misfits.keys() - best.table.keys() - self._evidence.renewed
+        brought = {cell for cell in sight.changed if sight.arms_over(cell)}
+        return extra - brought if all(best.seats.arms) else set()
 
     @cached_property
     def _borne_out(self) -> set[Cell]:
@@ -145,6 +153,8 @@ class Leaders:
     def finding(self) -> Finding:
         best, said = self.best, self._said
         if self._plays_on(best):
+            if (asked := self._history.question) and asked.kind == Question.CHANGED_MIND:
+                return Lifted(afresh=True)  # To play on is to agree.
             later = best.turns[shared(best.record, said) :]
             cells = frozenset(cell for turn in later for cell in turn.cells)
             return self._excuse_for_playing_on(best) or Unexplained(cells)
@@ -321,7 +331,7 @@ class Leaders:
         if not self._is_called(best) and (doubted or best.unarmed or misread):
             return cannot_see([cell])
         # A referee that has lost sight of pieces may have lost count of the turns.
-        astray = self._misfits if out_of_turn else self._astray - self._misread_of_old
+        astray = self._astray if out_of_turn else self._astray - self._misread_of_old
         astray = astray - offence.changes.keys()
         if len(astray) + out_of_turn > 1 and not self._is_called(best):
             return cannot_see(astray)

@@ -212,7 +212,8 @@ class Search:
             return
         # A piece that seemed to leave the table was only in the hand.
         in_hand = not any(cell in now.table for cell in cells)
-        if not in_hand and (now.position.result or cells[-1] not in now.misfits):
+        dimmed = cells[-1] in self._evidence.changed and not self._evidence.is_sure(cells[-1])
+        if not in_hand and (now.position.result or not (cells[-1] in now.misfits or dimmed)):
             return
         before = now.copy()
         before.position = self._game.current(now.turns[first].before)

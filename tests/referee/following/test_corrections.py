@@ -134,6 +134,13 @@ def test_a_pawn_moved_again_may_be_a_changed_mind(yes):
     assert walk(table, 2, "a7-a5") == ["2 a7-a5"]
 
 
+def test_to_play_on_is_to_agree_that_it_was_a_changed_mind():
+    table = walled()
+    walk(table, 1, "g1-g3"), walk(table, 1, "g3-f2")
+    assert walk(table, 2, "a7-a5") == ["undone g1-g3", "1 g1-f2", "2 a7-a5"]
+    assert table.follower.in_step
+
+
 def test_a_pawn_moved_on_beyond_its_first_reach_is_just_a_foul():
     table = walled()
     walk(table, 1, "g1-g3")

@@ -231,3 +231,54 @@ def test_a_count_that_is_misread_after_a_restart_accuses_nobody():
     table.look()
     told = walk(table, 1, "g1-g3") + walk(table, 2, "a7-a5") + walk(table, 1, "g3-e3")
     assert told == ["1 g1-g3", "2 a7-a5", "1 g3-e3"]
+
+
+def test_a_shadow_that_reads_as_a_pawn_at_first_sight_is_nobodys_foul():
+    table = Table(piles=laid_out(), grid=False)
+    shadow = {parse_cell("f2"): Standing()}
+    assert brief(table.look(misread=shadow, also_changed=cells("f2"))) == []
+    assert put(table, 1, "a1", misread=shadow) == ["1 wall a1"]
+
+
+def test_a_wall_in_a_nest_is_no_fallen_pawn_of_a_stack_that_was_never_seen():
+    unseen = {parse_cell("a7"): {black("NS"): 0.6, Standing(3): 0.4}}
+    table = Table(piles=laid_out(), grid=False)
+    table.look(doubts=unseen)
+    put(table, 1, "a1", doubts=unseen), put(table, 2, "b1", doubts=unseen)
+    misread = {parse_cell("b7"): tile("NES")}
+    assert put(table, 1, "b7", doubts=unseen, misread=misread) == ["nest wall b7"]
+
+
+def test_a_move_out_of_turn_is_called_though_a_stack_has_never_shown():
+    unseen = {parse_cell("g1"): black("NS")}
+    table = Table(piles=laid_out(), grid=False)
+    table.look(misread=unseen)
+    for number, name in enumerate(WALLS):
+        put(table, number % 2 + 1, name, misread=unseen)
+    assert walk(table, 2, "a7-a5", misread=unseen) == ["turn a7-a5"]
+
+
+def test_a_move_is_taken_back_though_a_trace_of_its_pawn_stays():
+    table = arranged("d4 g1", "c5 a7")
+    walk(table, 1, "d4-f4")
+    assert walk(table, 1, "f4-d4", doubts=faintly("f4", 0.55)) == ["undone d4-f4"]
+
+
+def test_nobody_is_accused_on_a_count_that_has_a_fair_rival():
+    doubtful = {parse_cell("g2"): {black("NS"): 0.93, black("NES"): 0.04, black("N"): 0.03}}
+    table = Table(piles=laid_out(g2="NES"), grid=False)
+    table.look(doubts=doubtful)
+    for number, name in enumerate(WALLS):
+        put(table, number % 2 + 1, name, doubts=doubtful)
+    assert walk(table, 1, "g1-g4", doubts=doubtful) == ["1 g1-g4"]
+
+
+def test_a_fleck_that_came_with_no_arm_does_not_keep_a_foul_from_being_put_right():
+    table, fleck = opened(), parse_cell("c5")
+    faint = {fleck: {black("S"): 0.8, None: 0.2}}
+    table.look(doubts=faint, also_changed=[fleck])
+    assert lay(table, 1, "b3 NW", doubts=faint) == ["1 b3 NW"]
+    plain = {fleck: black("S")}
+    assert lay(table, 2, "e2 N", misread=plain) == ["2 e2 N"]
+    assert lay(table, 1, "d3 NS", misread=plain) == ["mismatch d3 NS"]
+    assert lay(table, 1, "d3 -", misread=plain) == ["restored"]

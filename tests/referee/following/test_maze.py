@@ -475,3 +475,13 @@ def test_a_foul_that_was_put_right_leaves_no_pawn_behind_to_excuse_another():
     assert walk(table, 1, "g1-e1") == ["1 g1-e1"]
     assert walk(table, 2, "a5-c5") == ["2 a5-c5"]
     assert walk(table, 1, "-c3", also_changed=g1) == ["no-path g1-c3"]
+
+
+def test_a_map_takes_over_from_a_game_of_roots_in_which_nothing_was_played():
+    table = Table()
+    table.look()
+    table.reach(1, {"c3": (tile("NS"),)}), table.reach(1, {"c3": ()})
+    assert table.follower.setup.game == "roots" and not table.follower.history.steps
+    table.piles, table.layout, table.grid = laid_out(), 1, False
+    table.look()
+    assert put(table, 1, "a1") == ["1 wall a1"]

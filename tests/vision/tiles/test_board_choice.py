@@ -4,6 +4,7 @@ from itertools import product
 import pytest
 
 from calibration.grid import Grid
+from models.synthetic.film import Stop
 from referee.pieces import Cell, Colour, Extent, Sides, Tile
 from tests.vision.tiles.test_weighing import seen
 from tests.watched import Table
@@ -142,3 +143,11 @@ def test_a_doubtful_tile_counts_if_it_was_seen_to_be_laid_and_a_fleck_beside_it_
     spot = Spot(grid.to_picture(laid), 50, 0, Laying(0, None))
     board = BoardCandidate(grid, {laid: seen(1), fleck: seen(-1)})
     assert _as_witnessed(board, {laid: spot}).occupied == [laid]
+
+
+def test_a_tile_that_is_drawn_into_a_gap_in_a_hand_stays_out_of_the_game():
+    table = Table({}, spares=[(2, 4.9), (4, 4.9), (6, 4.9)], wide=True)
+    play(table, [1, 2, 3])
+    table.shoot.spares.pop(1)
+    table.after(table.shoot.visit(table.north, [Stop((4, 4.9), 0.25)]), 1)
+    assert faces(table.put_aside(table.north, (4, 4.9))) == faces_after(3)

@@ -1,6 +1,13 @@
+import numpy as np
+import pytest
+
+from calibration.grid import Grid
 from models.channels import Kind
 from referee.pieces import Cell, Colour
 from tests.vision.tiles.test_beliefs import seen
+from tests.vision.tiles.test_weighing import compared
+from vision.frames import Frame
+from vision.motion.gate import MotionGate
 from vision.tiles.beliefs import Beliefs
 from vision.tiles.updating import Updater
 
@@ -13,3 +20,14 @@ def test_a_grey_tile_that_passed_for_white_is_black_among_the_rest_of_its_floor(
     Updater(memory, None).recolour(together)
     assert (memory.piece(grey).colour, memory.piece(wall).colour) == (Colour.BLACK, Colour.WHITE)
     assert memory.beliefs[pawn].standing
+
+
+@pytest.mark.parametrize(("named", "covered"), [(Kind.BLACK, False), (Kind.COVERED, True)])
+def test_cover_with_no_arm_to_it_is_a_shadow_unless_the_comparison_shows_a_hand(named, covered):
+    picture, cell = np.full((240, 320, 3), 128, np.uint8), Cell(0, 0)
+    look, grid = MotionGate(Frame(picture, 0)).look(), Grid.square((160, 120), 40, 0)
+    memory, shadow = Beliefs(), Cell(1, 0)
+    memory.absorb({cell: seen(Kind.WHITE)}, [cell], [cell])
+    comparisons = {shadow: compared(1, named)}
+    Updater(memory, None).update(look, grid, {shadow: seen(Kind.COVERED)}, comparisons, {shadow})
+    assert (shadow in memory.hidden) == covered

@@ -5,6 +5,7 @@ from referee.pieces import BLANK, Cell, Colour, Standing, Tile
 from vision.tiles.cell_reading import SURE, Sighting
 from vision.tiles.comparing import Comparison
 from vision.tiles.weighing import Weigher
+from vision.tiles.witnesses import Witnesses
 
 HERE = Cell(0, 0)
 WHITE_BLANK = Tile(Colour.WHITE, BLANK)
@@ -19,11 +20,21 @@ def compared(changed, kind=Kind.WHITE):
     return Comparison(changed, tuple(8.0 * (each is kind) for each in Kind))
 
 
+def witnesses(readings, comparisons, beliefs, reached=True, stacked=False):
+    """A cell that the comparer sees changed also differs in the thumbnail."""
+    differing = {cell: 0.3 * (each.changed > 0) for cell, each in comparisons.items()}
+    swept = comparisons if reached else ()
+    return Witnesses(
+        beliefs, readings, comparisons, comparisons, swept, differing, reached, stacked
+    )
+
+
 def after(belief, *looks, reached=True):
     """The belief after each look, which is a reading and a comparison."""
     weigher, beliefs = Weigher(), []
     for reading, comparison in looks:
-        weighed, _ = weigher.weighed({HERE: reading}, {HERE: comparison}, {HERE: belief}, reached)
+        parts = ({HERE: each} for each in (reading, comparison, belief))
+        weighed, _ = weigher.weighed(witnesses(*parts, reached, stacked=bool(belief.piece)))
         beliefs.append(belief := weighed[HERE])
     return beliefs
 
@@ -58,7 +69,7 @@ def test_a_doubtful_belief_yields_to_a_clear_reading_of_the_same_scene():
 
 @pytest.mark.parametrize(("reached", "piece"), [(True, WHITE_BLANK), (False, None)])
 def test_a_slight_sign_counts_only_after_an_arm(reached, piece):
-    assert after(seen(10), (seen(1), compared(3)), reached=reached)[0].piece == piece
+    assert after(seen(10), (seen(1), compared(2)), reached=reached)[0].piece == piece
 
 
 def test_where_the_reader_leans_the_same_way_it_is_sure():
@@ -67,35 +78,35 @@ def test_where_the_reader_leans_the_same_way_it_is_sure():
 
 def test_a_fleck_far_from_any_change_does_not_become_a_tile():
     fleck, far = seen(-1), Cell(3, 0)
-    weighed, _ = Weigher().weighed({far: fleck}, {}, {HERE: seen(-9)}, reached=False)
+    weighed, _ = Weigher().weighed(witnesses({far: fleck}, {}, {HERE: seen(-9)}, reached=False))
     assert fleck.piece and not weighed[far].piece
 
 
 def test_slight_signs_all_over_the_board_are_the_light():
     cells = [Cell(column, 0) for column in range(20)]
     parts = (dict.fromkeys(cells, each) for each in (seen(6), compared(2), seen(10)))
-    weighed, changed = Weigher().weighed(*parts, reached=True)
+    weighed, changed = Weigher().weighed(witnesses(*parts))
     assert not changed and not any(each.piece for each in weighed.values())
 
 
 def test_a_board_that_is_swept_is_seen_to_be_though_all_of_it_changes():
     cells = [Cell(column, row) for column in range(7) for row in range(7)]
-    witnesses = seen(7), compared(6, Kind.EMPTY), seen(12, Kind.BLACK, Kind.EMPTY)
-    weighed, changed = Weigher().weighed(*(dict.fromkeys(cells, each) for each in witnesses), True)
+    parts = seen(7), compared(6, Kind.EMPTY), seen(12, Kind.BLACK, Kind.EMPTY)
+    weighed, changed = Weigher().weighed(witnesses(*(dict.fromkeys(cells, x) for x in parts)))
     assert changed == set(cells) and not any(each.piece for each in weighed.values())
 
 
 def test_a_doubt_that_the_comparison_raised_neither_fades_nor_hardens_by_itself():
     later = [(seen(lead), compared(-9)) for lead in (12, 0.5, 12)]
-    first, *others = after(seen(10), (seen(4), compared(5)), *later)
+    first, *others = after(seen(10), (seen(4), compared(2)), *later)
     assert first.doubtful and all(each.chances == first.chances for each in others)
 
 
 @pytest.mark.parametrize(("stacked", "kind"), [(False, Kind.EMPTY), (True, Kind.BLACK)])
 def test_a_white_tile_that_goes_leaves_a_dark_table_sooner_than_a_black_tile(stacked, kind):
     unsure = Comparison(12, tuple(8.0 * (each in (Kind.EMPTY, Kind.BLACK)) for each in Kind))
-    witnesses = ({HERE: each} for each in (seen(-1, over=Kind.BLACK), unsure, seen(-10)))
-    assert Weigher().weighed(*witnesses, True, stacked)[0][HERE].kind is kind
+    parts = ({HERE: each} for each in (seen(-1, over=Kind.BLACK), unsure, seen(-10)))
+    assert Weigher().weighed(witnesses(*parts, True, stacked))[0][HERE].kind is kind
 
 
 @pytest.mark.parametrize(("lead", "piece"), [(-5, None), (-9, WHITE_BLANK)])
@@ -104,5 +115,5 @@ def test_only_a_plain_tile_turns_up_on_a_doubtful_cell_that_has_not_changed(lead
 
 
 def test_a_fleck_does_not_become_a_tile_on_a_cell_where_the_comparison_once_raised_a_doubt():
-    doubt, fleck = after(seen(10), (seen(5), compared(5)), (seen(-3), compared(-9)))
+    doubt, fleck = after(seen(10), (seen(7), compared(0.5)), (seen(-3), compared(-9)))
     assert doubt.doubtful and not doubt.piece and not fleck.piece

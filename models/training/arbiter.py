@@ -1,0 +1,27 @@
+"""How the arbiter is trained. Its games come from `benchmarks.arbiter`."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from models.channels import ARBITER_PLANES, OUTCOMES, UNCHANGED
+from models.synthetic.paint import Rng
+from models.training.losses import arbiter_losses
+from models.training.networks import Arbiter
+from models.training.samples import Sample
+from models.training.train import Recipe
+
+CELLS, WEIGHTIEST = 24, 700
+
+
+def recipe(hear_game: Callable[[int, int], Sample], shelves: int) -> Recipe:
+    return Recipe("arbiter", Arbiter, hear_game, shelves, _sample, arbiter_losses, 24, steps=2500)
+
+
+def _sample(rng: Rng, game: Sample) -> Sample:
+    """A hard game has more cells in question, and weighs more."""
+    planes, truth = game
+    if not len(truth):
+        planes, truth = np.zeros((ARBITER_PLANES, len(OUTCOMES), 1), "f"), np.array([UNCHANGED])
+    chosen = rng.integers(len(truth), size=CELLS)
+    return planes[..., chosen], truth[chosen], np.full(CELLS, min(len(truth), WEIGHTIEST), "f")

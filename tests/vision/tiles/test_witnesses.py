@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.arbiter import hear_game
+from models.channels import ARBITER_PLANES, OUTCOMES, UNCHANGED, Kind
+from models.inference import run_arbiter
+from referee.pieces import BLANK, Cell, Colour, Extent, Standing, Tile
+from tests.vision.tiles.test_weighing import compared, seen, witnesses
+from vision.tiles.cell_reading import SURE
+from vision.tiles.weighing import Weigher
+
+START, HERE, BESIDE = Cell(0, 0), Cell(2, 1), Cell(2, 2)
+BARE, PAWN = seen(9, Kind.BLACK, Kind.ONE_PAWN), seen(9, Kind.ONE_PAWN, Kind.BLACK)
+UNREAD_PAWN = seen(4, Kind.BLACK, Kind.ONE_PAWN)
+
+
+def on_a_map(readings, comparisons):
+    """After the pawn has left `START`."""
+    beliefs = dict.fromkeys(Extent(START, 7, 7), BARE) | {START: PAWN}
+    readings, comparisons = readings | {START: BARE}, comparisons | {START: compared(9, Kind.BLACK)}
+    return Weigher().weighed(witnesses(readings, comparisons, beliefs, stacked=True))
+
+
+def on_paper(readings, comparisons):
+    beliefs = dict.fromkeys(Extent(START, 5, 5), seen(10))
+    return Weigher().weighed(witnesses(readings, comparisons, beliefs))
+
+
+def pawn_chance(weighed, cell):
+    return weighed[cell].chances[Kind.ONE_PAWN]
+
+
+def test_a_lifted_pawn_is_looked_for_where_the_sign_is_best():
+    signs = {HERE: compared(1, Kind.ONE_PAWN), BESIDE: compared(-2, Kind.ONE_PAWN)}
+    weighed, changed = on_a_map(dict.fromkeys(signs, UNREAD_PAWN), signs)
+    assert 0.05 < pawn_chance(weighed, HERE) < SURE and HERE in changed
+    assert pawn_chance(weighed, BESIDE) < pawn_chance(weighed, HERE) / 2
+
+
+def test_a_pawn_that_leaves_no_sign_has_left_the_game():
+    weighed, changed = on_a_map({HERE: BARE}, {HERE: compared(-6.5, Kind.BLACK)})
+    assert changed == {START} and not any(each.standing for each in weighed.values())
+
+
+def test_a_dark_pawn_that_the_comparison_shows_plainly_is_sure_though_it_is_not_read():
+    weighed, _ = on_a_map({HERE: UNREAD_PAWN}, {HERE: compared(8, Kind.ONE_PAWN)})
+    assert weighed[HERE].piece == Standing(1) and weighed[HERE].confidence > SURE
+
+
+def test_of_two_cells_that_read_as_pawns_the_comparison_picks_one():
+    signs = {HERE: compared(5, Kind.ONE_PAWN), BESIDE: compared(-3, Kind.ONE_PAWN)}
+    weighed, _ = on_a_map(dict.fromkeys(signs, seen(4, Kind.ONE_PAWN, Kind.BLACK)), signs)
+    assert pawn_chance(weighed, HERE) > SURE and pawn_chance(weighed, BESIDE) < 0.5
+
+
+def test_an_arm_that_seems_idle_has_laid_the_blank_that_the_comparison_shows():
+    weighed, _ = on_paper({HERE: seen(7)}, {HERE: compared(7)})
+    assert weighed[HERE].piece == Tile(Colour.WHITE, BLANK)
+
+
+def test_a_tile_next_door_accounts_for_a_slight_sign():
+    readings, signs = {HERE: seen(5), BESIDE: seen(-12)}, {HERE: compared(2)}
+    alone, _ = on_paper(readings, signs)
+    beside_one, _ = on_paper(readings, signs | {BESIDE: compared(12)})
+    assert beside_one[HERE].chances[Kind.WHITE] < min(alone[HERE].chances[Kind.WHITE], 0.5)
+
+
+def test_among_the_signs_of_a_knock_none_is_a_tile():
+    cells = list(Extent(START, 3, 3))
+    weighed, _ = on_paper(dict.fromkeys(cells, seen(7)), dict.fromkeys(cells, compared(5)))
+    assert not any(each.piece for each in weighed.values())
+
+
+def test_a_tile_that_is_turned_has_changed_though_it_is_of_the_same_kind():
+    before = replace(seen(-12), strokes=(9, 9, -9, -9))
+    parts = ({HERE: each} for each in (before.turned(1), compared(6), before))
+    weighed, changed = Weigher().weighed(witnesses(*parts))
+    assert changed == {HERE} and weighed[HERE].piece == before.turned(1).piece
+
+
+@pytest.mark.parametrize("logit", [-1000, 1000])
+def test_no_witness_is_too_sure_to_be_heard(logit):
+    parts = ({HERE: each} for each in (seen(logit), compared(abs(logit)), seen(-logit)))
+    weighed, _ = Weigher().weighed(witnesses(*parts))
+    assert weighed[HERE].kind is (Kind.EMPTY if logit > 0 else Kind.WHITE)
+
+
+def test_what_is_overheard_in_a_filmed_game_is_labelled_as_the_arbiter_finds():
+    planes, truth = hear_game(0, 0)
+    assert planes.shape == (ARBITER_PLANES, len(OUTCOMES), len(truth))
+    found = np.pad(run_arbiter(planes), ((0, 1), (0, 0))).argmax(axis=0)
+    changes = truth != UNCHANGED
+    assert changes.sum() > 10 and np.mean((found == truth)[changes]) > 0.8

@@ -1,0 +1,114 @@
+"""Puts all that is known of a cell before the arbiter, which says what has become of it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.channels import ARBITER_PLANES, OUTCOMES, Kind
+from models.inference import Floats, run_arbiter
+from referee.pieces import Cell
+from vision.tiles.cell_reader import Sightings
+from vision.tiles.comparing import Comparison
+
+FAINTEST_SIGN = -7.0
+"""The comparer's logit below which a cell is as it was."""
+SUREST = 10.0
+"""In logits."""
+OTHER_COLOUR = 2.3
+"""Against a tile's being swapped, and not lifted off a table of the other colour."""
+_FLAT = [Kind.BLACK, Kind.WHITE]
+_NEVER_SEEN = (SUREST, *[0.0] * (len(Kind) - 1))
+
+
+@dataclass(frozen=True)
+class Witnesses:
+    """To one look."""
+
+    beliefs: Sightings
+    readings: Sightings
+    comparisons: Mapping[Cell, Comparison]
+    playing_area: Collection[Cell]
+    swept: Collection[Cell]
+    """By an arm."""
+    differing: Mapping[Cell, float]
+    """The share of each compared cell that differs in the thumbnail."""
+    reached: bool
+    stacked: bool
+    """Whether pieces lie on a floor, where a black tile shows when a white one is lifted."""
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """Those of which there is anything to ask."""
+        signs = (c for c, each in self.comparisons.items() if each.changed > FAINTEST_SIGN)
+        return sorted(c for c in signs if c in self.readings and not self.readings[c].covered)
+
+    def outcomes(self) -> dict[Cell, Floats]:
+        """For each cell, the chances that it has changed to each of `OUTCOMES`."""
+        if not self.cells:
+            return {}
+        planes = self.planes()
+        logits = run_arbiter(planes)
+        if not self.stacked:
+            logits[_FLAT] -= OTHER_COLOUR * planes[0, _FLAT[::-1]]
+        odds = np.exp(logits, dtype=float)
+        return dict(zip(self.cells, (odds / (1 + odds.sum(axis=0))).T, strict=True))
+
+    def planes(self) -> Floats:
+        """A row for each outcome, and a column for each cell. The first is what was believed."""
+        cells, beliefs = self.cells, self.beliefs
+        old = np.array([beliefs[c].kinds if c in beliefs else _NEVER_SEEN for c in cells]).T
+        old = _softmax(old[: Kind.COVERED])
+        was = _by_outcome(old)
+        read = _by_outcome(_softmax(np.array([self.readings[c].kinds for c in cells]).T))
+        named = _by_outcome(_softmax(np.array([self.comparisons[c].kinds for c in cells]).T))
+        changed = np.minimum([self.comparisons[c].changed for c in cells], 2 * SUREST)
+        everywhere = np.array([each.changed for each in self.comparisons.values()])
+        parts = (
+            *(was, read, _logged(read), _logged(named), *np.eye(len(OUTCOMES))[..., None]),
+            *(*was, old[Kind.TWO_PAWNS] + 2 * old[Kind.THREE_PAWNS]),
+            *(_logged((each * was).sum(axis=0)) for each in (read, named)),
+            *(changed / 5, np.tanh(changed / 3), np.log1p(_chance(everywhere).sum())),
+            self._rising_next_door(changed, named, was),
+            _logged(np.array([self._agreement(cell) for cell in cells])),
+            [2 * self.differing[cell] for cell in cells],
+            *([c in each for c in cells] for each in (self.swept, self.playing_area)),
+            *(self.reached, self.stacked),
+        )
+        planes = np.empty((ARBITER_PLANES, len(OUTCOMES), len(cells)), np.float32)
+        for plane, part in zip(planes, parts, strict=True):
+            plane[:] = part
+        return planes
+
+    def _rising_next_door(self, changed: Floats, named: Floats, was: Floats) -> Floats:
+        """A piece that has come down there may lean over this cell, or shade it."""
+        higher = np.arange(len(OUTCOMES))[:, None] > was.argmax(axis=0)
+        rising = changed + np.log((named * higher).sum(axis=0) + 1e-3)
+        places = np.array(self.cells)
+        touching = np.abs(places - places[:, None]).max(axis=2) == 1
+        plainest = np.where(touching, rising, -SUREST).max(axis=1)
+        return np.asarray(plainest.clip(-SUREST, SUREST) / SUREST)
+
+    def _agreement(self, cell: Cell) -> float:
+        old = self.beliefs.get(cell)
+        return self.readings[cell].agreement_on_strokes(old) if old else 1.0
+
+
+def _softmax(logits: NDArray[Any]) -> Floats:
+    weights = np.exp(logits - logits.max(axis=0))
+    return np.asarray(weights / weights.sum(axis=0))
+
+
+def _by_outcome(chances: Floats) -> Floats:
+    return np.add.reduceat(chances[: Kind.COVERED], OUTCOMES)
+
+
+def _logged(chances: Floats) -> Floats:
+    return np.asarray(1 + 2 / SUREST * np.log(chances + np.exp(-SUREST)))
+
+
+def _chance(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
