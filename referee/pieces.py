@@ -195,6 +195,8 @@ class Board:
     """Goes up when the grid was found anew and earlier cell names no longer hold."""
     kit: Kit | None = None
     """Where the table holds the printed Gemmea board, and not GEMJI tiles."""
+    slight_doubts: Mapping[Cell, Odds] = field(default_factory=dict)
+    """For those of the `pieces` that are tiles of a map, and might yet have other strokes."""
 
     @property
     def unknown(self) -> frozenset[Cell]:

@@ -4,17 +4,18 @@ from dataclasses import replace
 
 from calibration.grid import Grid
 from calibration.lens import Lens
-from referee.pieces import Arm, Board, Cell, extent_of
+from models.channels import Kind
+from referee.pieces import Arm, Board, Cell, Odds, extent_of
 from vision.frames import Frame
 from vision.lesson.model import Lesson
 from vision.motion.gate import GRIP_SECONDS, STILL_HAND_SECONDS, MotionGate, Zone
 from vision.motion.look import SWEPT, Look
 from vision.motion.thumbnail import Thumbnail
 from vision.still import board_of
-from vision.tiles.beliefs import Beliefs
+from vision.tiles.beliefs import BEYOND_TEMPER, Beliefs
 from vision.tiles.board_choice import BoardChoice
-from vision.tiles.cell_reader import in_view, middle_of
-from vision.tiles.cell_reading import SURE
+from vision.tiles.cell_reader import Sightings, in_view, middle_of
+from vision.tiles.cell_reading import FACES, SURE
 
 REACH_CELLS = 0.4
 """Movement this far beyond the playing area holds up a look."""
@@ -135,4 +136,14 @@ class Watcher:
             changed=frozenset(changed),
             north=grid.north(middle),
             layout=choice.layout,
+            slight_doubts=_slight_doubts(known) if memory.is_floor else {},
         )
+
+
+def _slight_doubts(known: Sightings) -> dict[Cell, Odds]:
+    """Players so seldom miscount that even these may be the likelier cause of an odd walk."""
+    return {
+        cell: {piece: chance for piece, chance in seen.odds.items() if piece in FACES[Kind.BLACK]}
+        for cell, seen in known.items()
+        if seen.kind is Kind.BLACK and SURE <= seen.confidence < BEYOND_TEMPER
+    }

@@ -55,7 +55,7 @@ class CellOdds:
     @classmethod
     def of(cls, board: Board) -> CellOdds:
         listed: dict[Cell, Odds] = {cell: {piece: 1.0} for cell, piece in board.pieces.items()}
-        for cell, odds in board.doubts.items():
+        for cell, odds in {**board.slight_doubts, **board.doubts}.items():
             if (total := sum(odds.values())) > 0:
                 listed[cell] = {piece: chance / total for piece, chance in odds.items()}
         covered = board.covered.union(board.doubts.keys() - listed.keys())

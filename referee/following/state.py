@@ -139,7 +139,8 @@ class FollowState:
         if leaders.is_lost:
             # The players may have gone back to the last move that was told.
             fresh = BeamTracker(self.table, self.history, seen)
-            if not fresh.leaders(seen).is_lost and fresh.leaders(seen).fits_better_than(leaders):
+            rivals = fresh.leaders(seen)
+            if not (rivals.is_lost or rivals.accuses) and rivals.fits_better_than(leaders):
                 self._tracker = fresh
         return self._tracker.leaders(seen)
 

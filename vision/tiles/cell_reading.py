@@ -174,7 +174,8 @@ class Sighting:
         share = newer._weight / (self._weight + newer._weight)
         return Sighting(
             _mixed(self.kinds, newer.kinds, share),
-            _mixed(self.strokes, newer.strokes, share),
+            # However often it is read there, a pawn's shadow must not wear a clear reading away.
+            _mixed(self.strokes, newer.strokes, share * (self.obscured or not newer.obscured)),
             newer.centre,
             self.ruled + share * (newer.ruled - self.ruled),
             min(self.looks + newer.looks, MOST_LOOKS),

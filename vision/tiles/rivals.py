@@ -160,7 +160,8 @@ def _as_witnessed(board: BoardCandidate, group: Mapping[Cell, Spot]) -> BoardCan
     for cell, seen in board.sightings.items():
         empty, *others = seen.kinds
         if cell in found and found[cell].laying:
-            sightings[cell] = replace(seen, kinds=(empty - WITNESSED, *others))
+            on_grid = seen.on_grid and bool(seen.piece)
+            sightings[cell] = replace(seen, kinds=(empty - WITNESSED, *others), on_grid=on_grid)
         elif cell not in found and seen.piece:
             sightings[cell] = replace(seen, kinds=(empty + WITNESSED, *others))
     return replace(board, sightings=sightings)

@@ -81,6 +81,8 @@ class Tracker:
         expected -= ignored - board
         handled = _suspects(compared, least=0) | changed & touched - compared.keys()
         at_work = (handled | memory.news(sightings) | memory.unsettled) & expected
+        # A tile that lies across the lines shows in neither cell.
+        at_work = at_work or suspects & changed & touched & expected
         sightings = self._reader.read_closer(look, sightings, at_work, expected)
         self._absorb(look, sightings, touched, changed, compared)
         return True

@@ -20,6 +20,9 @@ SUREST = 10.0
 """In logits."""
 OTHER_COLOUR = 2.3
 """Against a tile's being swapped, and not lifted off a table of the other colour."""
+ONLY_LANDING, FROM_NOWHERE = 1.4, -1.0
+"""For signs of a pawn: on one cell alone when one was lifted, and anywhere when none was."""
+LIFTED, SOME_CHANCE = 0.8, 0.1
 _FLAT = [Kind.BLACK, Kind.WHITE]
 _NEVER_SEEN = (SUREST, *[0.0] * (len(Kind) - 1))
 
@@ -54,8 +57,8 @@ class Witnesses:
         logits = run_arbiter(planes)
         if not self.stacked:
             logits[_FLAT] -= OTHER_COLOUR * planes[0, _FLAT[::-1]]
-        odds = np.exp(logits, dtype=float)
-        return dict(zip(self.cells, (odds / (1 + odds.sum(axis=0))).T, strict=True))
+        logits[Kind.ONE_PAWN] += _for_landings(_shared_out(logits), planes[0, Kind.ONE_PAWN] > 0.5)
+        return dict(zip(self.cells, _shared_out(logits).T, strict=True))
 
     def planes(self) -> Floats:
         """A row for each outcome, and a column for each cell. The first is what was believed."""
@@ -95,6 +98,20 @@ class Witnesses:
     def _agreement(self, cell: Cell) -> float:
         old = self.beliefs.get(cell)
         return self.readings[cell].agreement_on_strokes(old) if old else 1.0
+
+
+def _shared_out(logits: Floats) -> Floats:
+    odds = np.exp(logits, dtype=float)
+    return np.asarray(odds / (1 + odds.sum(axis=0)))
+
+
+def _for_landings(outcomes: Floats, had_pawns: NDArray[np.bool_]) -> Floats:
+    """The arbiter hears of one cell and its neighbours, but a pawn must come from somewhere."""
+    landings = (outcomes[Kind.ONE_PAWN] > SOME_CHANCE) & ~had_pawns
+    lifted = outcomes.sum(axis=0)[had_pawns].max(initial=0)
+    if lifted < SOME_CHANCE:
+        return np.asarray(FROM_NOWHERE * landings)
+    return np.asarray(ONLY_LANDING * landings * (lifted > LIFTED and landings.sum() == 1))
 
 
 def _softmax(logits: NDArray[Any]) -> Floats:

@@ -25,6 +25,7 @@ from referee.following.tracking.appearance import (
 from referee.games.maze.moves import Pass, Walk, Wall, map_text, parse_map
 from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
 from referee.games.maze.rules import PAWNS, Maze
+from referee.history import moved
 from referee.pieces import Cell, Piece, Standing, Tile
 from referee.rules import DISTURBED, Foul, Move, News
 from referee.verdicts import Asked, Learnt, Moved, Question
@@ -36,9 +37,8 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
-NEARLY_SURE, FAINT_PAWN, RIVAL_COUNT, CONCEIVABLE = 0.9, 0.3, 0.03, 0.005
+NEARLY_SURE, FAINT_PAWN, TRACE_OF_PAWN, RIVAL_COUNT, CONCEIVABLE = 0.9, 0.3, 0.1, 0.02, 0.005
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
-IGNORED = 0.02  # the chance that players who count the tiles themselves play on past a true call
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
 STAYS_IN, STAYS_UNSEEN = 0.7, 2.2  # a pawn that could leave goes elsewhere
@@ -142,8 +142,7 @@ class MazeAppearance(Appearance[Maze]):
 
         def likely(cell: Cell) -> int:
             seen = counts_of(self.sight.now.get(cell))
-            counts = [count for count in seen if seen[count] > RIVAL_COUNT]
-            return counts[0] if len(counts) == 1 and seen[counts[0]] >= NEARLY_SURE else UNREAD
+            return next((count for count in seen if seen[count] >= NEARLY_SURE), UNREAD)
 
         return tuple(n or likely(cell) for cell, n in zip(CELLS, self._said.counts, strict=True))
 
@@ -220,7 +219,9 @@ class MazeAppearance(Appearance[Maze]):
             leaves = end == position.exit(owner) and "step-off" not in position.setup.rules
             walk = Walk(start, None if leaves else end)
             lone = position.pawns[owner - 1].count(start) == 1
-            stays = lone and self._odds.get(start, {}).get(1, 0.0) >= SURE
+            # One that shows on two cells side by side may lean, or have fallen across them.
+            enough = TRACE_OF_PAWN if start in beside(end) else SURE
+            stays = lone and self._odds.get(start, {}).get(1, 0.0) >= enough
             if start == end or stays:
                 continue
             if foul := position.foul(walk) or self._miscounted(position, walk):
@@ -283,23 +284,22 @@ class MazeAppearance(Appearance[Maze]):
         if offence.foul.rule == "turn":
             return misjudged(self.history, self.sight, walk)
         by_known_counts = offence.foul.rule == "no-path" and self.current(self._said).foul(walk)
-        return self._recounted(walk, 1 / 2, POSSIBLE) if by_known_counts else None
+        return self._recounted(walk, RIVAL_COUNT) if by_known_counts else None
 
     def excuse_ignored(self, move: Move) -> Revised | None:
         if not isinstance(move, Walk):
             return None
-        foul = self.current(self._said).foul(move)
-        miscounted = foul and foul.rule == "no-path"
-        return self._recounted(move, IGNORED, CONCEIVABLE / 2) if miscounted else None
+        if (foul := self.current(self._said).foul(move)) is None:  # but for a tile that is unread
+            return Revised((moved(self._said, move),), afresh=True)
+        return self._recounted(move, CONCEIVABLE / 2) if foul.rule == "no-path" else None
 
-    def _recounted(self, walk: Walk, share: float, least: float) -> Revised | None:
-        """The walk is legal if its first tile has a count that is this `share` as likely."""
+    def _recounted(self, walk: Walk, least: float) -> Revised | None:
+        """The walk is legal if its first tile has a count with this chance."""
         said, setup = self._said, self._said.setup
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
-            seen, known = counts_of(self.sight.now.get(cell)), said.counts[INDEX[cell]]
-            enough = max(share * seen.get(known, 0.0), least)
-            for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
+            seen = counts_of(self.sight.now.get(cell))
+            for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > least):
                 if not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])
                     return Revised((Learnt(setup.with_options(map=counts)),), afresh=True)

@@ -94,8 +94,8 @@ def _a_map_after_all(history: GameHistory, sight: Observation) -> Finding | None
         return None
     if len(new) > 1:
         return Gone(mistaken=True)
-    in_a_row = any(len(set(axis)) == 1 for axis in zip(*tiles, strict=True))
-    return Agrees(frozenset(new)) if in_a_row or len(played) < MOST_TILES - 1 else None
+    too_soon = start.in_a_row(tiles) or len(played) < MOST_TILES - 1
+    return Agrees(frozenset(new)) if too_soon else None
 
 
 def _within_reach(position: Roots, cell: Cell) -> bool:

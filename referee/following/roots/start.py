@@ -95,6 +95,10 @@ def fit(group: set[Cell], tiles: Mapping[Cell, Sides], misfits: int = 0) -> bool
     return 10 * (sides.count(False) - 2 * misfits) <= len(sides)
 
 
+def in_a_row(cells: Iterable[Cell]) -> bool:
+    return any(len(set(axis)) == 1 for axis in zip(*cells, strict=True))
+
+
 def _within_five(cells: Iterable[Cell]) -> bool:
     return all(max(axis) - min(axis) < SIZE for axis in zip(*cells, strict=True))
 
@@ -133,7 +137,7 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     in_order = sorted(group, key=lambda cell: _laid_when(cell, sight))
     in_turn = all(len(tiles[cell]) % 2 == index % 2 for index, cell in enumerate(in_order))
     if in_turn:
-        return angle > NEXT_CHAIR or len(group) >= MOST_TILES
+        return angle > NEXT_CHAIR or (len(group) >= MOST_TILES and not in_a_row(group))
     return angle > NEXT_SIDE and len(group) >= LEAST_UNWATCHED  # somebody drew
 
 

@@ -63,6 +63,8 @@ class Leaders:
         keeps_word = hypothesis.follows(said) or hypothesis.lifts(said)
         if called and keeps_word and not self._is_called(hypothesis):
             keeps_word = hypothesis.mended == called.move or self._plays_on(hypothesis)
+        if hypothesis.offence and not hypothesis.offence.move and hypothesis.old_turns > len(said):
+            keeps_word = False  # It has as disturbed a piece that was told as taken back.
         return hypothesis.cost + REVISED * (not keeps_word)
 
     def _is_called(self, hypothesis: Hypothesis) -> bool:
@@ -145,6 +147,11 @@ class Leaders:
     @property
     def is_lost(self) -> bool:
         return bool(self.unexplained) or self._plays_on(self.best)
+
+    @property
+    def accuses(self) -> bool:
+        """Of a foul that has not been called."""
+        return bool(self.best.offence) and not self._is_called(self.best)
 
     def fits_better_than(self, other: Leaders) -> bool:
         own, theirs = (sum(each.best.misfits.values()) for each in (self, other))

@@ -183,7 +183,8 @@ class Search:
             return
         arm, after = costs.arm(progress, offence.shown_on, MEDDLING, shows=True), now.copy()
         after.offence, after.offender = offence, arm.bearing
-        after.unarmed = bool(self._evidence.arms and progress.acts) and arm.bearing is None
+        late = offence.shown_on not in self._evidence.renewed and all(now.seats.arms)
+        after.unarmed = arm.bearing is None and bool(self._evidence.arms and progress.acts or late)
         after.spent += cost + arm.cost
         table = {**now.table, **offence.changes}
         self._lay_out(after, {cell: look for cell, look in table.items() if look is not None})
