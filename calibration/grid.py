@@ -79,14 +79,15 @@ class Grid:
         return bearing(above - here)
 
     def lean(self, cell: ArrayLike, shape: Sequence[int]) -> tuple[float, float]:
-        """The way, east and north, from the foot of a piece that stands there to its top.
+        """East and north, from the foot of a piece that stands there to its top, a cell higher.
 
         It leans away from the spot beneath the camera. `shape` is the picture's.
         """
-        east, north = np.asarray(cell) - self.eye(shape)[:2]
+        *beneath, height = self._eye(shape)
+        east, north = np.subtract(cell, beneath) / height
         return float(east), float(north)
 
-    def eye(self, shape: Sequence[int]) -> Points:
+    def _eye(self, shape: Sequence[int]) -> Points:
         """Where a camera with a usual lens would be, in cells: east, north and up."""
         focal, (middle_y, middle_x) = USUAL_FOCAL * max(shape[:2]), np.divide(shape[:2], 2)
         rays = self._inverse @ np.array([[focal, 0, middle_x], [0, focal, middle_y], [0, 0, 1]])

@@ -50,7 +50,7 @@ Lean = tuple[float, float]
 STEEPEST_LEAN = 1.5
 
 _LOG_LIGHT = (np.log((np.arange(256) + 12) / 110) * 1.2).astype(np.float32)
-_DAMPING = np.array([0.3, 0.2, 0.2, 0.1, 0.1, 0.06], np.float32)[:, None, None]
+_DAMPING = (0.3, 0.2, 0.2, 0.1, 0.1, 0.06)
 
 
 def prepare(picture: NDArray[Any]) -> NDArray[np.float32]:
@@ -85,8 +85,10 @@ def prepare_pair(now: NDArray[Any], before: NDArray[Any], lean: Lean) -> NDArray
     planes[2] = planes[0] - planes[1]
     blue, green, red = cv2.split(new - old)
     planes[3], planes[4] = blue - green, red - green
-    planes[5:8] = [plane - cv2.blur(plane, (5, 5)) for plane in planes[:3]]
-    planes[2:8] *= 2 / (np.abs(planes[2:8]) + _DAMPING)
+    for plane, detail in zip(planes[:3], planes[5:8], strict=True):
+        np.subtract(plane, cv2.blur(plane, (5, 5)), out=detail)
+    for plane, damping in zip(planes[2:8], _DAMPING, strict=True):
+        plane *= 2 / (np.abs(plane) + damping)
     planes[8], planes[9] = (3 * min(each, STEEPEST_LEAN) - 1 for each in sorted(map(abs, lean)))
     return planes
 

@@ -11,11 +11,11 @@ from models.training.networks import Arbiter
 from models.training.samples import Sample
 from models.training.train import Recipe
 
-CELLS, WEIGHTIEST = 24, 700
+CELLS, WEIGHTIEST, STEPS = 24, 700, 3500
 
 
 def recipe(hear_game: Callable[[int, int], Sample], shelves: int) -> Recipe:
-    return Recipe("arbiter", Arbiter, hear_game, shelves, _sample, arbiter_losses, 24, steps=2500)
+    return Recipe("arbiter", Arbiter, hear_game, shelves, _sample, arbiter_losses, 24, STEPS)
 
 
 def _sample(rng: Rng, game: Sample) -> Sample:

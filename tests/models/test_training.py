@@ -3,13 +3,16 @@ import sys
 import numpy as np
 import pytest
 
+from benchmarks.arbiter import hear_game, train_anew
 from benchmarks.stills import random_stacks
 from models import inference
 from models.channels import (
+    ARBITER_PLANES,
     COMPARER_CHANNELS,
     FINDER_CHANNELS,
     MAGNIFIER_CHANNELS,
     READER_CHANNELS,
+    UNCHANGED,
     face_of,
     prepare,
     prepare_face,
@@ -45,16 +48,18 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
     assert inference.run_magnifier(face_of(window[:, :80])).shape == (MAGNIFIER_CHANNELS,)
 
 
-@pytest.mark.parametrize("name", ["finder", "reader", "comparer", "magnifier"])
+@pytest.mark.parametrize("name", ["finder", "reader", "comparer", "magnifier", "arbiter"])
 def test_each_checkpoint_answers_as_the_shipped_network_does(name):
     import torch
 
-    from models.training import recipes, train
+    from models.training import arbiter, recipes, train
 
-    network = train.restored(getattr(recipes, name.upper()), inference.WEIGHTS / f"{name}.pt")
+    recipe = getattr(recipes, name.upper(), None) or arbiter.recipe(hear_game, shelves=1)
+    network = train.restored(recipe, inference.WEIGHTS / f"{name}.pt")
     now, before = np.random.default_rng(0).integers(0, 256, (2, 128, 128, 3), np.uint8)
     pair = prepare_pair(now, before, (0.3, -0.5))
     others = {"comparer": pair, "magnifier": prepare_face(face_of(now))}
+    others["arbiter"] = np.random.default_rng(0).random((ARBITER_PLANES, 4, 9), np.float32)
     planes = others.get(name, prepare(now))
     shipped = inference.load_network(inference.WEIGHTS / f"{name}.onnx")(planes)
     answers = network.eval()(torch.from_numpy(planes[None]))[0].detach().numpy()
@@ -76,3 +81,15 @@ def test_training_goes_on_from_the_checkpoint_beside_a_shipped_network(tmp_path,
         inference.load_network(file)(planes).ravel() for file in (shipped, tmp_path / "finder.onnx")
     )
     assert (before != after).any() and np.corrcoef(before, after)[0, 1] > 0.98
+
+
+def test_the_arbiter_learns_from_a_filmed_game(tmp_path, monkeypatch):
+    from models.training import arbiter, scene_cache
+
+    monkeypatch.setattr(scene_cache, "SHELF_SCENES", 1)
+    monkeypatch.setattr(arbiter, "STEPS", 300)
+    train_anew(1, tmp_path, tmp_path)
+    ((planes, truth),) = scene_cache.load_shelf(tmp_path, hear_game, 2, 0)
+    logits = inference.load_network(tmp_path / "arbiter.onnx")(planes).mean(axis=0)
+    found = np.pad(logits, ((0, 1), (0, 0))).argmax(axis=0)
+    assert np.mean((found == truth)[truth != UNCHANGED]) > 0.8

@@ -179,11 +179,7 @@ class MotionGate:
         restless = self._due is not None and now - self._restless_since > RESTLESS_SECONDS
         if adrift < ADRIFT_SECONDS and not restless:
             return False
-        return (
-            adrift > RESTLESS_SECONDS
-            or latest.wholly_unlike(self._ground, self._previous)
-            or latest.changed_all_over(latest.changed_from(self._ground))
-        )
+        return adrift > RESTLESS_SECONDS or latest.shows_another_table(self._ground, self._previous)
 
     def _follow(self, moving: Mask, now: float) -> None:
         self._stirred |= moving
@@ -206,8 +202,7 @@ class MotionGate:
         latest, earlier = self.latest, self._unattended
         if clear and not any(arms_in(latest.intruding_on(earlier))):
             return False
-        unlike = latest.wholly_unlike(earlier, self._previous)
-        return not (unlike or latest.changed_all_over(latest.changed_from(earlier)))
+        return not latest.shows_another_table(earlier, self._previous)
 
     def _come_since(self, earlier: Thumbnail) -> Mask:
         """Without the ghost of a head that was there then, and has gone."""

@@ -86,8 +86,7 @@ class Look:
     def new_table_since(self, earlier: Thumbnail) -> bool:
         if earlier is self.earlier:
             return self.new_table
-        unlike = self.thumbnail.wholly_unlike(earlier, self.twin)
-        return unlike or Thumbnail.changed_all_over(self.changes_since(earlier))
+        return self.thumbnail.shows_another_table(earlier, self.twin)
 
     def upheaval_since(self, earlier: Thumbnail) -> bool:
         """Whether more has changed than hands and tiles account for."""

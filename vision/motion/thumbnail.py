@@ -129,6 +129,11 @@ class Thumbnail:
         parts = cv2.resize(changes, (4, 4), interpolation=cv2.INTER_AREA)
         return bool(parts.min() > NEW_PART * 255)
 
+    def shows_another_table(self, earlier: "Thumbnail", twin: "Thumbnail") -> bool:
+        return self.wholly_unlike(earlier, twin) or self.changed_all_over(
+            self.changed_from(earlier)
+        )
+
     def wholly_unlike(self, earlier: "Thumbnail", twin: "Thumbnail") -> bool:
         """Whether all of the picture differs, which the other tests would take for noise.
 

@@ -45,14 +45,19 @@ def _mixed(old: tuple[float, ...], new: tuple[float, ...], share: float) -> tupl
     return tuple([a + share * (b - a) for a, b in zip(old, new, strict=True)])
 
 
-def _line_across(strokes: tuple[float, ...]) -> Sides | None:
-    """On a tile that reads as blank. The logo may be a word, and a word looks like two strokes."""
-    upright, level = strokes[::2], strokes[1::2]
-    ways = (Sides.N | Sides.S, upright, level), (Sides.E | Sides.W, level, upright)
-    for line, along, across in ways if max(strokes) <= 0 else ():
-        if min(along) - max(across) > LINE_GAP and sum(along) / 2 > FAINTEST_LINE:
-            return line
-    return None
+def line_across(strokes: tuple[float, ...]) -> tuple[int, ...]:
+    """The two facing sides that stand out from the others, if any do."""
+    for first in (0, 1):
+        if min(strokes[first::2]) - max(strokes[1 - first :: 2]) > LINE_GAP:
+            return first, first + 2
+    return ()
+
+
+def _line_on_blank(strokes: tuple[float, ...]) -> Sides | None:
+    """The logo may be a word, and a word looks like two strokes."""
+    sides = line_across(strokes) if max(strokes) <= 0 else ()
+    shows = sides and sum(strokes[side] for side in sides) / 2 > FAINTEST_LINE
+    return Sides(sum(1 << side for side in sides)) if shows else None
 
 
 @dataclass(frozen=True)
@@ -93,7 +98,7 @@ class Sighting:
             north, east, south, west = self.strokes
             piece = FACES[kind][(north > 0) + 2 * (east > 0) + 4 * (south > 0) + 8 * (west > 0)]
             confidence *= math.prod([_chance(abs(logit)) for logit in self.strokes])
-            if kind is Kind.BLACK and _line_across(self.strokes):
+            if kind is Kind.BLACK and _line_on_blank(self.strokes):
                 confidence *= 1 - TWO_STROKES
         vars(self).update(chances=chances, kind=kind, piece=piece, confidence=confidence)
 
@@ -129,7 +134,7 @@ class Sighting:
         chances, faces = softmax(self.kinds), [1.0]
         for stroke in map(_chance, self.strokes):
             faces = [chance * side for side in (1 - stroke, stroke) for chance in faces]
-        if self.kind is Kind.BLACK and (line := _line_across(self.strokes)):
+        if self.kind is Kind.BLACK and (line := _line_on_blank(self.strokes)):
             faces[line.value] += TWO_STROKES * faces[0]
             faces[0] *= 1 - TWO_STROKES
         odds: list[tuple[Piece | None, float]] = [(None, chances[Kind.EMPTY])]

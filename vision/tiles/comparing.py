@@ -96,8 +96,7 @@ def _compared(
         before = min(before, moved, key=lambda each: cv2.norm(now, each, cv2.NORM_L1))
     if lesson:
         now, before = lesson.recolour(now), lesson.recolour(before)
-    east, north = grid.lean(middle_of(extent), picture.shape) / grid.eye(picture.shape)[2]
-    answers = run_comparer(now, before, (east, north))
+    answers = run_comparer(now, before, grid.lean(middle_of(extent), picture.shape))
     columns, rows = (np.array(cells) - extent.corner).T
     found = answers[:, extent.rows - 1 - rows, columns].T.tolist()
     return {

@@ -24,10 +24,13 @@ def magnified(picture: Picture, frame: Grid, seen: Sighting, sides: Sequence[int
     """`seen` lies on cell (0, 0) of `frame`."""
     if seen.kind not in FACES or min(map(abs, seen.strokes)) > SURE_STROKE:
         return seen
-    centred = frame.renamed(0, -frame.to_cells(seen.centre))
-    face = face_of(straighten(picture, centred, ONE_CELL))
+    face = face_in(picture, frame, seen)
     closer = np.mean([_strokes_from(face, side) for side in sides], axis=0)
     return replace(seen, strokes=tuple(together(np.array(seen.strokes, "f"), closer).tolist()))
+
+
+def face_in(picture: Picture, grid: Grid, seen: Sighting) -> Picture:
+    return face_of(straighten(picture, grid.renamed(0, -grid.to_cells(seen.centre)), ONE_CELL))
 
 
 def together(read: Floats, closer: Floats) -> Floats:

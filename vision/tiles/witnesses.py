@@ -22,6 +22,8 @@ OTHER_COLOUR = 2.3
 """Against a tile's being swapped, and not lifted off a table of the other colour."""
 ONLY_LANDING, FROM_NOWHERE = 1.4, -1.0
 """For signs of a pawn: on one cell alone when one was lifted, and anywhere when none was."""
+ON_A_WALL = 1.0
+"""The arbiter has learnt that fouls are rare, which is for the rules to weigh."""
 LIFTED, SOME_CHANCE = 0.8, 0.1
 _FLAT = [Kind.BLACK, Kind.WHITE]
 _NEVER_SEEN = (SUREST, *[0.0] * (len(Kind) - 1))
@@ -54,10 +56,10 @@ class Witnesses:
         if not self.cells:
             return {}
         planes = self.planes()
-        logits = run_arbiter(planes)
+        logits, was = run_arbiter(planes), planes[0]
         if not self.stacked:
-            logits[_FLAT] -= OTHER_COLOUR * planes[0, _FLAT[::-1]]
-        logits[Kind.ONE_PAWN] += _for_landings(_shared_out(logits), planes[0, Kind.ONE_PAWN] > 0.5)
+            logits[_FLAT] -= OTHER_COLOUR * was[_FLAT[::-1]]
+        logits[Kind.ONE_PAWN] += _for_landings(_shared_out(logits), was)
         return dict(zip(self.cells, _shared_out(logits).T, strict=True))
 
     def planes(self) -> Floats:
@@ -105,13 +107,15 @@ def _shared_out(logits: Floats) -> Floats:
     return np.asarray(odds / (1 + odds.sum(axis=0)))
 
 
-def _for_landings(outcomes: Floats, had_pawns: NDArray[np.bool_]) -> Floats:
+def _for_landings(outcomes: Floats, was: Floats) -> Floats:
     """The arbiter hears of one cell and its neighbours, but a pawn must come from somewhere."""
+    had_pawns = was[Kind.ONE_PAWN] > 0.5
     landings = (outcomes[Kind.ONE_PAWN] > SOME_CHANCE) & ~had_pawns
     lifted = outcomes.sum(axis=0)[had_pawns].max(initial=0)
     if lifted < SOME_CHANCE:
         return np.asarray(FROM_NOWHERE * landings)
-    return np.asarray(ONLY_LANDING * landings * (lifted > LIFTED and landings.sum() == 1))
+    alone = lifted > LIFTED and landings.sum() == 1
+    return np.asarray((ONLY_LANDING + ON_A_WALL * was[Kind.WHITE]) * landings * alone)
 
 
 def _softmax(logits: NDArray[Any]) -> Floats:

@@ -338,7 +338,8 @@ class Leaders:
         if not self._is_called(best) and (doubted or best.unarmed or misread):
             return cannot_see([cell])
         # A referee that has lost sight of pieces may have lost count of the turns.
-        astray = self._astray if out_of_turn else self._astray - self._misread_of_old
+        never_shown = self._game.table(self._history.opening).keys() - self._astray
+        astray = self._misfits - never_shown if out_of_turn else self._astray - self._misread_of_old
         astray = astray - offence.changes.keys()
         if len(astray) + out_of_turn > 1 and not self._is_called(best):
             return cannot_see(astray)

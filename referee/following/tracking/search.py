@@ -184,7 +184,8 @@ class Search:
         arm, after = costs.arm(progress, offence.shown_on, MEDDLING, shows=True), now.copy()
         after.offence, after.offender = offence, arm.bearing
         late = offence.shown_on not in self._evidence.renewed and all(now.seats.arms)
-        after.unarmed = arm.bearing is None and bool(self._evidence.arms and progress.acts or late)
+        second = bool(self._evidence.arms and progress.acts)
+        after.unarmed = arm.bearing is None and (late or second)
         after.spent += cost + arm.cost
         table = {**now.table, **offence.changes}
         self._lay_out(after, {cell: look for cell, look in table.items() if look is not None})

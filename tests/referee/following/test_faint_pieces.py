@@ -1,5 +1,7 @@
 """Pieces that hardly show: what is still told, and what is not made up."""
 
+from dataclasses import replace
+
 import pytest
 
 from referee.commands import Correct
@@ -116,8 +118,8 @@ def test_the_first_wall_counts_though_the_last_game_was_never_finished():
     assert put(table, 1, "d4", tile("NEW"), wait=0) == ["1 wall d4"]
 
 
-@pytest.mark.parametrize(("other", "told"), [(0.2, "no-path g1-g4"), (0.4, "1 g1-g4")])
-def test_a_count_that_was_sure_once_yields_to_one_that_is_half_as_likely(other, told):
+@pytest.mark.parametrize(("other", "told"), [(0.01, "no-path g1-g4"), (0.03, "1 g1-g4")])
+def test_a_count_that_was_sure_once_yields_to_a_fair_rival(other, told):
     unsure = {parse_cell("g2"): {black("NS"): 1 - other, black("NES"): other}}
     assert walk(walled(), 1, "g1-g4", doubts=unsure) == [told]
 
@@ -144,7 +146,7 @@ def test_the_one_arm_that_was_seen_may_have_made_the_second_of_two_moves():
 
 @pytest.mark.parametrize(
     ("other", "told"),
-    [(0.01, ["played-on"]), (0.1, ["restored", "revised", "1 g1-g4", "2 a7-a5"])],
+    [(0.001, ["played-on"]), (0.01, ["restored", "revised", "1 g1-g4", "2 a7-a5"])],
 )
 def test_a_count_in_any_doubt_yields_to_players_who_play_on(other, told):
     table, unsure = walled(), {parse_cell("g2"): {black("NS"): 1 - other, black("NES"): other}}
@@ -264,15 +266,6 @@ def test_a_move_is_taken_back_though_a_trace_of_its_pawn_stays():
     assert walk(table, 1, "f4-d4", doubts=faintly("f4", 0.55)) == ["undone d4-f4"]
 
 
-def test_nobody_is_accused_on_a_count_that_has_a_fair_rival():
-    doubtful = {parse_cell("g2"): {black("NS"): 0.93, black("NES"): 0.04, black("N"): 0.03}}
-    table = Table(piles=laid_out(g2="NES"), grid=False)
-    table.look(doubts=doubtful)
-    for number, name in enumerate(WALLS):
-        put(table, number % 2 + 1, name, doubts=doubtful)
-    assert walk(table, 1, "g1-g4", doubts=doubtful) == ["1 g1-g4"]
-
-
 def test_a_fleck_that_came_with_no_arm_does_not_keep_a_foul_from_being_put_right():
     table, fleck = opened(), parse_cell("c5")
     faint = {fleck: {black("S"): 0.8, None: 0.2}}
@@ -282,3 +275,38 @@ def test_a_fleck_that_came_with_no_arm_does_not_keep_a_foul_from_being_put_right
     assert lay(table, 2, "e2 N", misread=plain) == ["2 e2 N"]
     assert lay(table, 1, "d3 NS", misread=plain) == ["mismatch d3 NS"]
     assert lay(table, 1, "d3 -", misread=plain) == ["restored"]
+
+
+def test_nobody_is_accused_on_a_count_that_is_only_all_but_sure():
+    table = walled()
+    table.piles[parse_cell("g1")] = (black("NS"), Standing(2))
+    table.piles[parse_cell("g4")] += (Standing(),)
+    board = table.board(arms=[table.arm(1, cells("g1 g4"))])
+    odds = {parse_cell("g2"): {black("NS"): 0.97, black("NES"): 0.03}}
+    told = table.record(table.follower.see(replace(board, slight_doubts=odds), table.time + 1))
+    assert brief(told + table.wait(2)) == ["1 g1-g4"]
+
+
+def test_a_pawn_that_shows_on_two_cells_side_by_side_is_not_accused_of_moving():
+    table = arranged("d4 g1", "c5 a7")
+    assert walk(table, 2, "c5-c4", doubts=faintly("c5", 0.2)) == []
+
+
+def test_the_arm_of_a_legal_move_is_not_blamed_for_a_shadow_that_came_with_it():
+    table, shadow = Table(piles=laid_out(), grid=False), parse_cell("c2")
+    table.look()
+    put(table, 1, "a1")
+    faults = {"misread": {shadow: Standing()}}
+    assert put(table, 2, "c1", also_changed=[shadow], **faults) == ["2 wall c1"]
+    assert brief(table.look(**faults)) == []
+
+
+def test_a_walk_that_only_an_unread_tile_forbids_counts_once_the_players_play_on():
+    unread = {parse_cell("g2"): {black("NS"): 0.6, black("N"): 0.4}}
+    table = Table(piles=laid_out(), grid=False)
+    table.look(doubts=unread)
+    for number, name in enumerate(WALLS):
+        put(table, number % 2 + 1, name, doubts=unread)
+    assert walk(table, 1, "g1-g4", doubts=unread) == ["no-path g1-g4"]
+    assert walk(table, 2, "a7-a5", doubts=unread)[-2:] == ["revised", "2 a7-a5"]
+    assert table.follower.in_step

@@ -401,3 +401,17 @@ def test_a_map_whose_first_tiles_were_a_legal_game_is_still_a_map():
     assert len(table.follower.history.moves) == 4
     rest = [f"{column}{row} N" for column in "abcde" for row in range(3, 8)]
     assert "setting-up" in lay(table, 1, *rest, colour=black)
+
+
+def test_a_foul_after_a_take_back_is_not_the_same_tile_disturbed():
+    table = opened()
+    assert lay(table, 2, "b3 N") == ["1 draw", "2 b3 N"]
+    assert lay(table, 2, "b3 -") == ["undone b3 N"]
+    assert lay(table, 1, "c5 S") == ["mismatch c5 S"]
+
+
+def test_a_row_of_black_tiles_from_one_seat_is_a_map_though_they_fit():
+    table = Table(grid=False)
+    table.look()
+    for move in ("c1 EW", "c2 E", "c3 NE", "c4 NES"):
+        assert lay(table, 1, move, colour=Colour.BLACK) == []

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from models.channels import Kind
@@ -132,3 +134,11 @@ def test_a_blank_with_a_line_across_it_may_well_be_two_strokes():
 def test_a_blank_is_made_surer_by_a_clear_table_only_if_all_its_sides_are_alike():
     even, marked = (among_clear_tiles(each) for each in ((-3,) * 4, (-6, -2, -6, -6)))
     assert even.confidence > SURE > marked.confidence
+
+
+def test_a_clear_reading_is_not_worn_away_by_many_beside_a_pawn():
+    clear = replace(seen(Kind.BLACK), strokes=(6, -6, 6, 2))
+    belief, shaded = clear, replace(clear, strokes=(6, -6, 6, -6), obscured=True)
+    for _ in range(40):
+        belief = belief.pooled(shaded)
+    assert belief.piece == clear.piece

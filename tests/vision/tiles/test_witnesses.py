@@ -93,3 +93,10 @@ def test_what_is_overheard_in_a_filmed_game_is_labelled_as_the_arbiter_finds():
     found = np.pad(run_arbiter(planes), ((0, 1), (0, 0))).argmax(axis=0)
     changes = truth != UNCHANGED
     assert changes.sum() > 10 and np.mean((found == truth)[changes]) > 0.8
+
+
+def test_the_same_signs_of_a_pawn_count_for_more_when_one_was_lifted():
+    readings, signs = {HERE: UNREAD_PAWN}, {HERE: compared(-1, Kind.ONE_PAWN)}
+    lifted, _ = on_a_map(readings, signs)
+    none_lifted, _ = Weigher().weighed(witnesses(readings, signs, {HERE: BARE}, stacked=True))
+    assert pawn_chance(lifted, HERE) > pawn_chance(none_lifted, HERE) + 0.2
