@@ -83,11 +83,11 @@ class Grid:
 
         It leans away from the spot beneath the camera. `shape` is the picture's.
         """
-        *beneath, height = self._eye(shape)
+        *beneath, height = self.eye(shape)
         east, north = np.subtract(cell, beneath) / height
         return float(east), float(north)
 
-    def _eye(self, shape: Sequence[int]) -> Points:
+    def eye(self, shape: Sequence[int]) -> Points:
         """Where a camera with a usual lens would be, in cells: east, north and up."""
         focal, (middle_y, middle_x) = USUAL_FOCAL * max(shape[:2]), np.divide(shape[:2], 2)
         rays = self._inverse @ np.array([[focal, 0, middle_x], [0, focal, middle_y], [0, 0, 1]])

@@ -407,7 +407,7 @@ def test_a_foul_after_a_take_back_is_not_the_same_tile_disturbed():
     table = opened()
     assert lay(table, 2, "b3 N") == ["1 draw", "2 b3 N"]
     assert lay(table, 2, "b3 -") == ["undone b3 N"]
-    assert lay(table, 1, "c5 S") == ["mismatch c5 S"]
+    assert lay(table, 1, "b3 E") == ["mismatch b3 E"]
 
 
 def test_a_row_of_black_tiles_from_one_seat_is_a_map_though_they_fit():
