@@ -106,6 +106,22 @@ def likeliest(
     return max(_clearest_first(waiting), key=lambda each: claim(each) > 0, default=None)
 
 
+def _squared(
+    picture: Picture, found: BoardCandidate, lesson: Lesson | None
+) -> Iterator[BoardCandidate]:
+    """Where the joints of a floor hardly show, it may be cut into a row too many or too few."""
+    floor = floor_of(pieces_of(found.sightings))
+    if floor and 0 < abs(floor.columns - floor.rows) <= 2 and found.clarity < BEYOND_QUESTION:
+        for side in (floor.columns, floor.rows):
+            steps = np.divide((floor.columns, floor.rows), side)
+            stretch = np.diag([*steps, 1])
+            stretch[:2, 2] = floor.corner + (steps - 1) / 2
+            grid = Grid(found.grid.homography @ stretch)
+            survey = survey_grid(picture, grid, Extent(Cell(-1, -1), side + 2, side + 2), lesson)
+            if survey.claim >= found.claim:
+                yield survey
+
+
 def _clearest_first(surveys: Iterable[BoardCandidate]) -> list[BoardCandidate]:
     return sorted(surveys, key=lambda each: -len(each.occupied) * each.clarity**CLARITY_POWER)
 
@@ -143,6 +159,7 @@ def _surveys_of(
             and (marks.tiles[lattice.members].any() or len(cells) >= FEWEST_RULED)
         ):
             survey = survey_grid(picture, lattice.grid, extent, lesson)
+            survey = _clearest_first([survey, *_squared(picture, survey, lesson)])[0]
             members = marks.only(lattice.members)
             tiles = set(cells_at(survey.grid, members.centres[members.tiles]))
             if np.count_nonzero(~members.tiles) >= FEWEST_RULED:
@@ -152,8 +169,17 @@ def _surveys_of(
             if printed := printed_grid(survey.sightings):
                 # The players' hands may happen to line up with it.
                 tiles.intersection_update(printed)
+                survey = survey if tiles else _without_stains(survey)
             if (any_grid and printed) or _is_gemji(survey, tiles):
                 yield survey
+
+
+def _without_stains(survey: BoardCandidate) -> BoardCandidate:
+    """On a grid where the finder sees no tile, a blank or two are stains or shadows."""
+    strokes = (max(survey.sightings[cell].strokes) for cell in survey.occupied)
+    if len(survey.occupied) > FEW_CELLS or max(strokes, default=0) > 0:
+        return survey
+    return replace(survey, sightings={c: s for c, s in survey.sightings.items() if not s.piece})
 
 
 def survey_grid(

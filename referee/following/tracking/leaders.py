@@ -233,9 +233,10 @@ class Leaders:
         """Whether a move can be told of, with no later one to bear it out."""
         if (cell := best.turns[index].shown_on) is None or cell in self._evidence.covered:
             return False
+        armless = best.turns[index].bearing is None and any(best.seats.arms)
         if cell not in best.misfits:
-            return True
-        if best.turns[index].bearing is None and any(best.seats.arms):
+            return self._evidence.is_sure(cell) or bool(self._evidence.arms) or not armless
+        if armless:
             return False  # Where arms show, a piece that goes without one has fallen over.
         upto = best.record[: index + 1]
         # Nothing will come after the last move, and who has won may not hang on how it reads.

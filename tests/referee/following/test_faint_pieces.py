@@ -310,3 +310,8 @@ def test_a_walk_that_only_an_unread_tile_forbids_counts_once_the_players_play_on
     assert walk(table, 1, "g1-g4", doubts=unread) == ["no-path g1-g4"]
     assert walk(table, 2, "a7-a5", doubts=unread)[-2:] == ["revised", "2 a7-a5"]
     assert table.follower.in_step
+
+
+def test_a_doubtful_pawn_next_door_that_no_arm_brought_has_only_fallen():
+    table = arranged("c2 g1", "c5 a7")
+    assert walk(table, None, "c2-c1", doubts=faintly("c1", 0.6)) == []
