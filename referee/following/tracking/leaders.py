@@ -88,9 +88,14 @@ class Leaders:
         odds = sum(math.exp(best.cost - h.cost) for h in self._fouls_like(best))
         # One that rests on a piece which was never told of may rest on nothing.
         untold = {turn.shown_on for turn in self._new_turns(best)}
-        lead = DECISIVE if best.offence and best.offence.shown_on in untold else ENOUGH
+        cell = best.offence and best.offence.shown_on
+        # And where one stroke is a toss-up, the others are less sure than they seem.
+        lead = DECISIVE if cell and (cell in untold or self._is_illegible(cell)) else ENOUGH
         rivals = self._close_to(best, lead - math.log(max(odds, 1)))
         return next((h for h in rivals if self._is_innocent(h) or self._is_called(h)), best)
+
+    def _is_illegible(self, cell: Cell) -> bool:
+        return self._evidence.chance(cell, self._evidence.read.get(cell)) < LEGIBLE
 
     def _fouls_like(self, one: Hypothesis) -> Iterator[Hypothesis]:
         cell = one.offence and one.offence.shown_on
@@ -280,7 +285,7 @@ class Leaders:
         doubtful = any(c in best.misfits or not self._evidence.is_sure(c) for c in cells)
         contested = any(not h.follows(best.record) for h in self._close_to(best, 2 * DECISIVE))
         # In a dim room, a tile that can hardly be read takes every further look that there is.
-        dim = any(self._evidence.chance(c, self._evidence.read.get(c)) < LEGIBLE for c in cells)
+        dim = any(map(self._is_illegible, cells))
         wait = HESITATION * (doubtful and contested) * (1 + dim)
         if self._history.foul and last.shown_on not in best.table:
             wait = CARRYING

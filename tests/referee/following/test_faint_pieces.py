@@ -315,3 +315,9 @@ def test_a_walk_that_only_an_unread_tile_forbids_counts_once_the_players_play_on
 def test_a_doubtful_pawn_next_door_that_no_arm_brought_has_only_fallen():
     table = arranged("c2 g1", "c5 a7")
     assert walk(table, None, "c2-c1", doubts=faintly("c1", 0.6)) == []
+
+
+@pytest.mark.parametrize(("likeliest", "told"), [(0.53, []), (0.9, ["mismatch d3 NESW"])])
+def test_a_tile_that_is_hardly_read_must_be_a_foul_by_a_wide_margin(likeliest, told):
+    odds = {tile("NESW"): likeliest, tile("NE"): 0.01, tile("NEW"): 0.99 - likeliest}
+    assert lay(opened(), 1, "d3 NE", doubts={parse_cell("d3"): odds}) == told
