@@ -37,7 +37,7 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
-NEARLY_SURE, FAINT_PAWN, TRACE_OF_PAWN, RIVAL_COUNT, CONCEIVABLE = 0.9, 0.3, 0.1, 0.02, 0.005
+NEARLY_SURE, FAINT_PAWN, TRACE_OF_PAWN, RIVAL_COUNT, CONCEIVABLE = 0.9, 0.3, 0.1, 0.03, 0.005
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same

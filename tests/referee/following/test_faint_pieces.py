@@ -118,7 +118,7 @@ def test_the_first_wall_counts_though_the_last_game_was_never_finished():
     assert put(table, 1, "d4", tile("NEW"), wait=0) == ["1 wall d4"]
 
 
-@pytest.mark.parametrize(("other", "told"), [(0.01, "no-path g1-g4"), (0.03, "1 g1-g4")])
+@pytest.mark.parametrize(("other", "told"), [(0.02, "no-path g1-g4"), (0.04, "1 g1-g4")])
 def test_a_count_that_was_sure_once_yields_to_a_fair_rival(other, told):
     unsure = {parse_cell("g2"): {black("NS"): 1 - other, black("NES"): other}}
     assert walk(walled(), 1, "g1-g4", doubts=unsure) == [told]
@@ -282,7 +282,7 @@ def test_nobody_is_accused_on_a_count_that_is_only_all_but_sure():
     table.piles[parse_cell("g1")] = (black("NS"), Standing(2))
     table.piles[parse_cell("g4")] += (Standing(),)
     board = table.board(arms=[table.arm(1, cells("g1 g4"))])
-    odds = {parse_cell("g2"): {black("NS"): 0.97, black("NES"): 0.03}}
+    odds = {parse_cell("g2"): {black("NS"): 0.96, black("NES"): 0.04}}
     told = table.record(table.follower.see(replace(board, slight_doubts=odds), table.time + 1))
     assert brief(told + table.wait(2)) == ["1 g1-g4"]
 
