@@ -85,9 +85,10 @@ def hear_game(seed: int, number: int, held_out: bool = False) -> Hearings:
         witnesses, tops = summon(updater, grid, *others), tops_on(grid, filming.shoot)
         in_view = (cell for cell, seen in witnesses.readings.items() if not seen.covered)
         now = {(updater, cell): tops.get(cell, (Kind.EMPTY, None)) for cell in in_view}
-        for index, cell in enumerate(witnesses.cells):
+        columns = np.moveaxis(witnesses.planes(), -1, 0) if witnesses.cells else ()
+        for cell, column in zip(witnesses.cells, columns, strict=True):
             if (top := now[updater, cell]) and (before := last_seen.get((updater, cell))):
-                planes.append(witnesses.planes()[..., index])
+                planes.append(column)
                 truth.append(UNCHANGED if top == before else min(top[0], Kind.ONE_PAWN))
         last_seen.update(now)
         return witnesses

@@ -7,7 +7,6 @@ sees nothing. A shadow or a pawn that leans in from next door is none, whatever 
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from models.channels import Kind
 from models.inference import Floats
@@ -15,7 +14,7 @@ from referee.pieces import Cell
 from vision.tiles.cell_reader import Sightings
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.comparing import Comparison
-from vision.tiles.witnesses import Witnesses
+from vision.tiles.witnesses import Witnesses, softmaxes
 
 WORTH_READING = -4.0
 """The comparer's logit below which a cell is not read for its own sake."""
@@ -37,20 +36,14 @@ class Weigher:
 
     def weighed(self, witnesses: Witnesses) -> tuple[Sightings, set[Cell]]:
         """The readings as all three witnesses have them, and the cells that may have changed."""
-        readings, beliefs, comparisons = (
-            witnesses.readings,
-            witnesses.beliefs,
-            witnesses.comparisons,
-        )
+        readings, beliefs, compared = witnesses.readings, witnesses.beliefs, witnesses.comparisons
         changed = {
-            cell: _after_change(beliefs.get(cell), readings[cell], comparisons[cell], outcomes)
+            cell: _after_change(beliefs.get(cell), readings[cell], compared[cell], outcomes)
             for cell, outcomes in witnesses.outcomes().items()
             if _may_have_changed(beliefs.get(cell), outcomes)
         }
         unchanged = {
-            cell: self._unchanged(
-                cell, beliefs.get(cell), seen, cell in comparisons or bool(beliefs)
-            )
+            cell: self._unchanged(cell, beliefs.get(cell), seen, cell in compared or bool(beliefs))
             for cell, seen in readings.items()
             if not seen.covered and cell not in changed
         }
@@ -76,11 +69,6 @@ class Weigher:
                 self._overruled[cell] = read.kind
 
 
-def _softmax(logits: ArrayLike) -> Floats:
-    weights = np.exp(np.subtract(logits, np.max(logits)))
-    return np.asarray(weights / weights.sum())
-
-
 def _may_have_changed(old: Sighting | None, outcomes: Floats) -> bool:
     same_kind = outcomes[min(old.kind, Kind.ONE_PAWN) if old else Kind.EMPTY]
     chance = float(outcomes.sum())
@@ -90,12 +78,12 @@ def _may_have_changed(old: Sighting | None, outcomes: Floats) -> bool:
 def _after_change(
     old: Sighting | None, seen: Sighting, comparison: Comparison, outcomes: Floats
 ) -> Sighting:
-    was = _softmax(old.kinds) if old else _EMPTY
-    if_same = (was + ANY_READING) * (_softmax(seen.kinds) + ANY_READING)
+    was = softmaxes(old.kinds) if old else _EMPTY
+    if_same = (was + ANY_READING) * (softmaxes(seen.kinds) + ANY_READING)
     if_same[Kind.COVERED] = 0
     chances = max(1 - outcomes.sum(), 0) * if_same / if_same.sum() + ANY_READING**2
     chances[: Kind.ONE_PAWN] += outcomes[: Kind.ONE_PAWN]
-    counts = _softmax(np.add(seen.kinds, comparison.kinds)[_PAWNS])
+    counts = softmaxes(np.add(seen.kinds, comparison.kinds)[_PAWNS])
     chances[_PAWNS] += outcomes[Kind.ONE_PAWN] * counts
     return replace(seen, kinds=tuple(np.log(chances).tolist()))
 

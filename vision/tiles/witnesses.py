@@ -3,10 +3,9 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from models.channels import ARBITER_PLANES, OUTCOMES, Kind
 from models.inference import Floats, run_arbiter
@@ -66,10 +65,10 @@ class Witnesses:
         """A row for each outcome, and a column for each cell. The first is what was believed."""
         cells, beliefs = self.cells, self.beliefs
         old = np.array([beliefs[c].kinds if c in beliefs else _NEVER_SEEN for c in cells]).T
-        old = _softmax(old[: Kind.COVERED])
+        old = softmaxes(old[: Kind.COVERED])
         was = _by_outcome(old)
-        read = _by_outcome(_softmax(np.array([self.readings[c].kinds for c in cells]).T))
-        named = _by_outcome(_softmax(np.array([self.comparisons[c].kinds for c in cells]).T))
+        read = _by_outcome(softmaxes(np.array([self.readings[c].kinds for c in cells]).T))
+        named = _by_outcome(softmaxes(np.array([self.comparisons[c].kinds for c in cells]).T))
         changed = np.minimum([self.comparisons[c].changed for c in cells], 2 * SUREST)
         everywhere = np.array([each.changed for each in self.comparisons.values()])
         parts = (
@@ -118,8 +117,9 @@ def _for_landings(outcomes: Floats, was: Floats) -> Floats:
     return np.asarray((ONLY_LANDING + ON_A_WALL * was[Kind.WHITE]) * landings * alone)
 
 
-def _softmax(logits: NDArray[Any]) -> Floats:
-    weights = np.exp(logits - logits.max(axis=0))
+def softmaxes(logits: ArrayLike) -> Floats:
+    """Of each column."""
+    weights = np.exp(np.subtract(logits, np.max(logits, axis=0)))
     return np.asarray(weights / weights.sum(axis=0))
 
 
