@@ -141,7 +141,7 @@ class Watcher:
 
 
 def _slight_doubts(known: Sightings) -> dict[Cell, Odds]:
-    """Players so seldom miscount that even these may be the likelier cause of an odd walk."""
+    """If the players ignore a call, even these may be its likeliest cause."""
     return {
         cell: {piece: chance for piece, chance in seen.odds.items() if piece in FACES[Kind.BLACK]}
         for cell, seen in known.items()

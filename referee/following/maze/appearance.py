@@ -37,7 +37,7 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
-NEARLY_SURE, FAINT_PAWN, TRACE_OF_PAWN, RIVAL_COUNT, CONCEIVABLE = 0.9, 0.3, 0.1, 0.03, 0.005
+NEARLY_SURE, FAINT_PAWN, TRACE_OF_PAWN, CONCEIVABLE = 0.9, 0.3, 0.1, 0.005
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
@@ -284,22 +284,23 @@ class MazeAppearance(Appearance[Maze]):
         if offence.foul.rule == "turn":
             return misjudged(self.history, self.sight, walk)
         by_known_counts = offence.foul.rule == "no-path" and self.current(self._said).foul(walk)
-        return self._recounted(walk, RIVAL_COUNT) if by_known_counts else None
+        return self._recounted(walk, 1 / 2, POSSIBLE) if by_known_counts else None
 
     def excuse_ignored(self, move: Move) -> Revised | None:
         if not isinstance(move, Walk):
             return None
         if (foul := self.current(self._said).foul(move)) is None:  # but for a tile that is unread
             return Revised((moved(self._said, move),), afresh=True)
-        return self._recounted(move, CONCEIVABLE / 2) if foul.rule == "no-path" else None
+        return self._recounted(move, 0, CONCEIVABLE / 2) if foul.rule == "no-path" else None
 
-    def _recounted(self, walk: Walk, least: float) -> Revised | None:
-        """The walk is legal if its first tile has a count with this chance."""
+    def _recounted(self, walk: Walk, share: float, least: float) -> Revised | None:
+        """The walk is legal if its first tile has a count that is this `share` as likely."""
         said, setup = self._said, self._said.setup
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
-            seen = counts_of(self.sight.now.get(cell))
-            for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > least):
+            seen, known = counts_of(self.sight.now.get(cell)), said.counts[INDEX[cell]]
+            enough = max(share * seen.get(known, 0.0), least)
+            for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
                 if not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])
                     return Revised((Learnt(setup.with_options(map=counts)),), afresh=True)

@@ -118,8 +118,8 @@ def test_the_first_wall_counts_though_the_last_game_was_never_finished():
     assert put(table, 1, "d4", tile("NEW"), wait=0) == ["1 wall d4"]
 
 
-@pytest.mark.parametrize(("other", "told"), [(0.02, "no-path g1-g4"), (0.04, "1 g1-g4")])
-def test_a_count_that_was_sure_once_yields_to_a_fair_rival(other, told):
+@pytest.mark.parametrize(("other", "told"), [(0.2, "no-path g1-g4"), (0.4, "1 g1-g4")])
+def test_a_count_that_was_sure_once_yields_to_one_that_is_half_as_likely(other, told):
     unsure = {parse_cell("g2"): {black("NS"): 1 - other, black("NES"): other}}
     assert walk(walled(), 1, "g1-g4", doubts=unsure) == [told]
 
@@ -277,14 +277,12 @@ def test_a_fleck_that_came_with_no_arm_does_not_keep_a_foul_from_being_put_right
     assert lay(table, 1, "d3 -", misread=plain) == ["restored"]
 
 
-def test_nobody_is_accused_on_a_count_that_is_only_all_but_sure():
+def test_a_count_that_is_only_all_but_sure_yields_to_players_who_play_on():
     table = walled()
-    table.piles[parse_cell("g1")] = (black("NS"), Standing(2))
-    table.piles[parse_cell("g4")] += (Standing(),)
-    board = table.board(arms=[table.arm(1, cells("g1 g4"))])
-    odds = {parse_cell("g2"): {black("NS"): 0.96, black("NES"): 0.04}}
-    told = table.record(table.follower.see(replace(board, slight_doubts=odds), table.time + 1))
-    assert brief(told + table.wait(2)) == ["1 g1-g4"]
+    odds, board = {parse_cell("g2"): {black("NS"): 0.98, black("NES"): 0.02}}, table.board
+    table.board = lambda **faults: replace(board(**faults), slight_doubts=odds)
+    assert walk(table, 1, "g1-g4") == ["no-path g1-g4"]
+    assert walk(table, 2, "a7-a5") == ["restored", "revised", "1 g1-g4", "2 a7-a5"]
 
 
 def test_a_pawn_that_shows_on_two_cells_side_by_side_is_not_accused_of_moving():
