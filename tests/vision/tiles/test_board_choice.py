@@ -1,13 +1,15 @@
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
 
 from calibration.grid import Grid
 from models.synthetic.film import Stop
 from referee.pieces import Cell, Colour, Extent, Sides, Tile
-from tests.vision.tiles.test_weighing import seen
+from tests.vision.tiles.test_weighing import compared, seen
 from tests.watched import Table
+from vision.tiles import census, find_board
 from vision.tiles.board_cells import floor_of
 from vision.tiles.board_choice import BoardChoice
 from vision.tiles.census import Laying, Spot
@@ -151,3 +153,36 @@ def test_a_tile_that_is_drawn_into_a_gap_in_a_hand_stays_out_of_the_game():
     table.shoot.spares.pop(1)
     table.after(table.shoot.visit(table.north, [Stop((4, 4.9), 0.25)]), 1)
     assert faces(table.put_aside(table.north, (4, 4.9))) == faces_after(3)
+
+
+def test_a_tile_that_only_its_arrival_vouches_for_is_not_read_away_again():
+    grid, cell = Grid.square((100, 100), 40, 0), Cell(0, 0)
+    spot = Spot(grid.to_picture(cell), 40, 0, Laying(0, None))
+    doubted, plain = (
+        _as_witnessed(BoardCandidate(grid, {cell: seen(lead)}), {cell: spot}).sightings[cell]
+        for lead in (3, -3)
+    )
+    assert doubted.piece and not doubted.on_grid and plain.on_grid
+
+
+def test_a_cross_on_a_table_of_its_colour_is_one_tile_and_not_its_quarters(monkeypatch):
+    whole = Spot(np.array([100.0, 100]), 80, 0)
+    quarters = [Spot(whole.centre + step, 40, 0) for step in ((20, 20), (-20, 20), (20, -20))]
+
+    def read_alone(picture, frame, lesson):
+        return seen(0.5 if frame.pitch((0, 0)) > 60 else -2)
+
+    monkeypatch.setattr(census, "read_alone", read_alone)
+    monkeypatch.setattr(census, "compare_alone", lambda *_: compared(9))
+    marks = [(0.89, whole), *((0.58, each) for each in quarters)]
+    picture = np.zeros((200, 200, 3), np.uint8)
+    assert census.Census(None)._confirmed(picture, picture, marks, clear_of=()) == [whole]
+
+
+def test_a_knocked_grid_is_found_again_though_the_finder_misses_its_tiles(monkeypatch):
+    table = Table(played(3), printed=(5, 5))
+    monkeypatch.setattr(find_board, "_is_gemji", lambda *_: False)
+    table.shoot.knock_camera(0.6)
+    board = table.after()
+    assert not table.watcher.blind and table.seen[-1] is not table.first
+    assert (board.pieces, board.layout) == (table.first.pieces, table.first.layout)

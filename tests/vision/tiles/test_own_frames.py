@@ -5,12 +5,13 @@ import pytest
 
 from calibration.fitting import Marks
 from calibration.grid import Grid
-from models.channels import CELL_PIXELS, Kind
+from models.channels import CELL_PIXELS, CHANGED, Kind
 from models.synthetic.film import Shoot
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.rooms import made_clear
 from tests.vision.tiles.test_weighing import seen
 from tests.watched import RATE, Table
+from vision.tiles import comparing
 from vision.tiles.own_frames import Placed, snapped_grid
 from vision.watcher import Watcher
 
@@ -100,3 +101,18 @@ def test_a_few_small_tiles_that_hold_together_have_their_own_grid_before_they_cr
     marks = Marks(places * CELL_PIXELS, same * pitch * CELL_PIXELS, 0 * same, same, same > 0)
     grid = Grid(np.diag([CELL_PIXELS, CELL_PIXELS, 1.0]))
     assert (snapped_grid(grid, Placed(Grid(np.eye(3)), marks, places)) is not None) == snapped
+
+
+def test_a_tile_across_the_lines_is_found_though_the_comparison_hardly_shows_it(monkeypatch):
+    table, compare = Table({}, printed=True, width=0.75), comparing.run_comparer
+    table.shoot.pose[:2] = [[0.765, 0, 0], [0, 0.765, 0.47]]
+    tiles = list(ROW.items())
+    table.play(table.south, dict(tiles[:1])), table.play(table.north, dict(tiles[:2]))
+
+    def faintly(*windows):
+        answers = compare(*windows)
+        answers[CHANGED] = np.minimum(answers[CHANGED], -2)
+        return answers
+
+    monkeypatch.setattr(comparing, "run_comparer", faintly)
+    assert len(table.play(table.south, dict(tiles[:3])).pieces) == 3
