@@ -6,6 +6,7 @@ from calibration.grid import Grid
 from calibration.lens import Lens
 from models.channels import Kind
 from referee.pieces import Arm, Board, Cell, Odds, extent_of
+from vision.cells import around
 from vision.frames import Frame
 from vision.lesson.model import Lesson
 from vision.motion.gate import GRIP_SECONDS, STILL_HAND_SECONDS, MotionGate, Zone
@@ -121,12 +122,13 @@ class Watcher:
         beliefs = memory.tempered().items()
         known = {c: seen for c, seen in beliefs if c not in hidden and (c in area or seen.piece)}
         x, y = grid.to_picture(middle) * thumbnail.scale
+        swept = [thumbnail.cells_under(reach.swept, grid, visible, SWEPT) for reach in reaches]
+        if len(swept) == 1 and not memory.is_floor:
+            # Pale fingers on white paper may not show as far as the tile that they brought.
+            swept[0] |= around(swept[0]) & changed & memory.occupied
         arms = (
-            Arm(
-                reach.bearing_from((x, y), grid.pitch(middle) * thumbnail.scale),
-                frozenset(thumbnail.cells_under(reach.swept, grid, visible, SWEPT)),
-            )
-            for reach in reaches
+            Arm(reach.bearing_from((x, y), grid.pitch(middle) * thumbnail.scale), frozenset(cells))
+            for reach, cells in zip(reaches, swept, strict=True)
         )
         return replace(
             board_of(known, SURE),

@@ -22,6 +22,7 @@ NEXT_SIDE = 70.0  # degrees; an arm reaches in at a slant, so half a right angle
 BETWEEN_SEATS, OFF_ALL_SEATS = 12, 4  # degrees of freedom; a stray arm is seldom a new player
 # Costs are minus the logarithm of a probability.
 NEW_SEAT = 1.0
+SIDE_BY_SIDE = 0.4
 SHARED_SEAT = 2.0
 OTHER_SEAT = 3.8
 NO_SEAT = 5.5
@@ -128,10 +129,10 @@ class Seats:
         """Of an arm from there making each player's move."""
         misses = {player: self._miss(player, bearing, BETWEEN_SEATS) for player in self._chairs}
         nearest = min(misses.values(), default=math.inf)
-        unseated = NEW_SEAT + SHARED_SEAT * max(1 - nearest, 0.0)
+        strange = all(apart(bearing, seat[0].bearing) > NEXT_SIDE for seat in self._chairs.values())
+        unseated = NEW_SEAT + max(SHARED_SEAT * (1 - nearest), SIDE_BY_SIDE * (not strange))
         odd = min([NO_SEAT, *(self._miss(player, bearing, OFF_ALL_SEATS) for player in misses)])
         # One from nobody's seat says little about whose it is.
-        strange = all(apart(bearing, seat[0].bearing) > NEXT_SIDE for seat in self._chairs.values())
         most = NEW_SEAT if strange and odd == NO_SEAT else OTHER_SEAT
         costs = {p: odd + min(miss - nearest, most) for p, miss in misses.items()}
         if len(self.arms) > 2 and sum(miss < 1 for miss in misses.values()) > 1:

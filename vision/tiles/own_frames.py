@@ -22,7 +22,8 @@ WINDOW_SCALE = 0.6
 FILLING, CENTRED, SQUARE = 0.85, 0.2, np.radians(10)
 """A tile that is smaller, or farther off in cells, or more askew, is read in its own frame."""
 ACROSS_LINES, TURNED_AWAY = 0.3, np.radians(27)
-DRIFTING = 0.88
+DRIFTING, QUARTER = 0.88, 0.62
+"""Widths, in cells."""
 TOUCHING = 1.1
 """The most from one tile's centre to the next, in their own widths."""
 TRIAL_SHEAR, PLAINLY_SURER = 0.25, 0.4
@@ -62,9 +63,11 @@ def find_tiles(picture: Picture, grid: Grid, extent: Extent) -> Placed:
     marks = marks_at(straighten(picture, grid, extent), WINDOW_SCALE, FAINTEST_ARRIVAL)
     marks = marks.only(marks.tiles)
     to_cells = window_to_cells(extent.corner.column, extent.corner.row + extent.rows - 1)
-    placed = Placed(
-        Grid(grid.homography @ to_cells), marks, Grid(to_cells).to_picture(marks.centres)
-    )
+    places = Grid(to_cells).to_picture(marks.centres)
+    # The finder can take a tile for four, each with two of the joints as its strokes.
+    small, cells = marks.pitches < QUARTER * CELL_PIXELS, np.rint(places)
+    whole = ~small | ((cells[:, None] == cells[small]).all(axis=2).sum(axis=1) < 2)
+    placed = Placed(Grid(grid.homography @ to_cells), marks.only(whole), places[whole])
     return placed.among(set(extent), faintest=0)
 
 

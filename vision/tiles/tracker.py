@@ -67,12 +67,14 @@ class Tracker:
         expected = board | memory.beliefs.keys() | touched & near | strip
         expected = (expected if upheaval else expected | changed) - spare
         sightings = self._reader.read(look, wanted, expected)
-        if upheaval and not self._pinned and (held := self._left_behind(look, sightings)):
-            staying, contents = len(_still_there(held, sightings)), memory.contents()
+        held = self._left_behind(look, sightings) if upheaval else {}
+        if not self._pinned and (held or (upheaval and self._seems_buried(look, sightings))):
+            contents = memory.contents()
+            staying = len(_still_there(held or contents, sightings))
             if found := relocated(look.picture, self.grid, contents, staying, self._lesson):
                 self._adopt(_without_spares(found, near), look)
                 return True
-            if staying <= len(held) / 2 and self._is_out_of_sight(look, sightings):
+            if held and staying <= len(held) / 2 and self._is_out_of_sight(look, sightings):
                 return False
         arrivals = {cell for cell, each in compared.items() if each.shows_a_new_tile}
         ignored = bystanders(look.picture, sightings, memory, self._reader, arrivals)
@@ -114,6 +116,11 @@ class Tracker:
         cells_stay = len(staying) >= STAYING_CELLS * len(held)
         tiles_stay = len(staying & tiles) >= STAYING_TILES * len(tiles)
         return {} if cells_stay and tiles_stay else held
+
+    def _seems_buried(self, look: Look, sightings: Sightings) -> bool:
+        """A cloth that has slid, with the tiles on it, differs from the edge in as a head does."""
+        newly = _under_hand(look, sightings) - self.memory.covered
+        return look.new_surroundings and 2 * len(newly & self.memory.board) > len(self.memory.board)
 
     def _is_out_of_sight(self, look: Look, sightings: Sightings) -> bool:
         """As against swept off, or showing only between the fingers of a hand."""

@@ -193,8 +193,11 @@ class MazeAppearance(Appearance[Maze]):
         return foul and Foul(foul.rule, foul.cells[:2])
 
     def unseen(self, position: Maze) -> Attempt | None:
-        walks = self._walks.get(((position.pawns, position.walls), position.to_move))
-        return None if walks or position.foul(Pass()) else Attempt(Pass(), {}, PASS)
+        if position.foul(Pass()):
+            return None
+        # Or a history in which the passes need no thought would gain on it at every turn.
+        again = [move.move for move in self.history.moves[-2:]].count(str(Pass()))
+        return Attempt(Pass(), {}, 0.0 if again else PASS)
 
     def may_redo(self, move: Move) -> bool:
         return not (isinstance(move, Walk) and move.end)

@@ -77,9 +77,9 @@ class MazeTable(TableReader):
 
     def automatic(self, position: Position[Any]) -> Move | None:
         position = cast(Maze, position)
-        if position.walls_left[position.to_move - 1] or position.foul(Pass()):
+        player, other = position.to_move, position.opponent
+        if position.walls_left[player - 1] or position.foul(Pass()) or not position.stuck(player):
             return None
-        other = position.opponent
         return None if position.stuck(other) and not position.walls_left[other - 1] else Pass()
 
 

@@ -128,16 +128,18 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     if not (laid := group & sight.arrivals()):
         return len(group) >= LEAST_UNWATCHED
     angle = _between_arms(group, sight)
+    # From one seat, a row may be a hand or the edge of a map, however well it fits.
+    enough = len(group) >= MOST_TILES and not in_a_row(group)
     if not may_be_a_map(group, sight.now):
         arms_enough = len(sight.arms) >= len(group) and all(map(sight.arms_over, group))
         arm_missed = laid == group and not arms_enough
-        return angle > NEXT_CHAIR or arm_missed or len(group) >= MOST_TILES
+        return angle > NEXT_CHAIR or arm_missed or enough
     if laid != group:
         return len(group) >= LEAST_UNWATCHED
-    in_order = sorted(group, key=lambda cell: _laid_when(cell, sight))
+    in_order = sorted(group, key=lambda cell: (_laid_when(cell, sight), len(tiles[cell]) % 2))
     in_turn = all(len(tiles[cell]) % 2 == index % 2 for index, cell in enumerate(in_order))
     if in_turn:
-        return angle > NEXT_CHAIR or (len(group) >= MOST_TILES and not in_a_row(group))
+        return angle > NEXT_CHAIR or enough
     return angle > NEXT_SIDE and len(group) >= LEAST_UNWATCHED  # somebody drew
 
 

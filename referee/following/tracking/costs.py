@@ -62,9 +62,8 @@ class Costs:
         self._evidence, self._was, self._told_seats = evidence, parent.table, told_seats
         # A reading counts once. It is paid for for good when another takes its place.
         replaced = parent.misfits.keys() & evidence.renewed
-        self.replaced = sum(
-            parent.misfits[cell] + evidence.spill * (cell in evidence.changed) for cell in replaced
-        )
+        stirred = min(evidence.spill, MISSED) * len(replaced & evidence.changed)
+        self.replaced = sum(parent.misfits[cell] for cell in replaced) + stirred
         self.standing = {c: cost for c, cost in parent.misfits.items() if c not in replaced}
         overdue = evidence.baseline.handled.intersection(parent.misfits) - evidence.covered
         self.open = evidence.touchable | overdue
@@ -123,7 +122,10 @@ class Costs:
         if not arms:
             return UsedArm(self._evidence.armless, None, 0)
         options, reached = [], False
-        for index, arm in enumerate(arms[progress.next_arm :], progress.next_arm):
+        free = [*enumerate(arms)][progress.next_arm :]
+        # Of two that tie for a player who has no seat yet, the one from the likelier side wins.
+        free.sort(key=lambda each: now.seats.costs(each[1].bearing)[now.position.to_move])
+        for index, arm in free:
             costs = now.seats.costs(arm.bearing)
             cost = min(costs[now.position.to_move], meddling + min(costs.values()))
             # The arm came from where it did whether or not it made this move.

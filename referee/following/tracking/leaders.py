@@ -87,12 +87,17 @@ class Leaders:
         # Several readings of one piece may each be a foul, and together outweigh an excuse.
         odds = sum(math.exp(best.cost - h.cost) for h in self._fouls_like(best))
         # One that rests on a piece which was never told of may rest on nothing.
-        untold = {turn.shown_on for turn in self._new_turns(best)}
+        untold = {turn.shown_on for turn in self._new_turns(best) if turn.shown_on}
         cell = best.offence and best.offence.shown_on
-        # And where one stroke is a toss-up, the others are less sure than they seem.
-        lead = DECISIVE if cell and (cell in untold or self._is_illegible(cell)) else ENOUGH
-        rivals = self._close_to(best, lead - math.log(max(odds, 1)))
-        return next((h for h in rivals if self._is_innocent(h) or self._is_called(h)), best)
+
+        def spares(rival: Hypothesis) -> bool:
+            # Where one stroke is a toss-up, the others are less sure than they seem.
+            other_face = cell and cell in rival.table and self._is_illegible(cell)
+            lead = DECISIVE if cell in untold or other_face else ENOUGH
+            close = self._rank(rival) < self._rank(best) + lead - math.log(max(odds, 1))
+            return close and (self._is_innocent(rival) or self._is_called(rival))
+
+        return next(filter(spares, self._ranked), best)
 
     def _is_illegible(self, cell: Cell) -> bool:
         return self._evidence.chance(cell, self._evidence.read.get(cell)) < LEGIBLE
@@ -240,7 +245,9 @@ class Leaders:
             return False
         armless = best.turns[index].bearing is None and any(best.seats.arms)
         if cell not in best.misfits:
-            return self._evidence.is_sure(cell) or bool(self._evidence.arms) or not armless
+            toss_up = any(h.record == best.record[:index] for h in self._close_to(best, ENOUGH / 2))
+            unvouched = toss_up or (armless and not self._evidence.arms)
+            return self._evidence.is_sure(cell) or not unvouched
         if armless:
             return False  # Where arms show, a piece that goes without one has fallen over.
         upto = best.record[: index + 1]
@@ -344,8 +351,9 @@ class Leaders:
         if not self._is_called(best) and (doubted or best.unarmed or misread):
             return cannot_see([cell])
         # A referee that has lost sight of pieces may have lost count of the turns.
-        never_shown = self._game.table(self._history.opening).keys() - self._astray
-        astray = self._misfits - never_shown if out_of_turn else self._astray - self._misread_of_old
+        never_shown = self._game.table(self._history.opening).keys()
+        lost = self._astray | self._misfits.intersection(best.table) - never_shown
+        astray = lost if out_of_turn else self._astray - self._misread_of_old
         astray = astray - offence.changes.keys()
         if len(astray) + out_of_turn > 1 and not self._is_called(best):
             return cannot_see(astray)

@@ -20,6 +20,7 @@ from referee.following.tracking.costs import (
     REFILLED,
     REVISED,
     THINNED,
+    Changes,
     Costs,
     Progress,
 )
@@ -161,7 +162,7 @@ class Search:
         cost = attempt.cost + HIDDEN * covered - evidence.trace(cell)
         if 0 < landing < THINNED:
             cost -= THINNED * any(attempt.changes[c] and c in evidence.changed for c in starts)
-        cost += REFILLED * (attempt.changes[cell] == self._parent.table.get(cell) is not None)
+        cost += self._refilled(cell, attempt.changes)
         if self._hopeless(costs.at_least(progress, attempt.changes, landing) + cost):
             return None
         if (guess and progress.guessed) or now.position.foul(attempt.move):
@@ -174,9 +175,13 @@ class Search:
         self._lay_out(after, self._game.table(after.position))
         return progress.then(after, arm, frozenset([cell]) if guess else progress.guessed)
 
+    def _refilled(self, cell: Cell, changes: Changes) -> float:
+        return REFILLED * (changes[cell] == self._parent.table.get(cell) is not None)
+
     def _offend(self, progress: Progress, offence: Offence) -> None:
         now, called, costs = progress.now, self._history.foul, self._costs
         cost = FOUL + offence.cost + FOUL_AGAIN * bool(self._parent.offence and not progress.acts)
+        cost += self._refilled(offence.shown_on, offence.changes) * bool(progress.acts)
         if called and called.move == offence.text == self._parent.mended:
             cost = 0.0  # the tracker has started afresh, and takes the call on trust
         if self._hopeless(costs.at_least(progress, offence.changes, 0.0) + cost):

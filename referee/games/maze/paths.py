@@ -66,6 +66,16 @@ def can_reach(ground: Ground, start: int, ends: int = ANYWHERE) -> bool:
     return start == ground.way_out and bool(ends >> OUT)
 
 
+def may_be_shut_in(ground: Ground, start: int) -> bool:
+    """Whether the pawn has nowhere to go, or would not for some counts of the unread tiles."""
+
+    def leads_nowhere(first: int) -> bool:
+        counts = [ground.counts[first]] if ground.counts[first] else range(1, MOST_STEPS + 1)
+        return not all(landings_by(ground, start, first, count) for count in counts)
+
+    return start != ground.way_out and all(map(leads_nowhere, NEIGHBOURS[start]))
+
+
 def landings_by(ground: Ground, start: int, first: int, count: int) -> int:
     """The same, for the paths whose first step is `first`, if that tile has this count.
 

@@ -118,7 +118,9 @@ class Maze(Position[MazeMove]):
         if self.laying_walls:
             return Foul("walls-first", cells)
         if isinstance(move, Pass):
-            return None if self.stuck(self.to_move) else Foul("must-move")
+            ground = self.ground(self.to_move)
+            shut_in = (paths.may_be_shut_in(ground, start) for start in paths.indices(ground.own))
+            return None if all(shut_in) else Foul("must-move")
         return self._walk_foul(move)
 
     def _wall_foul(self, cell: Cell) -> Foul | None:

@@ -97,7 +97,7 @@ class MoveSearch:
 
     def walks(self) -> list[Turn]:
         """The root's pawn moves that are surely legal, the most promising first; or its pass."""
-        if not self._position.foul(Pass()):
+        if self._position.stuck(self._position.to_move) and not self._position.foul(Pass()):
             return [(0, PASS, 0)]
         return [] if self.root.laying_walls else sorted(self._walks(self.root), reverse=True)
 

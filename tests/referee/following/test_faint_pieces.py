@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from referee.commands import Correct
+from referee.following import Choices
 from referee.games.roots.rules import FACES
 from referee.notation import parse_cell
-from referee.pieces import Colour, Standing, Tile
+from referee.pieces import Arm, Colour, Standing, Tile
 from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk, walled
 from tests.referee.following.test_roots import lay, opened
 from tests.referee.simulated import SEATS, Table, brief, cells, tile
@@ -319,3 +320,57 @@ def test_a_doubtful_pawn_next_door_that_no_arm_brought_has_only_fallen():
 def test_a_tile_that_is_hardly_read_must_be_a_foul_by_a_wide_margin(likeliest, told):
     odds = {tile("NESW"): likeliest, tile("NE"): 0.01, tile("NEW"): 0.99 - likeliest}
     assert lay(opened(), 1, "d3 NE", doubts={parse_cell("d3"): odds}) == told
+
+
+def test_a_tile_that_is_as_likely_to_be_table_is_not_told():
+    table = Table(Choices("roots"))
+    table.look()
+    for move in ("c3 NS", "c4 S", "c2 NE", "d2 W"):
+        assert len(lay(table, None, move)) == 1
+    toss_up = {parse_cell("b3"): {tile("NW"): 0.55, None: 0.45}}
+    assert brief(table.look(doubts=toss_up, changed=cells("b3"))) == []
+
+
+def test_a_player_may_have_passed_whose_only_way_is_over_an_unread_tile():
+    table = arranged("e3", "c1")
+    for name in ("c2", "d2", "e1"):
+        table.command(Correct(name, "wall"))
+        put(table, None, name)
+    table.command(Correct("d1", "?"))
+    unread = {parse_cell("d1"): {black(face): 0.25 for face in ("N", "NS", "NES", "NESW")}}
+    assert walk(table, 1, "e3-e5", doubts=unread) == ["1 e3-e5"]
+    assert walk(table, 1, "e5-c5", doubts=unread) == ["2 pass", "1 e5-c5"]
+
+
+def test_a_shadow_that_was_long_read_as_a_pawn_does_not_excuse_a_move_out_of_turn():
+    table, shadow = walled(), {parse_cell("d6"): Standing()}
+    assert brief(table.look(misread=shadow)) == []
+    assert walk(table, 1, "g1-g3", misread=shadow) == ["1 g1-g3"]
+    assert walk(table, 1, "g3-g5", misread=shadow) == ["turn g3-g5"]
+
+
+def test_a_tile_that_touches_no_other_is_called_though_its_strokes_are_a_guess():
+    guess = {tile("E"): 0.42, tile("NE"): 0.32, tile("ES"): 0.245, None: 0.015}
+    told = lay(opened(), 1, "a5 NE", doubts={parse_cell("a5"): guess}, wait=2)
+    assert [each.split()[:2] for each in told] == [["disconnected", "a5"]]
+
+
+def test_a_foul_with_two_arms_is_not_told_as_a_move_and_a_foul_onto_the_tile_that_it_left():
+    table = arranged("d2 e4", "b5")
+    table.piles |= {parse_cell("e4"): (black("NS"),), parse_cell("d1"): (black("N"), Standing())}
+    arms = [Arm(bearing, cells("d1 d2 e4")) for bearing in (180, 181)]
+    assert brief(table.look(arms=arms)) == ["no-path e4-d1"]
+
+
+def test_a_fallen_pawn_that_is_stood_up_late_in_a_clean_game_has_not_been_away():
+    table = arranged("b4", "c1")
+    for name in ("c2", "d1"):  # Player 2 can only pass.
+        table.command(Correct(name, "wall"))
+        put(table, None, name)
+    put(table, 1, "e6"), put(table, 2, "d6")
+    for move in ("b4-d4", "d4-d2", "d2-f2", "f2-f4", "f4-d4", "d4-b4") * 6:
+        walk(table, 1, move)
+    fallen = {parse_cell("b4"): black("NS")}
+    told = table.look(misread=fallen, changed=cells("b4"))
+    told += table.look(changed=cells("b4"), arms=[table.arm(1, cells("b4 b5 b6 c5"))])
+    assert brief(told, ["move", "illegal"]) == []

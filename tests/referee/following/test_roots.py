@@ -415,3 +415,20 @@ def test_a_row_of_black_tiles_from_one_seat_is_a_map_though_they_fit():
     table.look()
     for move in ("c1 EW", "c2 E", "c3 NE", "c4 NES"):
         assert lay(table, 1, move, colour=Colour.BLACK) == []
+
+
+def test_a_row_of_white_tiles_from_one_seat_is_a_hand_though_they_fit():
+    table = Table(grid=False)
+    table.look()
+    for move in ("c1 EW", "c2 E", "c3 NE", "c4 NES"):
+        assert lay(table, 1, move) == []
+
+
+@pytest.mark.parametrize("moves", [("c3 NS", "c4 S"), ("c4 NS", "c3 N"), ("c3 EW", "d3 W")])
+def test_two_black_tiles_that_are_first_seen_together_under_both_arms_are_a_game(moves):
+    table = Table(grid=False)
+    table.look()
+    for name, face in map(str.split, moves):
+        table.piles[parse_cell(name)] = (tile(face, Colour.BLACK),)
+    arms = [table.arm(player, table.piles) for player in (1, 2)]
+    assert [told[0] for told in brief(table.look(arms=arms))] == ["1", "2"]

@@ -4,10 +4,12 @@ from benchmarks.scripts import CALM, roots_script
 from referee.commands import Answer, Name, NewGame, Reply
 from referee.following import Choices
 from referee.following.seats import Seats
+from referee.notation import parse_cell
+from referee.pieces import Arm
 from referee.rules import News
 from tests.referee.following.test_maze import put, walled
 from tests.referee.following.test_roots import facts, lay, opened
-from tests.referee.simulated import SEATS, Table, assert_logged, brief
+from tests.referee.simulated import SEATS, Table, assert_logged, brief, cells, tile
 
 
 @pytest.mark.parametrize("players", [3, 4])
@@ -117,3 +119,11 @@ def test_names_that_the_players_give_are_not_rearranged():
 def test_a_child_who_has_made_one_move_and_been_helped_with_one_keeps_their_own_chair():
     seats = Seats(((98, 103, 86, 109), (287, 119)))
     assert (seats.owner(280), seats.owner(110), seats.owner(167)) == (2, 1, 1)
+
+
+def test_of_two_arms_a_new_player_is_given_the_one_from_across_the_table():
+    table = Table(Choices("roots"))
+    lay(table, 1, "c3 NS")
+    table.piles[parse_cell("c4")] = (tile("S"),)
+    arms = [Arm(bearing, cells("c4")) for bearing in (215, 10)]
+    assert [event["bearing"] for event in table.look(arms=arms)] == [10]

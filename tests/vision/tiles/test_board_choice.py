@@ -9,6 +9,7 @@ from models.synthetic.film import Stop
 from referee.pieces import Cell, Colour, Extent, Sides, Tile
 from tests.vision.tiles.test_weighing import compared, seen
 from tests.watched import Table
+from vision.motion.look import Look
 from vision.tiles import census, find_board
 from vision.tiles.board_cells import floor_of
 from vision.tiles.board_choice import BoardChoice
@@ -186,3 +187,14 @@ def test_a_knocked_grid_is_found_again_though_the_finder_misses_its_tiles(monkey
     board = table.after()
     assert not table.watcher.blind and table.seen[-1] is not table.first
     assert (board.pieces, board.layout) == (table.first.pieces, table.first.layout)
+
+
+def test_tiles_that_have_slid_with_their_cloth_are_not_taken_to_be_under_a_head(monkeypatch):
+    table = Table({}, wide=True)
+    before = play(table, [1, 2, 3])
+    monkeypatch.setattr(Look, "overhung", lambda _, grid, cells, deeply=False: set(cells))
+    monkeypatch.setattr(Look, "new_surroundings", True)
+    monkeypatch.setattr(Look, "new_table", False)
+    table.shoot.slide_board((-3.4, 1.3), 15)
+    after = table.after(seconds=3)
+    assert (after.pieces, after.layout) == (before.pieces, before.layout)

@@ -7,11 +7,11 @@ from calibration.fitting import Marks
 from calibration.grid import Grid
 from models.channels import CELL_PIXELS, CHANGED, Kind
 from models.synthetic.film import Shoot
-from referee.pieces import Cell, Colour, Sides, Tile
+from referee.pieces import Cell, Colour, Extent, Sides, Tile
 from tests.rooms import made_clear
 from tests.vision.tiles.test_weighing import seen
 from tests.watched import RATE, Table
-from vision.tiles import comparing
+from vision.tiles import comparing, own_frames
 from vision.tiles.own_frames import Placed, snapped_grid
 from vision.watcher import Watcher
 
@@ -116,3 +116,11 @@ def test_a_tile_across_the_lines_is_found_though_the_comparison_hardly_shows_it(
 
     monkeypatch.setattr(comparing, "run_comparer", faintly)
     assert len(table.play(table.south, dict(tiles[:3])).pieces) == 3
+
+
+def test_four_small_marks_in_one_cell_are_no_tiles_but_one_is(monkeypatch):
+    centres = np.array([(28, 28), (52, 28), (28, 52), (52, 52), (88, 40)], float)
+    marks = Marks(centres, np.full(5, 24.0), np.zeros(5), np.ones(5), np.ones(5, bool))
+    monkeypatch.setattr(own_frames, "marks_at", lambda *_: marks)
+    picture, grid = np.zeros((200, 200, 3), np.uint8), Grid.square((100, 100), 48, 0)
+    assert own_frames.find_tiles(picture, grid, Extent(Cell(0, 0), 2, 1)).cells == [Cell(1, 0)]
