@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -9,6 +10,7 @@ from models.synthetic.tables import terrazzo
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.rooms import clear_room
 from tests.watched import Table
+from vision.motion.arms import Reaches
 
 TILES = {
     Cell(2, 2): [Tile(Colour.BLACK, Sides.N | Sides.E)],
@@ -183,3 +185,17 @@ def test_a_finger_that_has_hidden_a_cell_does_not_become_a_tile_there():
     hand, at = shoot.seat((0, 1)), (rng.uniform(0.5, 4.5), rng.uniform(3.2, 4.8))
     table.after(shoot.rest(hand, at), seconds=3)
     assert all(board.pieces == table.first.pieces for board in table.seen[-3:])
+
+
+def test_an_arm_that_shows_only_as_far_as_the_next_cell_has_laid_the_tile(monkeypatch):
+    table, take = Table({}, printed=(5, 5)), Reaches.follow
+
+    def short_of_the_tile(reaches, intruders, moving, seconds):
+        x, y = np.rint(table.shoot.pixel((2, 2)) * intruders.shape[1] / 480).astype(int)
+        radius = round(0.6 * table.shoot.tile_pixels * intruders.shape[1] / 480)
+        take(reaches, cv2.circle(intruders.copy(), (x, y), radius, 0, -1), moving, seconds)
+
+    monkeypatch.setattr(Reaches, "follow", short_of_the_tile)
+    table.play(table.south, {Cell(2, 2): [Tile(Colour.WHITE, Sides.N | Sides.S)]})
+    board = next(board for board in table.seen if board.arms)
+    assert board.pieces and board.pieces.keys() <= board.arms[0].cells

@@ -10,6 +10,7 @@ from vision.motion.look import Look
 from vision.motion.thumbnail import Mask
 from vision.still import LARGEST_MAP
 from vision.tiles import claims
+from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.census import MOST_LAID, Census, Changes, Spot, as_marks, cells_of
 from vision.tiles.find_board import BoardCandidate, survey_grid
 from vision.tiles.relocate import lying_on
@@ -121,6 +122,8 @@ class BoardChoice:
             for cell in arrived & tracker.changed - counted:
                 self._census.note_laid(look, self._spot_of(tracker, cell))
         self._weigh_board(tracker, played_on=bool(look.reaches) and before != memory.pieces)
+        if len(arrived) >= SMALLEST_FLOOR > len(before):
+            self._earned = min(self._earned, claims.PART_OF_A_FLOOR)
         return True
 
     def _gaps_among_spares(self, look: Look, tracker: Tracker, loose: list[Spot]) -> list[Spot]:
@@ -148,7 +151,7 @@ class BoardChoice:
         play, looks = claims.claim_by_play(layings, np.inf), memory.claim
         if memory.printed:
             play += claims.FIRST_MOVE * bool(memory.occupied)
-        if memory.is_floor and played_on:
+        if memory.is_floor and played_on and looks != claims.PART_OF_A_FLOOR:
             play = claims.PROVEN
         self._earned = min(max(self._earned, play, looks), claims.PROVEN)
 

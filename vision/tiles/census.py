@@ -211,7 +211,7 @@ class Census:
         # On a table of its own colour, a tile shows little more than its strokes.
         if not (seen and (isinstance(seen.piece, Tile) or (plain and seen.doubtful))):
             return 0
-        is_tile = _surely_a_tile(seen)
+        is_tile = _surely_a_tile(seen, vouched_for=plain or before is not None)
         if before is not None and not (is_tile and plain):
             compared = compare_alone(picture, before, spot.frame, self._lesson)
             if compared:
@@ -288,11 +288,12 @@ def _alike(one: Spot, other: Spot, within: float) -> bool:
 
 
 def _held_a_piece(seen: Sighting) -> bool:
-    return seen.standing or _surely_a_tile(seen)
+    return seen.standing or _surely_a_tile(seen, vouched_for=False)
 
 
-def _surely_a_tile(seen: Sighting) -> bool:
-    """Any pale or dark square is a blank of sorts, so it takes more to be sure of one."""
+def _surely_a_tile(seen: Sighting, vouched_for: bool = True) -> bool:
+    """Any pale or dark square is a blank of sorts, and on the reader's word alone any fleck is a
+    stroke, so it takes more to be sure of those."""
     if not isinstance(seen.piece, Tile):
         return False
-    return seen.chances[Kind.EMPTY] < (0.1 if seen.piece.strokes else 0.01)
+    return seen.chances[Kind.EMPTY] < (0.1 if seen.piece.strokes and vouched_for else 0.01)

@@ -14,6 +14,8 @@ from vision.tiles.census import Laying
 PROVEN = 3.0
 """Three moves from different seats in turn. No claim is better."""
 FLOOR, PRINTED_GRID, FIRST_MOVE, PLAYED_BEFORE = 1.75, 1.5, 1.0, 0.6
+PART_OF_A_FLOOR = 1.6
+"""One that is not square, or came all at once, may be cut by the grid of the game before."""
 BRANCHING, BLOCK, SHORT_ROW = 0.4, 0.2, 0.1
 OTHER_SEAT, SAME_SEAT = 1.0, 0.4
 OTHER_SEAT_DEGREES = 45
@@ -25,8 +27,8 @@ TOUCHING, NEARBY = 1.5, 2.6
 
 def claim_by_looks(pieces: Mapping[Cell, Piece], printed: Extent | None) -> float:
     """For tiles that nobody was seen to lay."""
-    if floor_of(pieces):
-        return FLOOR
+    if floor := floor_of(pieces):
+        return FLOOR if floor.columns == floor.rows else PART_OF_A_FLOOR
     if printed:
         return PRINTED_GRID
     flat = [cell for cell, piece in pieces.items() if not isinstance(piece, Standing)]

@@ -125,7 +125,8 @@ class RivalSearch:
         return 2 * sum(spot in new for spot in own) >= len(tiles) and not (touched or lost_among)
 
     def _worth_a_search(self, held: Holder, changes: Changes) -> bool:
-        if self.afresh or held.claim == 0:
+        set_up = held.tracker and held.tracker.memory.is_floor
+        if self.afresh or held.claim == 0 or (set_up and held.claim < claims.FLOOR):
             return True
         if held.claim >= claims.FLOOR:
             return False

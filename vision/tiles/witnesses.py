@@ -23,7 +23,9 @@ ONLY_LANDING, FROM_NOWHERE = 1.4, -1.0
 """For signs of a pawn: on one cell alone when one was lifted, and anywhere when none was."""
 ON_A_WALL = 1.0
 """The arbiter has learnt that fouls are rare, which is for the rules to weigh."""
-LIFTED, SOME_CHANCE = 0.8, 0.1
+ONLY_ARRIVAL = 1.3
+"""For a likely tile, when an arm has come and there is no other."""
+LIKELY, SOME_CHANCE = 0.8, 0.1
 _FLAT = [Kind.BLACK, Kind.WHITE]
 _NEVER_SEEN = (SUREST, *[0.0] * (len(Kind) - 1))
 
@@ -58,6 +60,9 @@ class Witnesses:
         logits, was = run_arbiter(planes), planes[0]
         if not self.stacked:
             logits[_FLAT] -= OTHER_COLOUR * was[_FLAT[::-1]]
+            arrivals = _shared_out(logits)[_FLAT].sum(axis=0) * was[Kind.EMPTY]
+            if self.reached and np.count_nonzero(arrivals > SOME_CHANCE) == 1:
+                logits[_FLAT] += ONLY_ARRIVAL * (arrivals > LIKELY)
         logits[Kind.ONE_PAWN] += _for_landings(_shared_out(logits), was)
         return dict(zip(self.cells, _shared_out(logits).T, strict=True))
 
@@ -113,7 +118,7 @@ def _for_landings(outcomes: Floats, was: Floats) -> Floats:
     lifted = outcomes.sum(axis=0)[had_pawns].max(initial=0)
     if lifted < SOME_CHANCE:
         return np.asarray(FROM_NOWHERE * landings)
-    alone = lifted > LIFTED and landings.sum() == 1
+    alone = lifted > LIKELY and landings.sum() == 1
     return np.asarray((ONLY_LANDING + ON_A_WALL * was[Kind.WHITE]) * landings * alone)
 
 

@@ -12,7 +12,7 @@ from referee.following.observation import POSSIBLE, SURE, Observation, beside
 from referee.following.roots import start
 from referee.following.roots.appearance import RootsAppearance
 from referee.following.roots.start import MOST_TILES, faces
-from referee.games.roots.rules import GRID, SIZE, Roots
+from referee.games.roots.rules import CENTRE, GRID, SIZE, Roots
 from referee.history import GameHistory
 from referee.pieces import Cell, Tile
 from referee.placement import Placement
@@ -40,7 +40,9 @@ class RootsTable(TableReader):
         position = cast(Roots, history.position)
         if not position.tiles and (group := start.first_tiles(sight)):
             setup, placement = start.anchored(position.setup, sight, group)
-            if (setup, placement) != (position.setup, history.placement):
+            was = history.placement
+            same_first = position.free and was is not None and was.to_camera(CENTRE) in group
+            if setup != position.setup or not (placement == was or same_first):
                 return Learnt(setup, placement, start.strays(sight, group, placement))
         if history.placement is None:
             return None

@@ -144,7 +144,9 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
 
 
 def _laid_when(cell: Cell, sight: Observation) -> int:
-    """Which arm first passed over it."""
+    """Which arm first passed over it, unless it lay there before any."""
+    if sight.before and sight.before.top(cell):
+        return -1
     return min(map(sight.arms.index, sight.arms_over(cell)), default=0)
 
 

@@ -5,7 +5,7 @@ import pytest
 from referee.commands import Accept, Correct, Declare, EndGame, NewGame, Pause, Repeat, Undo
 from referee.following import Choices
 from referee.notation import parse_cell
-from referee.pieces import Colour, Extent
+from referee.pieces import Arm, Colour, Extent
 from referee.placement import Placement
 from referee.rules import News, RefereeError
 from tests.referee.simulated import Table, brief, cells, tile
@@ -432,3 +432,13 @@ def test_two_black_tiles_that_are_first_seen_together_under_both_arms_are_a_game
         table.piles[parse_cell(name)] = (tile(face, Colour.BLACK),)
     arms = [table.arm(player, table.piles) for player in (1, 2)]
     assert [told[0] for told in brief(table.look(arms=arms))] == ["1", "2"]
+
+
+def test_a_first_tile_that_was_not_seen_to_come_is_still_the_first():
+    table = Table(grid=False)
+    table.piles = {parse_cell("d3"): (tile("SW", Colour.BLACK),)}
+    table.shown = dict(table.piles)
+    assert lay(table, 2, "d2 NES", colour=Colour.BLACK) == []
+    table.piles[parse_cell("c3")] = (tile("NE"),)
+    told = brief(table.look(arms=[Arm(180, cells("c3 d3"))]))
+    assert [each.split()[::2] for each in told] == [["1", "SW"], ["2", "NES"], ["1", "NE"]]

@@ -7,6 +7,7 @@ import pytest
 from calibration.grid import Grid
 from models.synthetic.film import Stop
 from referee.pieces import Cell, Colour, Extent, Sides, Tile
+from tests.referee.following.test_maze import laid_out
 from tests.vision.tiles.test_weighing import compared, seen
 from tests.watched import Table
 from vision.motion.look import Look
@@ -198,3 +199,23 @@ def test_tiles_that_have_slid_with_their_cloth_are_not_taken_to_be_under_a_head(
     table.shoot.slide_board((-3.4, 1.3), 15)
     after = table.after(seconds=3)
     assert (after.pieces, after.layout) == (before.pieces, before.layout)
+
+
+@pytest.mark.parametrize("stretch", [1.17, 1.25, 1.4])
+def test_a_map_is_not_cut_by_the_grid_of_the_tile_that_lay_there_before(stretch):
+    table = Table({}, wide=True)
+    play(table, [1])
+    reader = table.watcher._choice.tracker._reader
+    reader.grid = Grid(reader.grid.homography @ np.diag([stretch, 1, 1]))
+    table.shoot.lay(laid_out())
+    assert len(table.after(seconds=3).pieces) == 49
+
+
+@pytest.mark.parametrize(("strength", "tiles"), [(0.4, 0), (0.9, 1)])
+def test_a_fleck_that_reads_as_a_stroke_is_no_tile_unless_the_finder_is_sure(
+    monkeypatch, strength, tiles
+):
+    fleck = replace(seen(-2.5), strokes=(5, -5, -5, -5))
+    monkeypatch.setattr(census, "read_alone", lambda *_: fleck)
+    marks, picture = [(strength, Spot(np.zeros(2), 50, 0))], np.zeros((9, 9, 3), np.uint8)
+    assert len(census.Census(None)._confirmed(picture, None, marks, clear_of=())) == tiles

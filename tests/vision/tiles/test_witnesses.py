@@ -8,6 +8,7 @@ from models.channels import ARBITER_PLANES, OUTCOMES, UNCHANGED, Kind
 from models.inference import run_arbiter
 from referee.pieces import BLANK, Cell, Colour, Extent, Standing, Tile
 from tests.vision.tiles.test_weighing import compared, seen, witnesses
+from vision.cells import around
 from vision.tiles.cell_reading import SURE
 from vision.tiles.weighing import Weigher
 
@@ -100,3 +101,10 @@ def test_the_same_signs_of_a_pawn_count_for_more_when_one_was_lifted():
     lifted, _ = on_a_map(readings, signs)
     none_lifted, _ = Weigher().weighed(witnesses(readings, signs, {HERE: BARE}, stacked=True))
     assert pawn_chance(lifted, HERE) > pawn_chance(none_lifted, HERE) + 0.2
+
+
+def test_the_one_tile_that_an_arm_has_brought_is_sure_though_its_neighbours_look_changed():
+    signs = dict.fromkeys(around([HERE]), compared(1, Kind.EMPTY)) | {HERE: compared(10.6)}
+    weighed, _ = on_paper(dict.fromkeys(signs, seen(10)) | {HERE: seen(-4)}, signs)
+    assert weighed[HERE].chances[Kind.WHITE] > SURE
+    assert [cell for cell in weighed if weighed[cell].piece] == [HERE]
