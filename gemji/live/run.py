@@ -25,7 +25,7 @@ from gemji.live.options import WatchOptions, correctable_games
 from gemji.live.session import Session
 from gemji.live.systemd import power_off
 from gemji.live.timekeeper import Timekeeper
-from gemji.live.watchers import OpenWatcher, calibrated_watcher, load_networks, plain_watcher
+from gemji.live.watchers import OpenWatcher, calibrated_watcher, plain_watcher
 from gemji.threads import Capture
 from referee.clock import parse_control
 from referee.events import EventError
@@ -56,7 +56,6 @@ def referee_table(
         follower, resumed = _pick_up(run, log_writer)
         events = resumed.events if resumed else []
         start = next((event["t"] for event in reversed(events) if "t" in event), 0.0)
-        load_networks(follower.expected)
         with ExitStack() as unless_handed_over:
             source = rerun.open_film() if rerun else _open_source(settings, start)
             unless_handed_over.enter_context(source)

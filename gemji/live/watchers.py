@@ -81,7 +81,7 @@ BLIND_GLIMPSE_SECONDS = 2.0
 
 
 def load_networks(expected: Collection[str]) -> None:
-    """Call it before there are frames: loading among them leaves megabytes of holes in the heap."""
+    """All at once: loading each amid a look leaves megabytes of holes in the heap."""
     if not OWN_WATCHERS.keys() >= set(expected):
         for file in sorted(WEIGHTS.glob("*.onnx"), key=lambda file: -file.stat().st_size):
             load_network(file)
@@ -174,5 +174,6 @@ class AutoWatcher:
 
     def _open(self, game: str | None, picture: Picture, grid: Grid | None) -> BoardWatcher:
         self._game, self._first_layout = game, self._layout + 1
+        load_networks([game] if game else self._expected())
         self._watcher = OWN_WATCHERS[game].open(grid) if game else self._open_watcher(picture, grid)
         return self._watcher

@@ -73,3 +73,12 @@ def test_eyes_that_have_lost_the_last_games_board_still_notice_the_kit(monkeypat
     table.latest.blind, table.checks = True, 0
     assert (table.watch(TILES, 4), table.checks) == ([], 2)
     assert table.watch(KIT, 2) == [(1, True)]
+
+
+def test_no_network_is_loaded_until_there_are_tiles_to_read(monkeypatch):
+    table, loaded = Table(monkeypatch, ANY), []
+    monkeypatch.setattr(watchers, "load_network", loaded.append)
+    table.watch(KIT, 2)
+    assert loaded == []
+    table.watch(TILES, 2)
+    assert "reader.onnx" in [file.name for file in loaded]
