@@ -166,7 +166,9 @@ class BoardReader:
         memory, before = self._memory, self.grid
         wanted = around({*memory.occupied, *tiles.among(cells, FAINTEST).cells})
         if memory.printed:
-            if (own := snapped_grid(before, tiles.among(cells, FAINTEST))) is None:
+            # A stock beside the grid keeps to no lines.
+            on_sheet = tiles.among(cells.intersection(memory.printed), FAINTEST)
+            if (own := snapped_grid(before, on_sheet)) is None:
                 return None
             self.grid, self._across_lines = memory.keeping_names(own), True
             memory.forget_lines()

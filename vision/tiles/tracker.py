@@ -85,7 +85,10 @@ class Tracker:
         at_work = (handled | memory.news(sightings) | memory.unsettled) & expected
         # A tile that lies across the lines shows in neither cell.
         at_work = at_work or suspects & changed & touched & expected
+        printed = memory.printed
         sightings = self._reader.read_closer(look, sightings, at_work, expected)
+        if printed and not memory.printed:  # The cells that were compared are no more.
+            compared = self._updater.compare(look, self.grid, sightings)
         self._absorb(look, sightings, touched, changed, compared)
         return True
 

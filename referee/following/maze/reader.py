@@ -10,7 +10,7 @@ from referee.following.interface import TableReader
 from referee.following.maze import start
 from referee.following.maze.appearance import ODD, MazeAppearance
 from referee.following.maze.owners import first_corner, pawns_have_moved, seats_fit, swapped
-from referee.following.maze.tiles import sure_count
+from referee.following.maze.tiles import is_bare, sure_count
 from referee.following.observation import SURE, Observation, around
 from referee.games.maze.moves import Pass, map_text, parse_map
 from referee.games.maze.paths import CELLS, UNREAD
@@ -48,7 +48,7 @@ class MazeTable(TableReader):
             return swapped(history)
         if not pawns_have_moved(history) and seats_fit(history, sight) is False:
             return swapped(history)
-        if flipped := {cell for cell in history.loose if sure_count(seen.now.get(cell))}:
+        if flipped := {cell for cell in history.loose if is_bare(seen.now.get(cell))}:
             return Learnt(loose=history.loose - flipped)
         learnt = _map_learnt(history, seen)
         # Once play has begun, counts read off a map that has slid must not replace the true ones.

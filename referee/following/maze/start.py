@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from referee.following.findings import Unclear
-from referee.following.maze.tiles import counts_of, is_wall, is_white, lies_flat, sure_count
+from referee.following.maze.tiles import is_bare, is_wall, is_white, lies_flat, sure_count
 from referee.following.observation import SURE, CellOdds, Observation, grouped
 from referee.following.seats import apart
 from referee.games.maze.moves import map_text
@@ -88,7 +88,7 @@ def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | Unc
     under_way = len(walls) > MOST_WALLS_AS_MOVES or (away and len(walls) > 1)
     if (insist and (walls or away)) or (unwatched and under_way):
         return [started, *_joined(Maze.opening(started.setup), seen.now)]
-    laid = {cell for cell in white if _was_bare(seen, cell)}
+    laid = {cell for cell in white if is_bare(seen.earlier(cell))}
     laid |= walls if first_seen and pawns else set()
     if not insist and not laid:
         if not pawns.issuperset(CORNERS) or away - NESTS:
@@ -100,10 +100,6 @@ def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | Unc
     news = tuple(News(kind, cells=tuple(cells)) for kind, cells in faults.items() if cells)
     loose = [Learnt(loose=frozenset(white - laid))] if white - laid else []
     return [replace(started, news=news), *loose]
-
-
-def _was_bare(seen: Observation, cell: Cell) -> bool:
-    return sum(counts_of(seen.earlier(cell)).values()) > 0.5
 
 
 def _joined(position: Maze, readings: CellOdds) -> list[Verdict]:

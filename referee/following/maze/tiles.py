@@ -27,6 +27,11 @@ def counts_of(odds: Odds | None) -> dict[int, float]:
     return {n: chance for n, chance in grouped(odds or {}, _count).items() if n is not None}
 
 
+def is_bare(odds: Odds | None) -> bool:
+    """Whether it is likely to be a tile of the map, whatever its strokes."""
+    return sum(counts_of(odds).values()) > 0.5
+
+
 def counts_if_bare(odds: Odds | None) -> dict[int, float]:
     """The same, for a cell on which the game has nothing: there any tile is the map's."""
     tiles = {piece: chance for piece, chance in (odds or {}).items() if isinstance(piece, Tile)}

@@ -180,7 +180,8 @@ class Leaders:
             # That play is usually legal is no reason to tell of a move that plainly is not there.
             return Unexplained(frozenset(overruled))
         if best.lifts(said):
-            return Lifted(PATIENCE * self._lifted_by_another())
+            unsure = not all(map(self._evidence.is_sure, self._history.view().last))
+            return Lifted(max(PATIENCE * self._lifted_by_another(), HESITATION * unsure))
         if not best.follows(said):
             return Unexplained(self.unexplained) if self.unexplained else self._revision(best)
         if len(self.unexplained) > 1 or (self.unexplained and self._history.foul):

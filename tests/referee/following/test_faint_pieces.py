@@ -374,3 +374,18 @@ def test_a_fallen_pawn_that_is_stood_up_late_in_a_clean_game_has_not_been_away()
     told = table.look(misread=fallen, changed=cells("b4"))
     told += table.look(changed=cells("b4"), arms=[table.arm(1, cells("b4 b5 b6 c5"))])
     assert brief(told, ["move", "illegal"]) == []
+
+
+def test_a_wall_counts_on_a_map_tile_that_looked_white_in_the_sun_and_then_black():
+    table, cell = Table(piles=laid_out(), grid=False), parse_cell("d7")
+    table.look(misread={cell: tile("NES")})
+    dulled = {cell: {black("NES"): 0.9, Standing(): 0.1}}
+    assert put(table, 1, "c3", doubts=dulled) == ["1 wall c3"]
+    assert put(table, 2, "d7") == ["2 wall d7"]
+
+
+def test_a_tile_that_one_look_cannot_make_out_is_not_taken_back():
+    table, smear = opened(), {None: 0.3, tile("W"): 0.01} | {tile(face): 0.23 for face in "NES"}
+    told = table.look(wait=0, doubts={parse_cell("d2"): smear}, changed=cells("d2"))
+    table.time -= 0.6
+    assert brief(told + table.look()) == []

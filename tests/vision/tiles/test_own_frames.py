@@ -12,7 +12,9 @@ from tests.rooms import made_clear
 from tests.vision.tiles.test_weighing import seen
 from tests.watched import RATE, Table
 from vision.tiles import comparing, own_frames
+from vision.tiles.cell_reader import read_cells
 from vision.tiles.own_frames import Placed, snapped_grid
+from vision.tiles.updating import Updater
 from vision.watcher import Watcher
 
 ROW = {
@@ -124,3 +126,42 @@ def test_four_small_marks_in_one_cell_are_no_tiles_but_one_is(monkeypatch):
     monkeypatch.setattr(own_frames, "marks_at", lambda *_: marks)
     picture, grid = np.zeros((200, 200, 3), np.uint8), Grid.square((100, 100), 48, 0)
     assert own_frames.find_tiles(picture, grid, Extent(Cell(0, 0), 2, 1)).cells == [Cell(1, 0)]
+
+
+def snapping(width, first, **options):
+    table = Table({}, printed=(5, 5), width=width, **options)
+    table.shoot.pose[:2] = [[width, 0, first * (1 - width)], [0, width, 2 * (1 - width)]]
+    return table
+
+
+def test_tiles_that_leave_the_grid_are_weighed_by_comparisons_of_their_new_cells(monkeypatch):
+    table, row, grids = snapping(0.74, first=2), {}, {}
+    compare, update = Updater.compare, Updater.update
+
+    def noting_the_grid(updater, look, grid, cells):
+        found = compare(updater, look, grid, cells)
+        grids.update(dict.fromkeys(map(id, found.values()), grid))
+        return found
+
+    def checking_the_grid(updater, look, grid, readings, compared, changed):
+        for cell, each in compared.items():
+            assert np.abs(grid.to_cells(grids[id(each)].to_picture(cell)) - cell).max() < 0.25
+        return update(updater, look, grid, readings, compared, changed)
+
+    monkeypatch.setattr(Updater, "compare", noting_the_grid)
+    monkeypatch.setattr(Updater, "update", checking_the_grid)
+    for column, (tile,) in zip((2, 1, 0), ROW.values(), strict=False):
+        row[Cell(column, 2)] = [tile]
+        board = table.play((table.north, table.south)[column % 2], row)
+    assert len(board.pieces) == 3 and board.grid is None
+
+
+def test_a_stock_beside_the_grid_does_not_keep_the_tiles_to_its_lines():
+    stock = [(column, row) for column in (5, 6) for row in range(4)]
+    table = snapping(0.75, first=0, wide=True, spares=stock)
+    memory = table.watcher._memory
+    corner = min(memory.printed)
+    lying = read_cells(next(table.shoot.wait(1)), table.watcher.grid, Extent(corner, 7, 5))
+    memory.absorb(lying, lying, lying)
+    assert len(memory.occupied) == len(stock)
+    assert play_all(table).grid is None
