@@ -24,6 +24,8 @@ FILLING, CENTRED, SQUARE = 0.85, 0.2, np.radians(10)
 ACROSS_LINES, TURNED_AWAY = 0.3, np.radians(27)
 DRIFTING, QUARTER = 0.88, 0.62
 """Widths, in cells."""
+OTHER_SIZE = 1.3
+"""A ratio of widths that is no error of measurement."""
 TOUCHING = 1.1
 """The most from one tile's centre to the next, in their own widths."""
 TRIAL_SHEAR, PLAINLY_SURER = 0.25, 0.4
@@ -74,7 +76,16 @@ def find_tiles(picture: Picture, grid: Grid, extent: Extent) -> Placed:
 def truer_frame(picture: Picture, frame: Grid) -> Grid:
     """The finder measures a tile best when it is shown upright and at a good size."""
     tiles = find_tiles(picture, frame, Extent(Cell(-1, -1), 3, 3)).among([Cell(0, 0)], faintest=0)
-    return tiles.frame(0) if tiles.cells else frame
+    if not tiles.cells:
+        return frame
+    if abs(np.log(tiles.marks.pitches[0] / CELL_PIXELS)) < np.log(OTHER_SIZE):
+        return tiles.frame(0)
+
+    def sureness(each: Grid) -> float:
+        seen = read_alone(picture, each, None)
+        return seen.tile_chance if seen else 0
+
+    return max(frame, tiles.frame(0), key=sureness)
 
 
 def read_alone(

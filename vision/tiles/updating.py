@@ -85,7 +85,10 @@ class Updater:
         self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons
     ) -> Sightings:
         """A cloth, a shadow or a tile the colour of skin can pass for a hand, but has no arm."""
-        covered, before = {c for c, seen in readings.items() if seen.covered}, self._memory.covered
+        covered, memory = {c for c, seen in readings.items() if seen.covered}, self._memory
+        # Bare table that is as it was before a hand came is in view again, whatever its colour.
+        as_before = {c for c, each in compared.items() if each.changed < WORTH_READING}
+        before = memory.covered - (as_before - memory.board)
         if not (newly := covered & compared.keys() - before):
             return {}
         overhung = look.overhung(grid, list(covered))

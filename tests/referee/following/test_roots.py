@@ -442,3 +442,9 @@ def test_a_first_tile_that_was_not_seen_to_come_is_still_the_first():
     table.piles[parse_cell("c3")] = (tile("NE"),)
     told = brief(table.look(arms=[Arm(180, cells("c3 d3"))]))
     assert [each.split()[::2] for each in told] == [["1", "SW"], ["2", "NES"], ["1", "NE"]]
+
+
+def test_a_shadow_that_looks_rather_like_a_blank_does_not_hold_up_the_first_move():
+    table, shadow = Table(), {parse_cell("d3"): {tile("", Colour.BLACK): 0.85, None: 0.15}}
+    table.look()
+    assert lay(table, 1, "c3 EW", doubts=shadow, also_changed=cells("d3")) == ["1 c3 EW"]

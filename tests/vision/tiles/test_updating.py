@@ -31,3 +31,14 @@ def test_cover_with_no_arm_to_it_is_a_shadow_unless_the_comparison_shows_a_hand(
     comparisons = {shadow: compared(1, named)}
     Updater(memory, None).update(look, grid, {shadow: seen(Kind.COVERED)}, comparisons, {shadow})
     assert (shadow in memory.hidden) == covered
+
+
+@pytest.mark.parametrize(("change", "covered"), [(-8, False), (6, True)])
+def test_a_table_the_colour_of_skin_is_in_view_again_when_it_looks_as_before(change, covered):
+    picture, cell, bare = np.full((240, 320, 3), 128, np.uint8), Cell(0, 0), Cell(1, 0)
+    look, grid = MotionGate(Frame(picture, 0)).look(), Grid.square((160, 120), 40, 0)
+    memory, hand = Beliefs(), {bare: seen(Kind.COVERED)}
+    memory.absorb({cell: seen(Kind.WHITE)}, [cell], [cell])
+    memory.absorb(hand, [bare], [bare])
+    Updater(memory, None).update(look, grid, hand, {bare: compared(change, Kind.COVERED)}, {bare})
+    assert (bare in memory.hidden) == covered
