@@ -21,7 +21,7 @@ WINDOW_SCALE = 0.6
 """Leaves the finder enough pixels of a tile in the roomiest cell."""
 FILLING, CENTRED, SQUARE = 0.85, 0.2, np.radians(10)
 """A tile that is smaller, or farther off in cells, or more askew, is read in its own frame."""
-ACROSS_LINES, TURNED_AWAY = 0.3, np.radians(27)
+OFF_CENTRE, ACROSS_LINES, TURNED_AWAY = 0.14, 0.3, np.radians(27)
 DRIFTING, QUARTER = 0.88, 0.62
 """Widths, in cells."""
 OTHER_SIZE = 1.3
@@ -163,9 +163,10 @@ def snapped_grid(grid: Grid, tiles: Placed) -> Grid | None:
     marks = tiles.marks
     if len(marks.pitches) < 2:
         return None
-    # A few that hold together, and are too small for their cells, will soon be across them.
-    drifting = len(marks.pitches) > 2 and np.median(marks.pitches) < DRIFTING * CELL_PIXELS
-    allowed = CENTRED if drifting else ACROSS_LINES
+    # Tiles that hold together, and are too small for their cells, will soon be across the lines,
+    # where the finder often misses them.
+    drifting = np.median(marks.pitches) < DRIFTING * CELL_PIXELS
+    allowed = OFF_CENTRE if drifting else ACROSS_LINES
     if tiles.offsets.max() < allowed and np.abs(marks.angles).min() < TURNED_AWAY:
         return None
     anchor = int(np.argmin(tiles.offsets))

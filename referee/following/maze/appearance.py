@@ -10,7 +10,14 @@ from typing import cast
 
 from referee.following.findings import Revised
 from referee.following.maze.owners import misjudged
-from referee.following.maze.tiles import counts_if_bare, counts_of, is_wall, is_white, sure_count
+from referee.following.maze.tiles import (
+    PAWN_STROKES,
+    counts_if_bare,
+    counts_of,
+    is_wall,
+    is_white,
+    sure_count,
+)
 from referee.following.observation import POSSIBLE, SURE, around, beside, grouped, likeliest
 from referee.following.tracking.appearance import (
     MISSED,
@@ -93,11 +100,11 @@ class MazeAppearance(Appearance[Maze]):
         now, was = sight.now.top(cell), sight.before and sight.before.top(cell)
         if now is None:
             return (sight.now.get(cell) or {})[None] >= SURE
-        if sure_count(sight.now.get(cell)) in (None, known):
+        if (shown := sure_count(sight.now.get(cell))) in (None, known):
             return False
         if cell in self._said.owners:  # a pawn that stands on a new tile has not fallen on this one
             landed = sight.now.holding(Standing, 1 - FAINT_PAWN) & sight.changed
-            return landed <= self._said.owners.keys()
+            return landed <= self._said.owners.keys() and shown in PAWN_STROKES
         if cell == self.history.at_fault:
             return True
         # One stroke more or fewer, and nothing else, is how a misreading looks.

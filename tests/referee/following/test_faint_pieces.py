@@ -389,3 +389,8 @@ def test_a_tile_that_one_look_cannot_make_out_is_not_taken_back():
     told = table.look(wait=0, doubts={parse_cell("d2"): smear}, changed=cells("d2"))
     table.time -= 0.6
     assert brief(told + table.look()) == []
+
+
+def test_a_pawn_has_left_though_its_tile_is_then_misread_as_no_pawn_could_be():
+    table, misread = arranged("b6 g1", "d4"), {parse_cell("b6"): black("NES")}
+    assert walk(table, 1, "b6-", misread=misread) == ["1 b6-out"]

@@ -95,10 +95,11 @@ def test_a_doubt_about_its_colour_is_no_doubt_that_a_tile_is_there(rival, counts
 
 
 @pytest.mark.parametrize(("pitch", "snapped"), [(0.8, True), (0.95, False)])
+@pytest.mark.parametrize("count", [2, 3])
 def test_a_few_small_tiles_that_hold_together_have_their_own_grid_before_they_cross_a_line(
-    pitch, snapped
+    pitch, snapped, count
 ):
-    places = np.array([(0, 0), (1, 0), (1, 1)]) * pitch + np.array([0.25, 0])
+    places = np.array([(0, 0), (1, 0), (1, 1)])[:count] * pitch + np.array([0.25, 0])
     same = np.ones(len(places))
     marks = Marks(places * CELL_PIXELS, same * pitch * CELL_PIXELS, 0 * same, same, same > 0)
     grid = Grid(np.diag([CELL_PIXELS, CELL_PIXELS, 1.0]))
