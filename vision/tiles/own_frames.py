@@ -13,7 +13,7 @@ from referee.pieces import Cell, Extent, extent_of
 from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.tiles.cell_reader import ONE_CELL, Sightings, read_cells, straighten
-from vision.tiles.cell_reading import Sighting
+from vision.tiles.cell_reading import SURE, Sighting
 from vision.tiles.detector import FAINTEST_ARRIVAL, marks_at
 from vision.tiles.faint_strokes import brought_out
 
@@ -22,7 +22,7 @@ WINDOW_SCALE = 0.6
 FILLING, CENTRED, SQUARE = 0.85, 0.2, np.radians(10)
 """A tile that is smaller, or farther off in cells, or more askew, is read in its own frame."""
 OFF_CENTRE, ACROSS_LINES, TURNED_AWAY = 0.14, 0.3, np.radians(27)
-DRIFTING, QUARTER = 0.88, 0.62
+LOOSE, DRIFTING, QUARTER = 0.92, 0.88, 0.62
 """Widths, in cells."""
 OTHER_SIZE = 1.3
 """A ratio of widths that is no error of measurement."""
@@ -110,15 +110,18 @@ def read_misfits(
         | (np.abs(marks.angles) > SQUARE)
     )
     for index, cell in enumerate(tiles.cells):
-        first = None if cell in better else sightings.get(cell)
+        first, frame = None if cell in better else sightings.get(cell), tiles.frame(index)
+        if first and 0 < first.tile_chance < SURE and marks.pitches[index] < LOOSE * CELL_PIXELS:
+            # Between printed lines, the finder takes a tile for larger and squarer than it is.
+            frame, misfits[index] = truer_frame(picture, frame), True
         if first and not first.standing and (misfits[index] or not first.piece):
-            own = read_alone(picture, tiles.frame(index), lesson, sides)
+            own = read_alone(picture, frame, lesson, sides)
             if own is None or not own.surely_flat:
                 continue
             # Alone, any empty cell looks like a blank that just fills it.
             if not (misfits[index] or max(own.strokes) > 0):
                 continue
-            own = brought_out(picture, tiles.frame(index), own, sides, lesson)
+            own = brought_out(picture, frame, own, sides, lesson)
             if own.tile_chance > first.tile_chance:
                 better[cell] = replace(own, on_grid=False)
     return better

@@ -174,3 +174,15 @@ def test_a_first_tile_keeps_its_size_though_the_finder_then_sees_only_a_part_of_
     part = Marks(np.array([(98.0, 98)]), np.array([26.0]), np.zeros(1), np.ones(1), np.ones(1) > 0)
     monkeypatch.setattr(own_frames, "marks_at", lambda *_: part)
     assert own_frames.truer_frame(next(table.shoot.wait(1)), frame) is frame
+
+
+def test_a_doubtful_tile_that_the_finder_takes_to_be_nearly_square_is_measured_again():
+    table, cell = Table({}, printed=(5, 5), width=0.7), Cell(0, 0)
+    table.shoot.carelessly = lambda slab: replace(slab, angle=np.radians(22))
+    table.shoot.lay({Cell(2, 2): ROW[Cell(0, 2)]})
+    pitch = table.watcher.grid.pitch(cell)
+    grid = Grid.square(table.shoot.pixel((2, 2)), pitch / CELL_PIXELS, 0)
+    marks = Marks(np.zeros((1, 2)), np.array([0.88 * CELL_PIXELS]), np.zeros(1), *np.ones((2, 1)))
+    tiles, doubtful = Placed(grid, marks, np.zeros((1, 2))), {cell: seen(-1)}
+    read = own_frames.read_misfits(next(table.shoot.wait(1)), tiles, doubtful, None)
+    assert len(read[cell].piece.strokes) == 2 and read[cell].confidence > 0.95
