@@ -394,3 +394,9 @@ def test_a_tile_that_one_look_cannot_make_out_is_not_taken_back():
 def test_a_pawn_has_left_though_its_tile_is_then_misread_as_no_pawn_could_be():
     table, misread = arranged("b6 g1", "d4"), {parse_cell("b6"): black("NES")}
     assert walk(table, 1, "b6-", misread=misread) == ["1 b6-out"]
+
+
+def test_a_count_in_doubt_excuses_a_single_step_though_the_pawn_now_hides_it():
+    table = arranged("d4 g1", "c5 a7")
+    table.look(doubts={parse_cell("e4"): {black("N"): 0.7, black("NS"): 0.3}})
+    assert walk(table, 1, "d4-e4") == ["1 d4-e4"]
