@@ -143,7 +143,7 @@ class Beliefs:
             tolerance = TOLERANCE_HANDLED if cell in handled else TOLERANCE_UNTOUCHED
             if (seen := sightings[cell]) is not self.beliefs.get(cell):
                 obscured = cell in beside_pawns and seen.kind in FACES
-                self._believe(cell, seen.beside_a_pawn() if obscured else seen, tolerance)
+                self._believe(cell, replace(seen, obscured=True) if obscured else seen, tolerance)
         self._survey_board()
         self.covered &= self.playing_area
         self._unsettled = {

@@ -26,8 +26,6 @@ LINE_GAP, FAINTEST_LINE, TWO_STROKES = 3.0, -4.0, 0.3
 """Logits that tell of a line across a blank, and how often that is two strokes and not its logo."""
 OBSCURED = 0.15
 """The share of its weight that is left to such a reading."""
-BEHIND_A_PAWN = -4.8
-"""The least logit of a stroke there: enough to call a foul, and to doubt it if play goes on."""
 MOST_LOOKS = 6
 """Older looks fade after this many, so that a first mistake does not last."""
 
@@ -167,10 +165,6 @@ class Sighting:
         """The same cell, known by other means to be covered."""
         kinds = tuple(float(kind is Kind.COVERED) * SURE_LOGIT for kind in Kind)
         return replace(self, kinds=kinds, on_grid=False)
-
-    def beside_a_pawn(self) -> Sighting:
-        strokes = tuple(max(logit, BEHIND_A_PAWN) for logit in self.strokes)
-        return replace(self, strokes=strokes, obscured=True)
 
     def uncovered(self) -> Sighting:
         """The same cell, known by other means to be in view."""

@@ -142,11 +142,3 @@ def test_a_clear_reading_is_not_worn_away_by_many_beside_a_pawn():
     for _ in range(40):
         belief = belief.pooled(shaded)
     assert belief.piece == clear.piece
-
-
-def test_a_tile_that_was_only_read_beside_a_pawn_may_have_a_stroke_behind_it():
-    memory = Beliefs()
-    memory.absorb({HERE: seen(Kind.BLACK), BESIDE: seen(Kind.ONE_PAWN)}, ALL, ALL)
-    belief = memory.beliefs[HERE]
-    assert belief.confidence > SURE
-    assert belief.odds[Tile(Colour.BLACK, Sides.N | Sides.E)] > 0.005
