@@ -97,7 +97,8 @@ class BoardReader:
         if len(at_work) > ONE_MOVE_CELLS:
             at_work = {c for c in at_work if sightings[c].chances[Kind.EMPTY] < BEYOND_DOUBT}
         sides, tiles = (self._side, self._side + 5), tiles.among(at_work, faintest=0)
-        closer = read_misfits(look.picture, tiles, sightings, self._lesson, sides)
+        printed = memory.printed is not None
+        closer = read_misfits(look.picture, tiles, sightings, self._lesson, sides, printed)
         # Nor is that a tile which only its own frame shows, and showed before anything came.
         unshown = {c for c in closer if not sightings[c].piece} - memory.occupied
         earlier = tiles.among(unshown - memory.hidden, 0)

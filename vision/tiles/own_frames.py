@@ -101,6 +101,7 @@ def read_misfits(
     sightings: Mapping[Cell, Sighting],
     lesson: Lesson | None,
     sides: tuple[int, ...] = (0, 5),
+    printed: bool = False,
 ) -> Sightings:
     """Better sightings for cells whose tiles do not fit them, or were not made out in them."""
     marks, better = tiles.marks, {}
@@ -111,7 +112,8 @@ def read_misfits(
     )
     for index, cell in enumerate(tiles.cells):
         first, frame = None if cell in better else sightings.get(cell), tiles.frame(index)
-        if first and 0 < first.tile_chance < SURE and marks.pitches[index] < LOOSE * CELL_PIXELS:
+        loose = printed and marks.pitches[index] < LOOSE * CELL_PIXELS
+        if first and loose and 0 < first.tile_chance < SURE:
             # Between printed lines, the finder takes a tile for larger and squarer than it is.
             frame, misfits[index] = truer_frame(picture, frame), True
         if first and not first.standing and (misfits[index] or not first.piece):

@@ -184,5 +184,5 @@ def test_a_doubtful_tile_that_the_finder_takes_to_be_nearly_square_is_measured_a
     grid = Grid.square(table.shoot.pixel((2, 2)), pitch / CELL_PIXELS, 0)
     marks = Marks(np.zeros((1, 2)), np.array([0.88 * CELL_PIXELS]), np.zeros(1), *np.ones((2, 1)))
     tiles, doubtful = Placed(grid, marks, np.zeros((1, 2))), {cell: seen(-1)}
-    read = own_frames.read_misfits(next(table.shoot.wait(1)), tiles, doubtful, None)
+    read = own_frames.read_misfits(next(table.shoot.wait(1)), tiles, doubtful, None, printed=True)
     assert len(read[cell].piece.strokes) == 2 and read[cell].confidence > 0.95
