@@ -485,3 +485,14 @@ def test_a_map_takes_over_from_a_game_of_roots_in_which_nothing_was_played():
     table.piles, table.layout, table.grid = laid_out(), 1, False
     table.look()
     assert put(table, 1, "a1") == ["1 wall a1"]
+
+
+def test_a_player_who_keeps_a_wall_may_pass_for_many_turns():
+    table = arranged("e3", "c1")
+    for name in ("c2", "d1"):
+        table.command(Correct(name, "wall"))
+        put(table, None, name)
+    walk(table, 1, "e3-e5")
+    table.look(arms=[table.arm(2, cells("g4"))], changed=cells("g4"))  # It may have been laid.
+    for move in ("e5-c5", "c5-c3", "c3-e3", "e3-e5") * 12:
+        assert walk(table, 1, move) == ["2 pass", f"1 {move}"]
