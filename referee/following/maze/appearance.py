@@ -308,8 +308,9 @@ class MazeAppearance(Appearance[Maze]):
         said, setup = self._said, self._said.setup
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
-            # After a single step, the pawn stands on the tile in question.
-            odds = self.sight.earlier(cell) if cell == walk.end else self.sight.now.get(cell)
+            # After a single step the pawn hides that tile, which was last read in its shadow.
+            hidden = cell == walk.end and not share
+            odds = self.sight.earlier(cell) if hidden else self.sight.now.get(cell)
             seen, known = counts_of(odds), said.counts[INDEX[cell]]
             enough = max(share * seen.get(known, 0.0), least)
             for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):

@@ -396,7 +396,8 @@ def test_a_pawn_has_left_though_its_tile_is_then_misread_as_no_pawn_could_be():
     assert walk(table, 1, "b6-", misread=misread) == ["1 b6-out"]
 
 
-def test_a_count_in_doubt_excuses_a_single_step_though_the_pawn_now_hides_it():
+def test_playing_on_from_a_single_step_recalls_the_doubt_about_the_tile_under_the_pawn():
     table = arranged("d4 g1", "c5 a7")
     table.look(doubts={parse_cell("e4"): {black("N"): 0.7, black("NS"): 0.3}})
-    assert walk(table, 1, "d4-e4") == ["1 d4-e4"]
+    assert walk(table, 1, "d4-e4") == ["no-path d4-e4"]
+    assert walk(table, 2, "c5-c3")[-2:] == ["1 d4-e4", "2 c5-c3"]
