@@ -169,11 +169,13 @@ class MazeAppearance(Appearance[Maze]):
         walks = self._walks[key, position.to_move]
         leavers = {walk.start for walk in walks if walk.end is None}
         tops = {cell: likeliest(self._odds[cell]) for cell in cells if cell in self._odds}
-        landed = any(top in STANDING and c not in position.owners for c, top in tops.items())
+        landed = [c for c, top in tops.items() if top in STANDING and c not in position.owners]
+        # One that leans can be read on the next cell alone.
+        ends = set(cells).union(*map(beside, landed))
         # A pawn that has gone has come down somewhere, though it may not show there.
         gone = set() if landed else {cell for cell, top in tops.items() if top not in STANDING}
         for walk in walks:
-            shows = walk.end in cells if walk.end else walk.start in cells or way_out in cells
+            shows = walk.end in ends if walk.end else walk.start in cells or way_out in cells
             shows = shows or walk.start in gone
             if shows and not self._miscounted(position, walk):
                 cost = self._staying(walk.end) * (walk.start in leavers) if walk.end else EXIT

@@ -401,3 +401,13 @@ def test_playing_on_from_a_single_step_recalls_the_doubt_about_the_tile_under_th
     table.look(doubts={parse_cell("e4"): {black("N"): 0.7, black("NS"): 0.3}})
     assert walk(table, 1, "d4-e4") == ["no-path d4-e4"]
     assert walk(table, 2, "c5-c3")[-2:] == ["1 d4-e4", "2 c5-c3"]
+
+
+def test_a_pawn_that_shows_only_on_the_cell_that_it_leans_over_does_not_cost_the_game():
+    table = arranged("d4 g1", "c5 a7")
+    leaning = {parse_cell("e4"): Standing(), parse_cell("f4"): black("NS")}
+    walk(table, 1, "d4-f4", misread=leaning, changed=cells("d4 e4"))
+    walk(table, 2, "c5-c3", misread=leaning, changed=cells("c5 c3"))
+    walk(table, 1, "f4-f2", changed=cells("e4 f4 f2"))
+    moves = [each.move for each in table.follower.history.moves]
+    assert moves[-3:] == ["d4-f4", "c5-c3", "f4-f2"]
