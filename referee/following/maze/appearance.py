@@ -296,25 +296,25 @@ class MazeAppearance(Appearance[Maze]):
         if offence.foul.rule == "turn":
             return misjudged(self.history, self.sight, walk)
         by_known_counts = offence.foul.rule == "no-path" and self.current(self._said).foul(walk)
-        return self._recounted(walk, 1 / 2, POSSIBLE) if by_known_counts else None
+        return self._recounted(walk, played_on=False) if by_known_counts else None
 
     def excuse_ignored(self, move: Move) -> Revised | None:
         if not isinstance(move, Walk):
             return None
         if (foul := self.current(self._said).foul(move)) is None:  # but for a tile that is unread
             return Revised((moved(self._said, move),), afresh=True)
-        return self._recounted(move, 0, CONCEIVABLE / 2) if foul.rule == "no-path" else None
+        return self._recounted(move, played_on=True) if foul.rule == "no-path" else None
 
-    def _recounted(self, walk: Walk, share: float, least: float) -> Revised | None:
-        """The walk is legal if its first tile has a count that is this `share` as likely."""
+    def _recounted(self, walk: Walk, *, played_on: bool) -> Revised | None:
+        """The walk is legal if its first tile has another count that is likely enough."""
         said, setup = self._said, self._said.setup
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
             # After a single step the pawn hides that tile, which was last read in its shadow.
-            hidden = cell == walk.end and not share
+            hidden = cell == walk.end and played_on
             odds = self.sight.earlier(cell) if hidden else self.sight.now.get(cell)
             seen, known = counts_of(odds), said.counts[INDEX[cell]]
-            enough = max(share * seen.get(known, 0.0), least)
+            enough = CONCEIVABLE / 2 if played_on else max(seen.get(known, 0.0) / 2, POSSIBLE)
             for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
                 if not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])

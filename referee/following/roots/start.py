@@ -42,9 +42,8 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     grid, now = fixed_grid(sight.board), sight.now
     tiles = {c: face for c, face in likeliest_faces(now).items() if grid is None or c in grid}
     # The shadow of a tile, or its glare, can look rather like a blank beside it.
-    doubtful = {c for c, face in tiles.items() if not face and now.chance(c, Tile) < SURE}
     if not fit(set(tiles), tiles):
-        tiles = {cell: face for cell, face in tiles.items() if cell not in doubtful}
+        tiles = {c: face for c, face in tiles.items() if face or now.chance(c, Tile) >= SURE}
     old = sight.before.holding(Tile) if sight.before and not insist else set()
     new = now.holding(Tile, SURE) & tiles.keys() - old
     if len(likely := now.holding(Tile, LIKELY) & tiles.keys() & sight.arrivals()) > 1:
