@@ -73,7 +73,7 @@ def find_tiles(picture: Picture, grid: Grid, extent: Extent) -> Placed:
     return placed.among(set(extent), faintest=0)
 
 
-def truer_frame(picture: Picture, frame: Grid) -> Grid:
+def truer_frame(picture: Picture, frame: Grid, lesson: Lesson | None) -> Grid:
     """The finder measures a tile best when it is shown upright and at a good size."""
     tiles = find_tiles(picture, frame, Extent(Cell(-1, -1), 3, 3)).among([Cell(0, 0)], faintest=0)
     if not tiles.cells:
@@ -82,7 +82,7 @@ def truer_frame(picture: Picture, frame: Grid) -> Grid:
         return tiles.frame(0)
 
     def sureness(each: Grid) -> float:
-        seen = read_alone(picture, each, None)
+        seen = read_alone(picture, each, lesson)
         return seen.tile_chance if seen else 0
 
     return max(frame, tiles.frame(0), key=sureness)
@@ -115,7 +115,7 @@ def read_misfits(
         loose = printed and marks.pitches[index] < LOOSE * CELL_PIXELS
         if first and loose and 0 < first.tile_chance < SURE:
             # Between printed lines, the finder takes a tile for larger and squarer than it is.
-            frame, misfits[index] = truer_frame(picture, frame), True
+            frame, misfits[index] = truer_frame(picture, frame, lesson), True
         if first and not first.standing and (misfits[index] or not first.piece):
             own = read_alone(picture, frame, lesson, sides)
             if own is None or not own.surely_flat:

@@ -87,7 +87,8 @@ class RivalSearch:
                 self.unweighed.remove(spot)
                 continue
             extent = extent_of(joined, ring=1)
-            grid = lattice.grid if len(joined) > 1 else truer_frame(look.picture, spot.frame)
+            alone = len(joined) == 1
+            grid = truer_frame(look.picture, spot.frame, self._lesson) if alone else lattice.grid
             board = _as_witnessed(survey_grid(look.picture, grid, extent, self._lesson), group)
             if _in_hand(board, look):
                 continue

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -168,12 +169,17 @@ def test_a_stock_beside_the_grid_does_not_keep_the_tiles_to_its_lines():
     assert play_all(table).grid is None
 
 
-def test_a_first_tile_keeps_its_size_though_the_finder_then_sees_only_a_part_of_it(monkeypatch):
+@pytest.mark.parametrize("taught", [False, True])
+def test_a_first_tile_keeps_its_size_though_the_finder_then_sees_only_a_part_of_it(
+    monkeypatch, taught
+):
+    lesson = Mock(read=Mock(side_effect=lambda window, reader: reader(window))) if taught else None
     table = Table({Cell(2, 2): ROW[Cell(0, 2)]})
     frame = Grid.square(table.shoot.pixel((2, 2)), table.shoot.tile_pixels, 0)
     part = Marks(np.array([(98.0, 98)]), np.array([26.0]), np.zeros(1), np.ones(1), np.ones(1) > 0)
     monkeypatch.setattr(own_frames, "marks_at", lambda *_: part)
-    assert own_frames.truer_frame(next(table.shoot.wait(1)), frame) is frame
+    assert own_frames.truer_frame(next(table.shoot.wait(1)), frame, lesson) is frame
+    assert not taught or lesson.read.called
 
 
 def test_a_doubtful_tile_that_the_finder_takes_to_be_nearly_square_is_measured_again():
