@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from calibration.fitting import Marks
 from calibration.grid import Grid, Points
 from referee.pieces import Board, Cell, Colour, Piece, Standing, Tile, extent_of
+from vision.cells import is_row
 from vision.frames import Picture
 from vision.gemmea import marker_ids
 from vision.gemmea.locating import KitPlace, locate_kit
@@ -169,9 +170,8 @@ def is_being_set_out(before: Board, board: Board) -> bool:
     new = [piece for cell, piece in board.pieces.items() if before.pieces.get(cell) != piece]
     if not new:
         return False
-    extent = extent_of(board.pieces)
-    is_row = min(extent.columns, extent.rows) == 1 and not board.grid
-    return is_row or all(isinstance(p, Standing) or p.colour is Colour.BLACK for p in new)
+    bare_row = is_row(board.pieces) and not board.grid
+    return bare_row or all(isinstance(p, Standing) or p.colour is Colour.BLACK for p in new)
 
 
 def is_dark(picture: Picture, level: int = DARK_LEVEL) -> bool:
