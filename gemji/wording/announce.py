@@ -85,7 +85,7 @@ def announce(
 
 
 def _worth_saying(verdicts: Sequence[Verdict]) -> Sequence[Verdict]:
-    """A revision speaks for the moves that it mends, and a question for the guess that it asks."""
+    """A revision or a joining speaks for the moves before it, and a question for its guess."""
     for index, verdict in reversed(list(enumerate(verdicts))):
         if isinstance(verdict, Notice) and verdict.news.kind == NoticeKind.REVISED:
             kept = [
@@ -93,6 +93,8 @@ def _worth_saying(verdicts: Sequence[Verdict]) -> Sequence[Verdict]:
             ]
             verdicts = [*kept, *verdicts[index:]]
             break
+    if any(isinstance(each, Notice) and each.news.kind == NoticeKind.JOINED for each in verdicts):
+        verdicts = [each for each in verdicts if not isinstance(each, Moved)]
     guessed = [
         each.question.player
         for each in verdicts

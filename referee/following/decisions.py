@@ -223,12 +223,14 @@ class Decider:
         state = self._state
         state.say(*found.first)
         for play in found.plays:
-            verdict = moved(history.position, play.move)
+            verdict = replace(moved(history.position, play.move), forced=play.forced)
             state.say(replace(verdict, inferred=play.inferred, bearing=logged(play.bearing)))
         state.name_seats()
         state.say(*history.owed(), *found.then)
         self._told.clear()
         state.settle(found.unexplained, moved=True)
+        if found.afresh:
+            state.start_afresh()
         state.commit()
 
     def _call(self, history: GameHistory, seen: FoulSeen, time: float) -> None:

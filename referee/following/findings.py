@@ -18,6 +18,7 @@ class Play:
     move: Move
     inferred: bool = False
     bearing: float | None = None
+    forced: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Plays:
     first: tuple[Verdict, ...] = ()
     """What has to be believed for the moves to be legal."""
     then: tuple[Verdict, ...] = ()
+    afresh: bool = False
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ OTHER_COLOUR = 2.3
 """Against a tile's being swapped, and not lifted off a table of the other colour."""
 ONLY_LANDING, FROM_NOWHERE = 1.4, -1.0
 """For signs of a pawn: on one cell alone when one was lifted, and anywhere when none was."""
+NEARLY_EVEN = -0.2
 ON_A_WALL = 1.0
 """The arbiter has learnt that fouls are rare, which is for the rules to weigh."""
 ONLY_ARRIVAL = 1.3
@@ -119,7 +120,12 @@ def _for_landings(outcomes: Floats, was: Floats) -> Floats:
     if lifted < SOME_CHANCE:
         return np.asarray(FROM_NOWHERE * landings)
     alone = lifted > LIKELY and landings.sum() == 1
-    return np.asarray((ONLY_LANDING + ON_A_WALL * was[Kind.WHITE]) * landings * alone)
+    gain = (ONLY_LANDING + ON_A_WALL * was[Kind.WHITE]) * landings * alone
+    # It may also have left by its exit, so only the rules can make more of a slight sign.
+    chances = outcomes[Kind.ONE_PAWN].clip(1e-6, 1 - 1e-6)
+    odds = np.log(chances / (1 - chances))
+    slight = (odds < 0) & (was[Kind.WHITE] < 0.5)
+    return np.where(slight, np.clip(NEARLY_EVEN - odds, 0, gain), gain)
 
 
 def softmaxes(logits: ArrayLike) -> Floats:

@@ -32,10 +32,9 @@ from referee.following.tracking.appearance import (
 from referee.games.maze.moves import Pass, Walk, Wall, map_text, parse_map
 from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
 from referee.games.maze.rules import PAWNS, Maze
-from referee.history import moved
 from referee.pieces import Cell, Piece, Standing, Tile
 from referee.rules import DISTURBED, Foul, Move, News
-from referee.verdicts import Asked, Learnt, Moved, Question
+from referee.verdicts import Asked, Learnt, Moved, Question, Verdict
 
 # Pawns look like their number, and the rest like these.
 WALL = "wall"
@@ -259,7 +258,9 @@ class MazeAppearance(Appearance[Maze]):
             lost = any(read.get(other) not in STANDING for other in self._said.owners)
             if seen == WALL and lost:  # a low camera sees its face
                 return 3 * SLIGHT
-            return _pawn_misread(cell, seen, table, read)
+            standing = max(self._odds.get(cell, {}).get(count, 0.0) for count in STANDING)
+            faint = math.log(self._odds[cell][seen] / standing) if standing else math.inf
+            return min(faint + MISCOUNTED, _pawn_misread(cell, seen, table, read))
         if there == WALL and seen not in STANDING:
             return SLIGHT if seen == WHITE else MISSED + SLIGHT
         pawns = [other for other in around(cell) if table.get(other) in STANDING]
@@ -296,16 +297,17 @@ class MazeAppearance(Appearance[Maze]):
         if offence.foul.rule == "turn":
             return misjudged(self.history, self.sight, walk)
         by_known_counts = offence.foul.rule == "no-path" and self.current(self._said).foul(walk)
-        return self._recounted(walk, played_on=False) if by_known_counts else None
+        recounted = by_known_counts and self._recounted(walk, played_on=False)
+        return Revised(recounted, afresh=True) if recounted else None
 
-    def excuse_ignored(self, move: Move) -> Revised | None:
+    def excuse_ignored(self, move: Move) -> tuple[Verdict, ...] | None:
         if not isinstance(move, Walk):
             return None
         if (foul := self.current(self._said).foul(move)) is None:  # but for a tile that is unread
-            return Revised((moved(self._said, move),), afresh=True)
+            return ()
         return self._recounted(move, played_on=True) if foul.rule == "no-path" else None
 
-    def _recounted(self, walk: Walk, *, played_on: bool) -> Revised | None:
+    def _recounted(self, walk: Walk, *, played_on: bool) -> tuple[Learnt] | None:
         """The walk is legal if its first tile has another count that is likely enough."""
         said, setup = self._said, self._said.setup
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
@@ -318,7 +320,7 @@ class MazeAppearance(Appearance[Maze]):
             for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
                 if not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])
-                    return Revised((Learnt(setup.with_options(map=counts)),), afresh=True)
+                    return (Learnt(setup.with_options(map=counts)),)
         return None
 
     def remark(self, cells: Collection[Cell]) -> News | None:

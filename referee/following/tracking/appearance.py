@@ -106,8 +106,8 @@ class Appearance(ABC, Generic[P]):
         """A mistake of the referee's, outside the moves, that would make this no foul."""
         return None
 
-    def excuse_ignored(self, move: Move) -> Revised | None:
-        """The same for a move that the players have played on from, which takes far less."""
+    def excuse_ignored(self, move: Move) -> tuple[Verdict, ...] | None:
+        """What to believe, if a foul that the players have played on from can have been legal."""
         return None
 
     def remark(self, cells: Collection[Cell]) -> News | None:

@@ -113,6 +113,7 @@ class Costs:
                     price = min(price, HIDDEN)
                 elif cell in self.standing and cell not in evidence.read:
                     price /= 2  # it was only ever half seen
+                cost += NO_ARM * (cell in self._was and evidence.out_of_reach(cell))
                 cost += price
         return cost
 
@@ -156,7 +157,9 @@ class Costs:
             spent += MISSED * len(progress.guessed - now.misfits.keys() - evidence.covered)
         misfits = dict(now.misfits)
         for cell, cost in self.standing.items():
-            if cell in touched:
+            # A stack that hardly shows is not missed anew for having lost a pawn.
+            unseen = cell in self._was and cell in misfits and cell not in evidence.read
+            if cell in touched and not unseen:
                 spent += cost
             elif cell in evidence.covered:
                 misfits[cell] = cost

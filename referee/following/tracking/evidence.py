@@ -82,6 +82,9 @@ class Evidence:
         bearings = [move.bearing for move in self.game.history.moves if move.cells]
         return 0.0 if self.arms else math.log((len(bearings) + 2) / (bearings.count(None) + 1))
 
+    def out_of_reach(self, cell: Cell) -> bool:
+        return bool(self.arms) and all(arm.cells and cell not in arm.cells for arm in self.arms)
+
     def chance(self, cell: Cell, look: Look) -> float:
         return 0.0 if cell in self.covered else self._odds.get(cell, BARE).get(look, 0.0)
 

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
 from referee.following.findings import (
     HESITATION,
@@ -49,7 +50,12 @@ OUT_OF_TURN = "turn"
 LEGIBLE = 0.7  # the chance of a cell's likeliest reading
 MOST_MISSING = 2  # pieces, before the table no longer matches the game
 BEARING_OUT = 2  # later moves, before play outweighs a clear reading
+AGREEING = 3  # later moves, before a foul counts as accepted
 CARRYING = 2.0  # seconds for which a piece on its way back from a foul may be off the table
+
+
+def _as_plays(turns: Iterable[Ply]) -> tuple[Play, ...]:
+    return tuple(Play(t.move, t.inferred, t.bearing, t.forced) for t in turns if t.move)
 
 
 class Leaders:
@@ -172,9 +178,8 @@ class Leaders:
         if self._plays_on(best):
             if (asked := self._history.question) and asked.kind == Question.CHANGED_MIND:
                 return Lifted(afresh=True)  # To play on is to agree.
-            later = best.turns[shared(best.record, said) :]
-            cells = frozenset(cell for turn in later for cell in turn.cells)
-            return self._excuse_for_playing_on(best) or Unexplained(cells)
+            cells = frozenset(cell for turn in self._new_turns(best) for cell in turn.cells)
+            return self._past_the_foul(best) or Unexplained(cells)
         new = {turn.shown_on for turn in self._new_turns(best) if turn.shown_on} - self._borne_out
         if overruled := {cell for cell in new if best.misfits.get(cell, 0.0) >= MISTAKEN}:
             # That play is usually legal is no reason to tell of a move that plainly is not there.
@@ -188,13 +193,29 @@ class Leaders:
             return Unexplained(self.unexplained)
         return self._plays(best) or self._foul() or self._nothing_new(best)
 
-    def _excuse_for_playing_on(self, best: Hypothesis) -> Revised | None:
-        first = next(iter(self._new_turns(best)), None)
-        if not (best.follows(self._said) and first and first.forced and first.move):
+    def _past_the_foul(self, best: Hypothesis) -> Plays | None:
+        """Players who ignore a call know better, or do not mind: either way, theirs is the game."""
+        plays = _as_plays(turns := self._new_turns(best))
+        if not (plays and best.follows(self._said) and self._shows(best, len(best.turns) - 1)):
             return None
-        if excuse := self._game.excuse_ignored(first.move):
-            return replace(excuse, verdicts=(*excuse.verdicts, *self._withdrawal()))
-        return None
+        first = self._counted(best)
+        if plays[0].forced and (excuse := self._game.excuse_ignored(plays[0].move)) is not None:
+            plays = (replace(plays[0], forced=False), *plays[1:])
+            first = (*first, *excuse, *self._withdrawal())
+        found = Plays(plays, self._left_over(best), first=first, afresh=True)
+        if not any(play.forced for play in plays):
+            return found
+        since = takewhile(lambda turn: not turn.forced, reversed(turns))
+        shown = sum(bool(turn.shown_on) for turn in since)
+        over = best.position.result
+        if self.unexplained or not self._history.asked or shown < (1 if over else AGREEING):
+            return None
+        joined = Notice(News(NoticeKind.JOINED, best.position.to_move))
+        return found if over else replace(found, then=(joined,))
+
+    def _left_over(self, best: Hypothesis) -> frozenset[Cell]:
+        offence = best.offence.changes if best.offence else ()
+        return (self.unexplained - self._other_pieces).union(offence)
 
     def _lifted_by_another(self) -> bool:
         """Then it is likelier that a head or a sleeve is in the way."""
@@ -298,10 +319,8 @@ class Leaders:
         if self._history.foul and last.shown_on not in best.table:
             wait = CARRYING
         return Plays(
-            tuple(Play(turn.move, turn.inferred, turn.bearing) for turn in turns if turn.move),
-            frozenset(self.unexplained - self._other_pieces).union(
-                best.offence.changes if best.offence else ()
-            ),
+            _as_plays(turns),
+            self._left_over(best),
             wait,
             (*self._counted(best), *self._apology(best)),
             () if best.position.result else tuple(self._questions(best, turns))[:1],

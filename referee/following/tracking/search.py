@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from referee.following.observation import around
 from referee.following.seats import Seats
 from referee.following.tracking.appearance import MISSED, Attempt, Offence, Table
 from referee.following.tracking.costs import (
@@ -190,7 +191,9 @@ class Search:
         after.offence, after.offender = offence, arm.bearing
         late = offence.shown_on not in self._evidence.renewed and all(now.seats.arms)
         second = bool(self._evidence.arms and progress.acts)
-        after.unarmed = arm.bearing is None and (late or second)
+        *starts, end = offence.changes
+        fallen = self._evidence.armless >= FOUL / 2 and any(end in around(s) for s in starts)
+        after.unarmed = arm.bearing is None and (late or second or fallen)
         after.spent += cost + arm.cost
         table = {**now.table, **offence.changes}
         self._lay_out(after, {cell: look for cell, look in table.items() if look is not None})

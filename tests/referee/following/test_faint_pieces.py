@@ -307,7 +307,7 @@ def test_a_walk_that_only_an_unread_tile_forbids_counts_once_the_players_play_on
     for number, name in enumerate(WALLS):
         put(table, number % 2 + 1, name, doubts=unread)
     assert walk(table, 1, "g1-g4", doubts=unread) == ["no-path g1-g4"]
-    assert walk(table, 2, "a7-a5", doubts=unread)[-2:] == ["revised", "2 a7-a5"]
+    assert walk(table, 2, "a7-a5", doubts=unread) == ["restored", "revised", "1 g1-g4", "2 a7-a5"]
     assert table.follower.in_step
 
 
@@ -411,3 +411,29 @@ def test_a_pawn_that_shows_only_on_the_cell_that_it_leans_over_does_not_cost_the
     walk(table, 1, "f4-f2", changed=cells("e4 f4 f2"))
     moves = [each.move for each in table.follower.history.moves]
     assert moves[-3:] == ["d4-f4", "c5-c3", "f4-f2"]
+
+
+def stack_faintly(name, chance):
+    return {parse_cell(name): {Standing(3): chance, black(""): 1 - chance}}
+
+
+@pytest.mark.parametrize("still_seen", [0.3, 0.05, 0.001])
+def test_a_stack_that_hardly_shows_is_no_reason_to_blame_the_other_player(still_seen):
+    table = walled()
+    table.look(doubts=stack_faintly("g1", 0.1))
+    assert walk(table, 1, "g1-g3", doubts=stack_faintly("g1", still_seen)) == ["1 g1-g3"]
+
+
+def test_a_pawn_has_not_come_from_a_stack_that_no_arm_went_near():
+    table, unsure = walled(), {parse_cell("a7"): {Standing(3): 0.5, Standing(2): 0.5}}
+    table.look(doubts=unsure)
+    told = walk(table, 1, "g1-g5", doubts=unsure | stack_faintly("g1", 0.001))
+    assert told == ["no-path g1-g5"]
+
+
+def test_a_pawn_that_goes_to_the_next_tile_with_no_arm_has_fallen_there():
+    table = walled()
+    walk(table, 1, "g1-g3")
+    assert walk(table, None, "g3-f3", doubts=faintly("f3", 0.84)) == []
+    assert walk(table, 1, "f3-g3") == []
+    assert walk(table, 2, "a7-a5") == ["2 a7-a5"]
