@@ -1,5 +1,6 @@
 """A long exposure made of the frames since the table came to rest, for a dim room."""
 
+import math
 from collections import deque
 from collections.abc import Callable
 
@@ -9,6 +10,10 @@ import numpy as np
 from vision.frames import Picture
 
 MOST_WAITING, MOST_FRAMES = 3, 12
+SECONDS_FOR_NOISE, LONGEST_SECONDS = 0.2, 0.5
+"""A look is put off by the first for each unit of noise, up to the second."""
+SHARE_OF_PAUSE = 0.25
+"""Nor for longer than this, or quick players would be back before it."""
 
 
 class Exposure:
@@ -17,16 +22,24 @@ class Exposure:
     def __init__(self) -> None:
         self._waiting: deque[Callable[[], Picture]] = deque(maxlen=MOST_WAITING)
         self._mean: Picture | None = None
-        self.frames = 0
+        self._began = 0.0
+        self.frames, self.is_long_enough = 0, True
+        self.pause = math.inf
+        """For how many seconds the table last lay still."""
 
-    def restart(self) -> None:
-        """Before the next frame is added."""
-        self._waiting.clear()
-        self._mean, self.frames = None, 0
+    def add(self, steadied: Callable[[], Picture], seconds: float, noise: float) -> None:
+        """A frame with no `noise` against the last begins anew.
 
-    def add(self, steadied: Callable[[], Picture]) -> None:
-        """Most frames are never looked at, so the work on each is put off."""
+        Most frames are never looked at, so the work on each is put off.
+        """
+        if not noise:
+            self._waiting.clear()
+            self._mean, self.frames, self._began = None, 0, seconds
         self._waiting.append(steadied)
+        wanted = min(SECONDS_FOR_NOISE * noise, LONGEST_SECONDS, SHARE_OF_PAUSE * self.pause)
+        self.is_long_enough = seconds - self._began >= wanted
+        if not self.is_long_enough and len(self._waiting) == MOST_WAITING:
+            self.developed()
 
     def developed(self) -> Picture:
         while self._waiting:

@@ -72,7 +72,7 @@ class MotionGate:
         self._second_looks = MOST_SECOND_LOOKS
         self._zone: Zone | None = None
         self._exposure = Exposure()
-        self._exposure.add(self.steadier.steadying(frame.picture))
+        self._exposure.add(self.steadier.steadying(frame.picture), now, noise=0.0)
 
     def carries_on_with(self, frame: Frame) -> bool:
         """False for a picture of another size, or a clock that has begun again."""
@@ -96,10 +96,10 @@ class MotionGate:
         aside = self._stirred_aside_at
         if self._due is None and aside is not None and now - aside > ASIDE_SECONDS:
             self._due = self._restless_since = now
-        if self._due is None or now == self.moved_at or not self.latest.is_noisy(self._previous):
-            self._exposure.restart()
-        self._exposure.add(self.steadier.steadying(frame.picture))
-        return self._due is not None and now >= self._due
+        stopped = self._due is not None and now > self.moved_at
+        noise = self.latest.noise(self._previous) if stopped else 0.0
+        self._exposure.add(self.steadier.steadying(frame.picture), now, noise)
+        return self._due is not None and now >= self._due and self._exposure.is_long_enough
 
     def look(self) -> Look:
         return Look(
@@ -193,6 +193,8 @@ class MotionGate:
             return
         if self._due is None:
             self._restless_since = now
+        if self._looked_at > self.moved_at:
+            self._exposure.pause = now - self.moved_at
         self.moved_at, self._due = now, now + QUIET_SECONDS
         if now - self._restless_since > RESTLESS_SECONDS and not self._arm_present():
             self._due = self._restless_since = now

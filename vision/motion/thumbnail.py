@@ -74,10 +74,12 @@ class Thumbnail:
         detail = cv2.absdiff(self._small, cv2.blur(self._small, (7, 7)))
         return bool(np.percentile(detail, 99.7) < FLATTEST_SPREAD * 2)
 
-    def is_noisy(self, twin: "Thumbnail") -> bool:
-        """Whether two glances at one scene differ by the camera's noise, and by little more."""
-        difference = cv2.norm(self._small, twin._small, cv2.NORM_L1) / self._small.size
-        return NOISY[0] < difference < NOISY[1]
+    def noise(self, twin: "Thumbnail") -> float:
+        """By how much most parts of two glances differ, if it is enough to matter and no more."""
+        differences = cv2.absdiff(self._small, twin._small).reshape(self.shape[0], -1)
+        parts = cv2.resize(differences.astype(np.float32), (4, 4), interpolation=cv2.INTER_AREA)
+        noise = float(np.median(parts))
+        return noise if NOISY[0] < noise < NOISY[1] else 0.0
 
     def shifted_from(self, earlier: "Thumbnail") -> bool:
         """Whether edges all over the picture have changed, as when the camera moves. Very cheap."""
