@@ -28,6 +28,7 @@ THINNED = 1.0  # gained by a move that nearly shows, if its stack looks changed 
 VANISHED = 1.0  # beyond being missed, for a piece that was seen until now
 NO_ARM = 2.5  # there were arms, but none that could have made this move
 IDLE_ARM = 0.7
+UNUSUAL = 1.25  # a deed with no arm, on a table where they show
 
 Changes = Mapping[Cell, Look]
 
@@ -157,10 +158,9 @@ class Costs:
             spent += MISSED * len(progress.guessed - now.misfits.keys() - evidence.covered)
         misfits = dict(now.misfits)
         for cell, cost in self.standing.items():
-            # A stack that hardly shows is not missed anew for having lost a pawn.
-            unseen = cell in self._was and cell in misfits and cell not in evidence.read
-            if cell in touched and not unseen:
-                spent += cost
+            if cell in touched:
+                # A stack that hardly shows is not missed anew for having lost a pawn.
+                spent += cost * (cell not in misfits or cell in evidence.read)
             elif cell in evidence.covered:
                 misfits[cell] = cost
             elif cell in misfits and not evidence.chance(cell, now.table.get(cell)):

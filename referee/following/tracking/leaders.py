@@ -58,6 +58,11 @@ def _as_plays(turns: Iterable[Ply]) -> tuple[Play, ...]:
     return tuple(Play(t.move, t.inferred, t.bearing, t.forced) for t in turns if t.move)
 
 
+def _since_foul(turns: Sequence[Ply]) -> int:
+    """How many pieces have been played."""
+    return sum(bool(t.shown_on) for t in takewhile(lambda t: not t.forced, reversed(turns)))
+
+
 class Leaders:
     def __init__(self, evidence: Evidence, beam: Sequence[Hypothesis], said: Record) -> None:
         self._evidence, self._said = evidence, said
@@ -95,11 +100,12 @@ class Leaders:
         # One that rests on a piece which was never told of may rest on nothing.
         untold = {turn.shown_on for turn in self._new_turns(best) if turn.shown_on}
         cell = best.offence and best.offence.shown_on
+        ignored = self._plays_on(best) and _since_foul(best.turns) >= AGREEING
 
         def spares(rival: Hypothesis) -> bool:
             # Where one stroke is a toss-up, the others are less sure than they seem.
             other_face = cell and cell in rival.table and self._is_illegible(cell)
-            lead = DECISIVE if cell in untold or other_face else ENOUGH
+            lead = DECISIVE if cell in untold or other_face or ignored else ENOUGH
             close = self._rank(rival) < self._rank(best) + lead - math.log(max(odds, 1))
             return close and (self._is_innocent(rival) or self._is_called(rival))
 
@@ -195,7 +201,7 @@ class Leaders:
 
     def _past_the_foul(self, best: Hypothesis) -> Plays | None:
         """Players who ignore a call know better, or do not mind: either way, theirs is the game."""
-        plays = _as_plays(turns := self._new_turns(best))
+        plays = _as_plays(self._new_turns(best))
         if not (plays and best.follows(self._said) and self._shows(best, len(best.turns) - 1)):
             return None
         first = self._counted(best)
@@ -205,13 +211,11 @@ class Leaders:
         found = Plays(plays, self._left_over(best), first=first, afresh=True)
         if not any(play.forced for play in plays):
             return found
-        since = takewhile(lambda turn: not turn.forced, reversed(turns))
-        shown = sum(bool(turn.shown_on) for turn in since)
-        over = best.position.result
-        if self.unexplained or not self._history.asked or shown < (1 if over else AGREEING):
+        if self.unexplained or _since_foul(best.turns) < (1 if best.position.result else AGREEING):
             return None
-        joined = Notice(News(NoticeKind.JOINED, best.position.to_move))
-        return found if over else replace(found, then=(joined,))
+        if best.position.result:
+            return replace(found, wait=PATIENCE)
+        return replace(found, then=(Notice(News(NoticeKind.JOINED, best.position.to_move)),))
 
     def _left_over(self, best: Hypothesis) -> frozenset[Cell]:
         offence = best.offence.changes if best.offence else ()

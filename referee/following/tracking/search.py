@@ -21,6 +21,7 @@ from referee.following.tracking.costs import (
     REFILLED,
     REVISED,
     THINNED,
+    UNUSUAL,
     Changes,
     Costs,
     Progress,
@@ -192,7 +193,7 @@ class Search:
         late = offence.shown_on not in self._evidence.renewed and all(now.seats.arms)
         second = bool(self._evidence.arms and progress.acts)
         *starts, end = offence.changes
-        fallen = self._evidence.armless >= FOUL / 2 and any(end in around(s) for s in starts)
+        fallen = self._evidence.armless >= UNUSUAL and any(end in around(s) for s in starts)
         after.unarmed = arm.bearing is None and (late or second or fallen)
         after.spent += cost + arm.cost
         table = {**now.table, **offence.changes}

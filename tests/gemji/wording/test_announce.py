@@ -174,6 +174,11 @@ def test_a_revision_is_one_sentence(speech):
     assert withdrawn.sentence == "Sorry, that was no foul after all."
 
 
+def test_the_moves_that_were_played_past_a_foul_are_not_told_one_by_one():
+    told = said(replace(TILE, forced=True), DRAW, TILE, Notice(News("joined", 2)))
+    assert told.sentence == "I will follow the game from here. Player 2 to play."
+
+
 def test_a_revision_that_ends_the_game_names_the_winner_and_nobody_to_play():
     told = said(*REVISION, Finished(1), view=replace(VIEW, result=Result(1)))
     assert told.sentence == "Sorry, I had that wrong. Player 1 wins! Well played."

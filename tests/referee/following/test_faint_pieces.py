@@ -413,27 +413,35 @@ def test_a_pawn_that_shows_only_on_the_cell_that_it_leans_over_does_not_cost_the
     assert moves[-3:] == ["d4-f4", "c5-c3", "f4-f2"]
 
 
-def stack_faintly(name, chance):
-    return {parse_cell(name): {Standing(3): chance, black(""): 1 - chance}}
+def stack_faintly(name, chance, count=3):
+    return {parse_cell(name): {Standing(count): chance, black("NS"): 1 - chance}}
 
 
-@pytest.mark.parametrize("still_seen", [0.3, 0.05, 0.001])
-def test_a_stack_that_hardly_shows_is_no_reason_to_blame_the_other_player(still_seen):
+@pytest.mark.parametrize("still_seen", [0.3, 0.04])
+def test_a_stack_that_hardly_shows_is_not_missed_anew_when_a_pawn_leaves_it(still_seen):
     table = walled()
-    table.look(doubts=stack_faintly("g1", 0.1))
-    assert walk(table, 1, "g1-g3", doubts=stack_faintly("g1", still_seen)) == ["1 g1-g3"]
+    table.look(doubts=stack_faintly("g1", 0.04))
+    doubts = stack_faintly("g1", still_seen) | faintly("g3", 0.85)
+    assert walk(table, 1, "g1-g3", doubts=doubts) == ["1 g1-g3"]
 
 
 def test_a_pawn_has_not_come_from_a_stack_that_no_arm_went_near():
     table, unsure = walled(), {parse_cell("a7"): {Standing(3): 0.5, Standing(2): 0.5}}
-    table.look(doubts=unsure)
-    told = walk(table, 1, "g1-g5", doubts=unsure | stack_faintly("g1", 0.001))
+    table.look(doubts=unsure | stack_faintly("g1", 0.05))
+    told = walk(table, 1, "g1-g5", doubts=unsure | stack_faintly("g1", 0.04))
     assert told == ["no-path g1-g5"]
 
 
 def test_a_pawn_that_goes_to_the_next_tile_with_no_arm_has_fallen_there():
     table = walled()
-    walk(table, 1, "g1-g3")
-    assert walk(table, None, "g3-f3", doubts=faintly("f3", 0.84)) == []
-    assert walk(table, 1, "f3-g3") == []
-    assert walk(table, 2, "a7-a5") == ["2 a7-a5"]
+    walk(table, None, "g1-g3"), walk(table, 2, "a7-a5"), walk(table, 1, "g3-e3")
+    assert walk(table, None, "e3-d3") == []
+    assert walk(table, 1, "d3-e3") == []
+    assert walk(table, 2, "a5-c5") == ["2 a5-c5"]
+
+
+def test_no_move_is_lost_when_a_count_comes_into_doubt_long_after_it_forbade_a_walk():
+    table, unsure = walled(), {parse_cell("g2"): {black("NS"): 0.99, black("NES"): 0.01}}
+    walk(table, 1, "g1-g4"), walk(table, 2, "a7-a5"), walk(table, 1, "g4-e4")
+    told = walk(table, 2, "a5-c5", doubts=unsure)
+    assert told == ["restored", "revised", "1 g1-g4", "2 a7-a5", "1 g4-e4", "2 a5-c5"]

@@ -418,6 +418,22 @@ def test_playing_on_past_a_foul():
     assert walk(table, 1, "g4-e4") == ["1 g4-e4"]
 
 
+def test_players_who_play_on_and_on_have_accepted_the_foul():
+    table = walled()
+    told = walk(table, 1, "g1-g4") + walk(table, 2, "a7-a5") + walk(table, 1, "g4-e4")
+    assert told == ["no-path g1-g4", "played-on"]
+    assert walk(table, 2, "a5-c5") == ["1 g1-g4", "2 a7-a5", "1 g4-e4", "2 a5-c5", "joined"]
+    assert [move.forced for move in table.follower.history.moves[-4:]] == [True, *[False] * 3]
+    table.restart()
+    assert walk(table, 1, "e4-e7") == ["no-path e4-e7"]
+
+
+def test_a_foul_that_is_ignored_to_the_end_of_the_game_costs_nobody_the_result():
+    table = arranged("d4", "f2")
+    assert walk(table, 1, "d4-d7") == ["no-path d4-d7"]
+    assert walk(table, 2, "f2-", wait=6)[-3:] == ["1 d4-d7", "2 f2-out", "result 2"]
+
+
 def test_accepting_a_table_that_no_moves_explain():
     table = arranged("d4 e2 g1", "b5 c6 a7")
     assert walk(table, 1, "d4-d3", "e2-f2", "b5-b4", "c6-d6", wait=9) == ["played-on"]

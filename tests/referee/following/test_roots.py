@@ -257,6 +257,13 @@ def test_playing_on_past_a_foul_is_asked_about_once_and_can_be_accepted():
     assert lay(table, 2, "d1 S") == ["2 d1 S"]
 
 
+def test_a_third_move_past_a_foul_accepts_it():
+    table = opened()
+    lay(table, 1, "b3 NE"), lay(table, 2, "d4 E"), lay(table, 1, "e4 NW")
+    assert lay(table, 2, "d1 S") == ["1 b3 NE", "2 d4 E", "1 e4 NW", "2 d1 S", "joined"]
+    assert table.follower.in_step and not table.follower.offering
+
+
 def test_accepting_a_disturbed_tile():
     table = opened()
     lay(table, 1, "c4 E")

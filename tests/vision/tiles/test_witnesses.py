@@ -108,3 +108,16 @@ def test_the_one_tile_that_an_arm_has_brought_is_sure_though_its_neighbours_look
     weighed, _ = on_paper(dict.fromkeys(signs, seen(10)) | {HERE: seen(-4)}, signs)
     assert weighed[HERE].chances[Kind.WHITE] > SURE
     assert [cell for cell in weighed if weighed[cell].piece] == [HERE]
+
+
+def test_a_slight_sign_does_not_become_a_likely_pawn_because_one_was_lifted(monkeypatch):
+    def pawn_chances():
+        signs = ({HERE: compared(sign, Kind.ONE_PAWN)} for sign in np.linspace(-3, 4, 29))
+        return np.array([pawn_chance(on_a_map({HERE: BARE}, each)[0], HERE) for each in signs])
+
+    helped = pawn_chances()
+    monkeypatch.setattr("vision.tiles.witnesses.ONLY_LANDING", 0)
+    alone = pawn_chances()
+    slight = (alone > 0.2) & (alone < 0.4)
+    assert slight.any() and (helped[slight] > alone[slight]).all() and helped[slight].max() < 0.5
+    assert (helped[alone > 0.55] > 0.8).all()
