@@ -29,7 +29,7 @@ from vision.tiles.detector import (
     find_marks,
     marks_within,
 )
-from vision.tiles.own_frames import read_alone
+from vision.tiles.own_frames import QUARTER, read_alone
 
 FRESH, PLAINLY_FRESH = 0.15, 0.3
 """The share of a tile's place that must look different: while a board is sought, and after."""
@@ -198,7 +198,9 @@ class Census:
             elif sureness := self._read_as_tile(picture, before, spot, strength > PLAIN_MARK):
                 read.append((strength * sureness, spot))
         kept: list[Spot] = []
-        for _, spot in sorted(read, key=lambda each: -each[0]):
+        # One arm brings one tile, whose strokes may cut it into what look like several.
+        whole = {spot for _, spot in read if before is not None and _holds_several(spot, read)}
+        for _, spot in sorted(read, key=lambda each: (each[1] not in whole, -each[0])):
             if not _overlaps(spot, kept):
                 kept.append(spot)
         return kept
@@ -281,6 +283,11 @@ def _fresh(thumbnail: Thumbnail, changes: Mask, marks: Marks) -> NDArray[np.bool
 
 def _overlaps(spot: Spot, others: Sequence[Spot]) -> bool:
     return any(spot.widths_to(other) < OVERLAPPING for other in others)
+
+
+def _holds_several(spot: Spot, read: Sequence[tuple[float, Spot]]) -> bool:
+    parts = (other for _, other in read if other.width < QUARTER * spot.width)
+    return sum(spot.widths_to(part) < OVERLAPPING for part in parts) > 1
 
 
 def _alike(one: Spot, other: Spot, within: float) -> bool:

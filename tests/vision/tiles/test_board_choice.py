@@ -167,16 +167,19 @@ def test_a_tile_that_only_its_arrival_vouches_for_is_not_read_away_again():
     assert doubted.piece and not doubted.on_grid and plain.on_grid
 
 
-def test_a_cross_on_a_table_of_its_colour_is_one_tile_and_not_its_quarters(monkeypatch):
+@pytest.mark.parametrize(("strength", "empty"), [(0.89, 0.5), (0.2, -1)])
+def test_a_cross_on_a_table_of_its_colour_is_one_tile_and_not_its_quarters(
+    strength, empty, monkeypatch
+):
     whole = Spot(np.array([100.0, 100]), 80, 0)
     quarters = [Spot(whole.centre + step, 40, 0) for step in ((20, 20), (-20, 20), (20, -20))]
 
     def read_alone(picture, frame, lesson):
-        return seen(0.5 if frame.pitch((0, 0)) > 60 else -2)
+        return seen(empty if frame.pitch((0, 0)) > 60 else -2)
 
     monkeypatch.setattr(census, "read_alone", read_alone)
     monkeypatch.setattr(census, "compare_alone", lambda *_: compared(9))
-    marks = [(0.89, whole), *((0.58, each) for each in quarters)]
+    marks = [(strength, whole), *((0.58, each) for each in quarters)]
     picture = np.zeros((200, 200, 3), np.uint8)
     assert census.Census(None)._confirmed(picture, picture, marks, clear_of=()) == [whole]
 
