@@ -65,6 +65,10 @@ class Grid:
     def to_cells(self, pixels: ArrayLike) -> Points:
         return _through(self._inverse, pixels)
 
+    def farthest_from(self, other: Grid, cells: ArrayLike) -> float:
+        """How far any of these cells lies from its namesake there, along a row or a column."""
+        return float(np.abs(other.to_cells(self.to_picture(cells)) - np.asarray(cells)).max())
+
     def outline(self, cell: ArrayLike) -> Points:
         """A cell's corners in the picture, clockwise from its north-west."""
         return self.to_picture(np.asarray(cell) + _CORNERS)

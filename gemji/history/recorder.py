@@ -136,4 +136,4 @@ def logged_grid(events: Sequence[Event], picture: Picture) -> Grid | None:
 def _has_moved(before: Grid | None, now: Grid) -> bool:
     if before is None:
         return True
-    return bool(np.abs(before.to_cells(now.to_picture(_PROBES)) - _PROBES).max() > MOVED_PITCHES)
+    return now.farthest_from(before, _PROBES) > MOVED_PITCHES

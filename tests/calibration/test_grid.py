@@ -48,6 +48,11 @@ def test_renaming_moves_no_cell(turns, right, up):
     assert back.to_picture(CELLS) == pytest.approx(TILTED.to_picture(CELLS))
 
 
+def test_two_grids_are_as_far_apart_as_their_farthest_cells():
+    grid, wider = Grid.square((100, 200), 50, 0), Grid.square((100, 200), 55, 0)
+    assert wider.farthest_from(grid, [(0, 0), (1, -3)]) == pytest.approx(0.3)
+
+
 def test_a_grid_survives_the_log():
     again = Grid.from_numbers(TILTED.numbers)
     assert again.to_picture(CELLS) == pytest.approx(TILTED.to_picture(CELLS), abs=0.01)

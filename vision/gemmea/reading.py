@@ -108,7 +108,7 @@ def _fitted(grey: Picture, plan: Plan) -> Plan | None:
     if not plan.anchors or len(plan.studs) < LEAST_STUDS:
         return None
     better = plan.better_grid()
-    moved = np.abs(plan.grid.to_cells(better.to_picture(CELLS)) - CELLS).max()
+    moved = better.farthest_from(plan.grid, CELLS)
     return plan if moved < SETTLED_CELLS else Plan(grey, better)
 
 

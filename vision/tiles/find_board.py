@@ -196,7 +196,7 @@ def survey_grid(
             break
         before, grid = grid, refitted(grid, {cell: sightings[cell] for cell in board})
         wanted = extent_of(board, ring=1)
-        moved = np.abs(before.to_cells(grid.to_picture(list(board))) - list(board)).max()
+        moved = grid.farthest_from(before, list(board))
         if moved < GOOD_FIT and all(cell in extent for cell in wanted):
             break
         extent = wanted
