@@ -12,7 +12,7 @@ from vision.frames import Picture
 MOST_WAITING, MOST_FRAMES = 3, 12
 SECONDS_FOR_NOISE, LONGEST_SECONDS = 0.2, 0.5
 """A look is put off by the first for each unit of noise, up to the second."""
-SHARE_OF_PAUSE = 0.25
+SHARE_OF_PAUSE = 1 / 6
 """Nor for longer than this, or quick players would be back before it."""
 
 

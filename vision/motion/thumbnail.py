@@ -25,7 +25,7 @@ EDGE_STEP = 9
 """About a tenth more or less light than the surroundings gained."""
 FINE_EDGE_STEP = 7
 HUE_STEP, NOISY_HUE = 13, 9
-NOISE_MULTIPLE = 6
+NOISE_MULTIPLE, GRAIN_MULTIPLE = 6, 4.4
 ROUNDING = 2
 """An allowance for compressed video, which can repeat a still picture and so show no noise."""
 NOISY = (0.5, 12)
@@ -76,9 +76,7 @@ class Thumbnail:
 
     def noise(self, twin: "Thumbnail") -> float:
         """By how much most parts of two glances differ, if it is enough to matter and no more."""
-        differences = cv2.absdiff(self._small, twin._small).reshape(self.shape[0], -1)
-        parts = cv2.resize(differences.astype(np.float32), (4, 4), interpolation=cv2.INTER_AREA)
-        noise = float(np.median(parts))
+        noise = float(_parts(cv2.absdiff(self._small, twin._small))[8])
         return noise if NOISY[0] < noise < NOISY[1] else 0.0
 
     def shifted_from(self, earlier: "Thumbnail") -> bool:
@@ -225,4 +223,13 @@ def _floor(sharp: NDArray[Any]) -> float:
 
 def _edges(gain: NDArray[Any], step: float, surroundings: int = 7) -> Mask:
     sharp = _sharp(gain, surroundings)
-    return _above(sharp, max(step, NOISE_MULTIPLE * _floor(sharp) - 3))
+    floor = _floor(sharp)
+    # Noise that is alike in the three colours reaches much farther above its floor.
+    grain = GRAIN_MULTIPLE * _parts(sharp)[3] if floor else 0
+    return _above(sharp, max(step, NOISE_MULTIPLE * floor - 3, grain))
+
+
+def _parts(levels: NDArray[Any]) -> NDArray[Any]:
+    """The mean of each sixteenth of the picture, the least first."""
+    rows = levels.reshape(len(levels), -1).astype(np.float32)
+    return np.sort(cv2.resize(rows, (4, 4), interpolation=cv2.INTER_AREA), axis=None)

@@ -22,3 +22,20 @@ def test_an_arm_shows_on_a_cloth_that_has_been_pulled_round():
         cv2.rectangle(picture, (200, 360 - 70 * step), (270, 360), (120, 120, 120), -1)
         gate.wants_a_look(Frame(picture, 0.2 + 0.2 * step))
     assert [round(reach.bearing, -1) for reach in gate.reaches.take()] == [180]
+
+
+def test_an_arm_shows_in_a_dark_room_whose_noise_is_alike_in_every_colour():
+    rng = np.random.default_rng(0)
+
+    def dark(reach):
+        table = np.full((180, 240), 14.0)
+        table[::30] = table[:, ::30] = 50
+        table[180 - reach :, 100:135] = 70
+        grey = rng.normal(table, 3).clip(0, 255).astype(np.uint8)
+        return np.dstack([grey.repeat(2, axis=0).repeat(2, axis=1)] * 3)
+
+    gate = MotionGate(Frame(dark(0), 0))
+    for step, reach in enumerate([0, 0, 0, 35, 70, 105], 1):
+        gate.wants_a_look(Frame(dark(reach), 0.2 * step))
+        assert reach or gate.moved_at < 0
+    assert [round(reach.bearing, -1) for reach in gate.reaches.take()] == [180]
