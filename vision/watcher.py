@@ -95,7 +95,7 @@ class Watcher:
 
     def _zone(self, thumbnail: Thumbnail) -> Zone | None:
         memory, grid = self._memory, self._choice.grid
-        if not (grid and memory.board):
+        if not (grid and memory.board and self._choice.may_be_a_game):
             return None
         area = extent_of(memory.contested)
         cell_pixels = (grid.pitch(middle_of(area)) * thumbnail.scale) ** 2

@@ -39,6 +39,11 @@ class BoardChoice:
     def grid(self) -> Grid | None:
         return self.tracker.grid if self.tracker else self._given
 
+    @property
+    def may_be_a_game(self) -> bool:
+        """As against a stock or a hand, which is held only for want of anything better."""
+        return self._claim > claims.BLOCK
+
     def forget_claims(self) -> None:
         self._earned, self._rivals.afresh = _played_before(self._earned), True
         for spot in self._census.spots:

@@ -222,3 +222,10 @@ def test_a_fleck_that_reads_as_a_stroke_is_no_tile_unless_the_finder_is_sure(
     monkeypatch.setattr(census, "read_alone", lambda *_: fleck)
     marks, picture = [(strength, Spot(np.zeros(2), 50, 0))], np.zeros((9, 9, 3), np.uint8)
     assert len(census.Census(None)._confirmed(picture, None, marks, clear_of=())) == tiles
+
+
+def test_a_first_move_far_from_the_stock_is_waited_for_like_any_other():
+    table = Table({}, spares=STOCK, wide=True)
+    during = table.shoot.reach(table.south, [Cell(2, 2)], played(1), linger=0.4)
+    assert table.first.pieces and not table.boards(during) and table.watcher.busy
+    assert faces(table.after()) == faces_after(1)
