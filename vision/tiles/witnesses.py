@@ -60,6 +60,10 @@ class Witnesses:
         planes = self.planes()
         logits, was = run_arbiter(planes), planes[0]
         if not self.stacked:
+            # A thick tile under a low camera can look to the comparer like a pawn.
+            read = np.log(planes[1] + 1e-4)
+            logits[_FLAT] = np.logaddexp(logits[_FLAT], logits[Kind.ONE_PAWN] + read[_FLAT])
+            logits[Kind.ONE_PAWN] += read[Kind.ONE_PAWN]
             logits[_FLAT] -= OTHER_COLOUR * was[_FLAT[::-1]]
             arrivals = _shared_out(logits)[_FLAT].sum(axis=0) * was[Kind.EMPTY]
             if self.reached and np.count_nonzero(arrivals > SOME_CHANCE) == 1:
@@ -125,7 +129,7 @@ def _for_landings(outcomes: Floats, was: Floats) -> Floats:
     chances = outcomes[Kind.ONE_PAWN].clip(1e-6, 1 - 1e-6)
     odds = np.log(chances / (1 - chances))
     slight = (odds < 0) & (was[Kind.WHITE] < 0.5)
-    return np.where(slight, np.clip(NEARLY_EVEN - odds, 0, gain), gain)
+    return np.asarray(np.where(slight, np.clip(NEARLY_EVEN - odds, 0, gain), gain))
 
 
 def softmaxes(logits: ArrayLike) -> Floats:

@@ -121,3 +121,8 @@ def test_a_slight_sign_does_not_become_a_likely_pawn_because_one_was_lifted(monk
     slight = (alone > 0.2) & (alone < 0.4)
     assert slight.any() and (helped[slight] > alone[slight]).all() and helped[slight].max() < 0.5
     assert (helped[alone > 0.55] > 0.8).all()
+
+
+def test_a_thick_tile_that_is_plainly_read_is_no_pawn_whatever_the_comparison_shows():
+    weighed, _ = on_paper({HERE: seen(-3, Kind.ONE_PAWN)}, {HERE: compared(9, Kind.ONE_PAWN)})
+    assert weighed[HERE].chances[Kind.WHITE] > SURE
