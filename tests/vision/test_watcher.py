@@ -199,3 +199,13 @@ def test_an_arm_that_shows_only_as_far_as_the_next_cell_has_laid_the_tile(monkey
     table.play(table.south, {Cell(2, 2): [Tile(Colour.WHITE, Sides.N | Sides.S)]})
     board = next(board for board in table.seen if board.arms)
     assert board.pieces and board.pieces.keys() <= board.arms[0].cells
+
+
+@pytest.mark.parametrize("lifted", [Cell(2, 2), Cell(3, 2)])
+def test_one_tile_of_two_keeps_the_board_in_sight_though_all_around_has_changed(lifted):
+    two = {cell: TILES[cell] for cell in (Cell(2, 2), Cell(3, 2))}
+    table = Table(two, wide=True)
+    table.spread_cloth(1, terrazzo)
+    table.shoot.lay({cell: two[cell] for cell in two.keys() - {lifted}})
+    board = table.after()
+    assert (len(board.pieces), board.layout, table.watcher.blind) == (1, 0, False)

@@ -41,6 +41,10 @@ def softmax(logits: tuple[float, ...]) -> list[float]:
     return [weight / total for weight in weights]
 
 
+def _surely(kind: Kind) -> tuple[float, ...]:
+    return tuple(float(each is kind) * SURE_LOGIT for each in Kind)
+
+
 def _mixed(old: tuple[float, ...], new: tuple[float, ...], share: float) -> tuple[float, ...]:
     return tuple([a + share * (b - a) for a, b in zip(old, new, strict=True)])
 
@@ -163,8 +167,11 @@ class Sighting:
 
     def hidden(self) -> Sighting:
         """The same cell, known by other means to be covered."""
-        kinds = tuple(float(kind is Kind.COVERED) * SURE_LOGIT for kind in Kind)
-        return replace(self, kinds=kinds, on_grid=False)
+        return replace(self, kinds=_surely(Kind.COVERED), on_grid=False)
+
+    def bared(self) -> Sighting:
+        """The same cell, known by other means to be empty."""
+        return replace(self, kinds=_surely(Kind.EMPTY))
 
     def uncovered(self) -> Sighting:
         """The same cell, known by other means to be in view."""

@@ -4,7 +4,9 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, count, islice
+from functools import reduce
+from itertools import chain, compress, count, islice
+from operator import or_
 
 import cv2
 import numpy as np
@@ -137,6 +139,12 @@ class Census:
             return Changes()
         found, whole = _marks_in(look.picture, places, width)
         attempts = found if whole else []
+        if whole and look.reaches and not look.new_table:
+            # Sun or a shadow may have changed much, but a tile can have come only with an arm.
+            swept = changes & reduce(or_, (reach.swept for reach in look.reaches))
+            box = np.divide(cv2.boundingRect(swept), thumbnail.scale)
+            hints = _hints_in(look.picture, box, width, FAINTEST_ARRIVAL)
+            found, whole = found + [m.only(_fresh(thumbnail, swept, m)) for m in hints], False
         found = [marks.only(_fresh(thumbnail, changes, marks)) for marks in found]
         unknown, staying = self._sort_out(found)
         unconfirmed = [spot for spot in at_stake if spot not in staying]
@@ -267,12 +275,15 @@ def _marks_in(picture: Picture, boxes: Points, width: float | None) -> tuple[lis
     shares = boxes[:, 2] * boxes[:, 3] / pixels
     if _is_widespread(picture, boxes, MOST_OF_PICTURE):
         return list(islice(find_marks(picture, width), 1 if width else None)), not width
-    widths = [width] if width else [np.sqrt(pixels) / across for across in TILES_ACROSS]
-    return [
-        marks_within(picture, box, each, FAINTEST_ARRIVAL if share < ONE_ARRIVAL else FAINTEST)
-        for box, share in zip(boxes, shares, strict=True)
-        for each in widths
-    ], False
+    faintest = np.where(shares < ONE_ARRIVAL, FAINTEST_ARRIVAL, FAINTEST)
+    found = (_hints_in(picture, box, width, f) for box, f in zip(boxes, faintest, strict=True))
+    return list(chain(*found)), False
+
+
+def _hints_in(picture: Picture, box: Points, width: float | None, faintest: float) -> list[Marks]:
+    side = math.sqrt(picture.shape[0] * picture.shape[1])
+    widths = [width] if width else [side / across for across in TILES_ACROSS]
+    return [marks_within(picture, box, each, faintest) for each in widths]
 
 
 def _fresh(thumbnail: Thumbnail, changes: Mask, marks: Marks) -> NDArray[np.bool_]:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.grid import Grid
-from models.channels import CHANGED, KINDS_NOW, Kind
+from models.channels import CELL_PIXELS, CHANGED, KINDS_NOW, Kind
 from models.inference import run_comparer
 from referee.pieces import Cell, Extent, extent_of
 from vision.cells import around, groups
@@ -19,6 +19,7 @@ from vision.tiles.cell_reading import FACES
 PLAIN_LOGIT = 2
 GRID_MOVED = 0.03
 """In cells."""
+PATCH = (CELL_PIXELS // 2, CELL_PIXELS // 2)
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,12 @@ def compare_alone(
     return _compared(picture, frame, before, extent_of([cell], ring=1), lesson).get(cell)
 
 
+def _more_like(now: Picture, one: Picture, other: Picture) -> Picture:
+    """Each part from whichever of the two differs less there."""
+    gaps = [cv2.blur(cv2.absdiff(now, each).sum(axis=2, dtype="f"), PATCH) for each in (one, other)]
+    return np.where((gaps[0] <= gaps[1])[..., None], one, other)
+
+
 def _compared(
     picture: Picture, grid: Grid, earlier: _Earlier, extent: Extent, lesson: Lesson | None
 ) -> Comparisons:
@@ -90,10 +97,10 @@ def _compared(
         return {}
     extent = extent_of(cells)
     now, before = (straighten(each, grid, extent) for each in (picture, earlier.picture))
-    if np.abs(grid.to_cells(earlier.grid.to_picture(cells)) - cells).max() > GRID_MOVED:
-        # Either the board has moved, or the grid has only been made truer.
+    if earlier.grid.farthest_from(grid, cells) > GRID_MOVED:
+        # Tiles may have moved with the grid, while the table beside them has not.
         moved = straighten(earlier.picture, earlier.grid, extent)
-        before = min(before, moved, key=lambda each: cv2.norm(now, each, cv2.NORM_L1))
+        before = _more_like(now, before, moved)
     if lesson:
         now, before = lesson.recolour(now), lesson.recolour(before)
     answers = run_comparer(now, before, grid.lean(middle_of(extent), picture.shape))

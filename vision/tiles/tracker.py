@@ -27,6 +27,8 @@ UPHEAVAL = 0.3
 """When this share of the board looks different, it may have moved..."""
 STAYING_CELLS, STAYING_TILES = 0.85, 0.75
 """...unless these shares of it still read as they did."""
+DRAGGED = 0.1
+"""In cells. Tiles that have all moved so far must be compared with where they were."""
 _NOWHERE = np.zeros((0, 2))
 
 
@@ -74,7 +76,7 @@ class Tracker:
             if found := relocated(look.picture, self.grid, contents, staying, self._lesson):
                 self._adopt(_without_spares(found, near), look)
                 return True
-            if held and staying <= len(held) / 2 and self._is_out_of_sight(look, sightings):
+            if held and staying < len(held) / 2 and self._is_out_of_sight(look, sightings):
                 return False
         arrivals = {cell for cell, each in compared.items() if each.shows_a_new_tile}
         ignored = bystanders(look.picture, sightings, memory, self._reader, arrivals)
@@ -97,6 +99,7 @@ class Tracker:
         cells = list(found.sightings)
         touched, changed = look.touched(self.grid, cells), look.changed(self.grid, cells)
         self._absorb(look, found.sightings, touched, changed, {})
+        self._updater.learn_table(look, self.grid)
 
     def _to_read(self, look: Look, suspects: set[Cell], touched: set[Cell]) -> set[Cell]:
         memory = self.memory
@@ -141,8 +144,10 @@ class Tracker:
         compared: Comparisons,
     ) -> None:
         memory, before, was_floor = self.memory, self.memory.pieces, self.memory.is_floor
-        doubted = _suspects(compared) if compared else changed
+        doubted, compared_on = _suspects(compared) if compared else changed, self.grid
         sightings = self._reader.with_second_opinions(look.picture, sightings, doubted)
+        if compared and self.grid.farthest_from(compared_on, list(compared)) > DRAGGED:
+            compared = self._updater.compare(look, self.grid, compared)
         self.changed |= self._updater.update(look, self.grid, sightings, compared, changed)
         self.changed |= {cell for cell in touched if memory.piece(cell) != before.get(cell)}
         if before and memory.is_floor and not was_floor:

@@ -9,19 +9,27 @@ from referee.pieces import Cell
 from vision.cells import around, joined_to
 from vision.lesson.model import Lesson
 from vision.motion.look import Look
+from vision.tiles.bare_table import BareTable
 from vision.tiles.beliefs import SETTLED, Beliefs
 from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings
-from vision.tiles.cell_reading import FACES
+from vision.tiles.cell_reading import FACES, SURE
 from vision.tiles.census import MOST_LAID
 from vision.tiles.comparing import Comparisons, EarlierPictures
-from vision.tiles.weighing import WORTH_READING, Weigher
+from vision.tiles.weighing import OVERLOOKED, WORTH_READING, Weigher
 from vision.tiles.witnesses import Witnesses
 
 
 class Updater:
     def __init__(self, memory: Beliefs, lesson: Lesson | None) -> None:
         self._memory, self._earlier, self._weigher = memory, EarlierPictures(lesson), Weigher()
+        self._bare_table: BareTable | None = None
+
+    def learn_table(self, look: Look, grid: Grid) -> None:
+        """Around the pieces that are believed to lie on it."""
+        self._bare_table = BareTable(look.picture, grid, self._memory.occupied)
+        beliefs = self._memory.beliefs
+        beliefs |= self._only_table(look, grid, beliefs, beliefs)
 
     def compare(self, look: Look, grid: Grid, cells: Collection[Cell]) -> Comparisons:
         # Farther out lie spare tiles, off the grid, of which the comparer can make nothing.
@@ -48,6 +56,8 @@ class Updater:
         as_read = {cell: readings[cell] for cell in uncompared}
         weighed, handled = weighed | as_read, handled | uncompared
         self._weigher.correct(readings, as_read)
+        table = self._only_table(look, grid, readings, weighed)
+        weighed, handled = weighed | table, handled - table.keys()
         news = memory.news(weighed)
         memory.absorb(weighed, handled, changed)
         # A cell's earlier picture must show what is believed to lie there, even beside a hand.
@@ -101,6 +111,21 @@ class Updater:
             if cell not in hands
             or compared[cell].shows_a_new_tile
             or compared[cell].changed < WORTH_READING
+        }
+
+    def _only_table(
+        self, look: Look, grid: Grid, readings: Sightings, weighed: Sightings
+    ) -> Sightings:
+        """Bare cells that might have been taken for pieces. Ruled lines show beside a tile too."""
+        memory, table = self._memory, self._bare_table
+        if table is None or memory.printed or memory.is_floor:
+            return {}
+        return {
+            cell: seen.bared()
+            for cell, seen in weighed.items()
+            if cell not in memory.occupied and not seen.covered
+            if seen.chances[Kind.EMPTY] < SURE and readings[cell].chances[Kind.EMPTY] > OVERLOOKED
+            if table.shows(look.picture, grid, cell)
         }
 
     def _is_swept(self, readings: Sightings) -> bool:

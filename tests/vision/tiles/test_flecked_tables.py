@@ -1,0 +1,76 @@
+"""Flecks look like dark tiles, and most of all when the tiles beside them have moved."""
+
+import numpy as np
+import pytest
+
+from calibration.grid import Grid
+from models.channels import Kind
+from models.synthetic.effects import sun_patch
+from models.synthetic.film import Stop
+from models.synthetic.tables import terrazzo
+from referee.pieces import Cell
+from tests.vision.test_watcher import MORE, TILES
+from tests.vision.tiles.test_weighing import compared, seen
+from tests.watched import Table
+from vision.cells import around
+from vision.frames import Frame
+from vision.motion.gate import MotionGate
+from vision.tiles.beliefs import Beliefs
+from vision.tiles.comparing import EarlierPictures
+from vision.tiles.updating import Updater
+
+[NEXT] = MORE.keys() - TILES.keys()
+
+
+def flecked(seed):
+    table = Table({})
+    table.spread_cloth(seed, terrazzo)
+    table.shoot.lay(TILES)
+    return table.shoot, Grid(table.room.stage.view.plane(0.2))
+
+
+def picture_of(shoot):
+    return list(shoot.wait(0.1))[-1]
+
+
+def look_at(shoot):
+    return MotionGate(Frame(picture_of(shoot), 0)).look()
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("stacks", [TILES, MORE], ids=["flecks", "tile"])
+def test_a_likely_tile_is_none_where_the_table_still_shows_under_another_lamp(stacks, seed):
+    (shoot, grid), memory = flecked(seed), Beliefs()
+    memory.absorb(dict.fromkeys(TILES, seen(-12)), TILES, TILES)
+    updater = Updater(memory, None)
+    updater.learn_table(look_at(shoot), grid)
+    shoot.lay(stacks)
+    shoot.switch_lamp()
+    likely = {NEXT: seen(-3, over=Kind.BLACK)}
+    updater.update(look_at(shoot), grid, likely, {NEXT: compared(9, Kind.BLACK)}, {NEXT})
+    assert memory.occupied == stacks.keys()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_tiles_that_are_dragged_over_flecks_are_the_same_tiles(seed):
+    (shoot, grid), earlier = flecked(seed), EarlierPictures(None)
+    earlier.remember(picture_of(shoot), grid, ())
+    shoot.drag(np.array([0.3, -0.2]), 0.1)
+    dragged = Grid(grid.homography @ shoot.pose)
+    found = earlier.compare(picture_of(shoot), dragged, around(TILES))
+    assert max(found[cell].changed for cell in TILES) < 0
+
+
+@pytest.mark.parametrize("seed", [3, 4])
+def test_a_first_tile_is_seen_though_the_sun_comes_out_with_it(seed):
+    table, cell = Table({}, wide=True), Cell(2, 2)
+    table.spread_cloth(seed, terrazzo)
+    table.after()
+    shoot = table.shoot
+
+    def lay():
+        rng = np.random.default_rng(seed)
+        shoot.effects.append(sun_patch(rng, shoot.pixel(cell), shoot.tile_pixels))
+        shoot.lay({cell: TILES[cell]})
+
+    assert len(table.after(shoot.visit(table.south, [Stop(cell, 0.25, lay)])).pieces) == 1
