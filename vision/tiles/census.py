@@ -151,7 +151,8 @@ class Census:
         sure = [spot for spot in self.spots if spot not in unconfirmed]
         before = earlier[0] if earlier and not whole and look.reaches else None
         new = self._confirmed(look.picture, before, unknown, clear_of=sure)
-        gone = [spot for spot in unconfirmed if _overlaps(spot, new) or self._is_gone(look, spot)]
+        gone = [spot for spot in unconfirmed if _overlaps(spot, new)]
+        gone += self._gone(look, [spot for spot in unconfirmed if spot not in gone])
         self.spots = [spot for spot in self.spots if spot not in gone] + new
         if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED:
             new = self._note_layings(look, earlier, new, gone)
@@ -228,11 +229,19 @@ class Census:
                 is_tile = compared.shows_a_new_tile or (is_tile and compared.changed > 0)
         return max(seen.tile_chance, LEAST_SURE) * is_tile
 
-    def _is_gone(self, look: Look, spot: Spot) -> bool:
-        seen = read_alone(look.picture, spot.frame, self._lesson)
-        if seen is None or _surely_a_tile(seen):
-            return seen is None
-        return look.new_table or not (seen.covered or seen.piece)
+    def _gone(self, look: Look, spots: Sequence[Spot]) -> list[Spot]:
+        """When many are swept away, what is only like a tile or a hand is the table itself."""
+        read = {spot: read_alone(look.picture, spot.frame, self._lesson) for spot in spots}
+        faint = {s for s, seen in read.items() if seen and (seen.covered or seen.piece)}
+        swept = look.new_table or len(read) - len(faint) > MOST_LAID
+
+        def is_there(spot: Spot, seen: Sighting) -> bool:
+            if not swept:
+                return spot in faint
+            hidden = seen.covered and not look.new_table and look.overhung(spot.frame, [Cell(0, 0)])
+            return bool(hidden) or _surely_a_tile(seen, vouched_for=False)
+
+        return [spot for spot, seen in read.items() if not (seen and is_there(spot, seen))]
 
     def _note_layings(
         self, look: Look, earlier: tuple[Picture, Thumbnail], new: list[Spot], gone: list[Spot]

@@ -5,11 +5,14 @@ import numpy as np
 import pytest
 
 from calibration.grid import Grid
+from models.channels import Kind
 from models.synthetic.film import Stop
 from referee.pieces import Cell, Colour, Extent, Sides, Tile
 from tests.referee.following.test_maze import laid_out
 from tests.vision.tiles.test_weighing import compared, seen
 from tests.watched import Table
+from vision.frames import Frame
+from vision.motion.gate import MotionGate
 from vision.motion.look import Look
 from vision.tiles import census, find_board
 from vision.tiles.board_cells import floor_of
@@ -229,3 +232,15 @@ def test_a_first_move_far_from_the_stock_is_waited_for_like_any_other():
     during = table.shoot.reach(table.south, [Cell(2, 2)], played(1), linger=0.4)
     assert table.first.pieces and not table.boards(during) and table.watcher.busy
     assert faces(table.after()) == faces_after(1)
+
+
+@pytest.mark.parametrize("likeness", [Kind.BLACK, Kind.COVERED])
+@pytest.mark.parametrize(("bared", "left"), [(1, 3), (6, 0)])
+def test_what_is_only_like_a_tile_or_a_hand_is_table_once_many_are_swept_away(
+    likeness, bared, left, monkeypatch
+):
+    readings = [seen(-1, over=likeness)] * 3 + [seen(9)] * bared
+    spots = [Spot(np.array([30.0 * (1 + n), 100]), 30, 0) for n in range(len(readings))]
+    monkeypatch.setattr(census, "read_alone", lambda *_: readings.pop(0))
+    look = MotionGate(Frame(np.full((240, 320, 3), 40, np.uint8), 0)).look()
+    assert census.Census(None)._gone(look, spots) == spots[left:]
