@@ -28,7 +28,7 @@ SENSORS = {
         (2592, 1944): (0, 0, 2592, 1944),
     },
 }
-EXPOSURE_CONTROLS = ("ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains")
+EXPOSURE_CONTROLS = ("ExposureTime", "AnalogueGain", "ExposureValue", "AwbEnable", "ColourGains")
 TIMING_CONTROLS = ("FrameDurationLimits", "AeFlickerMode", "AeFlickerPeriod")
 FOCUS_CONTROLS = ("AfMode", "AfTrigger", "LensPosition")
 IDLE, SCANNING, FOCUSED, FAILED = range(4)
@@ -129,7 +129,8 @@ class _Picamera2:
         self._wait_for(not self._rig.loose, wait)
         self._nanoseconds += self.controls.get("FrameDurationLimits", [33333])[0] * 1000
         held = self.controls.get("ExposureTime", 0) * self.controls.get("AnalogueGain", 0)
-        self._exposure = held or (self._exposure + RIGHT_EXPOSURE / self._rig.light) / 2
+        wanted = RIGHT_EXPOSURE / self._rig.light * 2 ** self.controls.get("ExposureValue", 0)
+        self._exposure = held or (self._exposure + wanted) / 2
         metadata = {"SensorTimestamp": self._nanoseconds}
         if self._rig.offered:
             metadata |= {"ExposureTime": round(self._exposure / 2), "AnalogueGain": 2.0}

@@ -1,4 +1,4 @@
-"""Why several tiles are plainly there, and their strokes can only be guessed."""
+"""Why tiles are plainly there, and their strokes can only be guessed."""
 
 from collections import defaultdict
 
@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.grid import Grid
-from referee.pieces import Board, Odds, Sides, Tile
+from referee.pieces import BLANK, Board, Colour, Odds, Sides, Tile
 from vision.aiming import BURNT_LEVEL, Problem, is_dark, levels_across
 from vision.frames import Picture
 
@@ -26,9 +26,23 @@ def hinders_reading(picture: Picture, board: Board, grid: Grid | None) -> Proble
     return Problem.DARK if is_dark(picture) else Problem.FLAT_LIGHT
 
 
+def burns_out_strokes(picture: Picture, board: Board, grid: Grid) -> bool:
+    """Whether a tile that is in doubt, or seems blank, is as white as the camera can show."""
+    blanks = (cell for cell, piece in board.pieces.items() if piece == Tile(Colour.WHITE, BLANK))
+    unsure = (cell for cell, odds in board.doubts.items() if sum(_faces(odds)) > SURELY_FLAT)
+    green = picture[..., 1]
+    return any(np.median(levels_across(green, grid, c)) >= BURNT_LEVEL for c in (*blanks, *unsure))
+
+
 def _is_unreadable(odds: Odds) -> bool:
+    faces = _faces(odds)
+    return sum(faces) > SURELY_FLAT and max(faces) < UNREADABLE
+
+
+def _faces(odds: Odds) -> list[float]:
+    """The chance of each, whatever its colour."""
     faces = defaultdict[Sides, float](float)
     for piece, chance in odds.items():
         if isinstance(piece, Tile):
             faces[piece.strokes] += chance
-    return sum(faces.values()) > SURELY_FLAT and max(faces.values()) < UNREADABLE
+    return list(faces.values())

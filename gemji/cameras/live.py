@@ -64,6 +64,10 @@ class Live(Source):
         if isinstance(camera := self._camera, PiCamera):
             camera.settle_again()
 
+    def expose_less(self) -> None:
+        if isinstance(camera := self._camera, PiCamera):
+            camera.expose_less()
+
     def close(self) -> None:
         self._closed = True
         self._disconnect()

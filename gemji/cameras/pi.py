@@ -77,6 +77,9 @@ class PiCamera:
     def settle_again(self) -> None:
         self._settling.settle_again()
 
+    def expose_less(self) -> None:
+        self._settling.expose_less()
+
     def close(self) -> None:
         with suppress(RuntimeError, OSError):
             # Stopping queues behind any capture that timed out, and would wait for ever.

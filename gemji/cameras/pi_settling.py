@@ -23,6 +23,7 @@ USUAL_LENS_POSITION = 1 / 0.6
 CHANGED_RATIO = 1.6
 CHANGED_SECONDS = 3.0
 """The picture must be that much lighter or darker for this long: a reach is over sooner."""
+STOPS_A_STEP, MOST_STOPS = 0.75, 2.25
 NOISE_LEVELS = 8
 """Added to each brightness, so that noise in a dark room is no change."""
 SAMPLE_STEP_PIXELS = 32
@@ -40,9 +41,9 @@ class Settling:
         self._hold = hold
         self._offered = set(camera.camera_controls)
         self._held_brightness = 1.0
-        self._usual_at = 0.0
+        self._usual_at = self._held_at = self._stops_less = 0.0
         self._lens_position = USUAL_LENS_POSITION
-        self._is_due = True
+        self._is_due, self._is_burnt = True, False
         if not hold:
             self._set({"AfMode": FOCUS_CONTINUOUS})
 
@@ -50,15 +51,32 @@ class Settling:
         """Before the next picture. Any thread may ask."""
         self._is_due = True
 
+    def expose_less(self) -> None:
+        """Metered for a dark table, white tiles burn out. Any thread may ask."""
+        self._is_burnt = "ExposureValue" in self._offered
+
     def steady_picture(self) -> Picture:
         """Takes a few seconds the first time, and when the room's light has changed."""
         picture, metadata = self._capture()
-        if self._hold and (self._is_due or self._room_has_changed(picture, metadata)):
+        if not self._hold:
+            return picture
+        # A complaint that comes at once is about a picture from before.
+        burnt = self._is_burnt and _seconds(metadata) - self._held_at > CHANGED_SECONDS
+        self._is_burnt = False
+        if self._room_has_changed(picture, metadata):
+            self._is_due, self._stops_less = True, 0.0
+        if self._is_due:
             self._is_due = False
             self._hold_exposure()
             self._hold_focus()
-            picture, metadata = self._capture()
-            self._held_brightness, self._usual_at = _brightness(picture), _seconds(metadata)
+        elif burnt and self._stops_less < MOST_STOPS:
+            self._stops_less += STOPS_A_STEP
+            self._hold_exposure()
+        else:
+            return picture
+        picture, metadata = self._capture()
+        self._held_brightness = _brightness(picture)
+        self._usual_at = self._held_at = _seconds(metadata)
         return picture
 
     def _room_has_changed(self, picture: Picture, metadata: Metadata) -> bool:
@@ -69,7 +87,8 @@ class Settling:
     def _hold_exposure(self) -> None:
         if not {"ExposureTime", "AnalogueGain"} <= self._offered:
             return
-        self._set({"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": True})  # 0 is automatic.
+        automatic = {"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": True}
+        self._set(automatic | {"ExposureValue": -self._stops_less})
         recent: deque[float] = deque(maxlen=STEADY_FRAMES)
         for _ in range(LONGEST_SETTLING_FRAMES):
             _, metadata = self._capture()

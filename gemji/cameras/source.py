@@ -49,6 +49,9 @@ class Source(ABC):
     def settle_again(self) -> None:  # noqa: B027
         """Has a camera that holds its focus and exposure choose them anew. Any thread may ask."""
 
+    def expose_less(self) -> None:  # noqa: B027
+        """Has such a camera let in less light. Any thread may ask."""
+
     def _frame(self, picture: Picture, seconds: float) -> Frame:
         return Frame(cast(Picture, cv2.flip(picture, 1)) if self.mirrored else picture, seconds)
 

@@ -33,7 +33,7 @@ from referee.rules import News, RefereeError
 from referee.verdicts import Moved, Notice, RefusedMoveError, Started, Verdict
 from referee.view import View
 from vision.frames import Frame, Picture
-from vision.poor_light import hinders_reading
+from vision.poor_light import burns_out_strokes, hinders_reading
 
 RESTING_AFTER_SECONDS = 0.8
 
@@ -49,6 +49,7 @@ class Loop:
         assistant: Assistant | None = None,
         find_damage: Callable[[], tuple[Damage, ...]] = tuple,
         timekeeper: Timekeeper | None = None,
+        expose_less: Callable[[], None] = lambda: None,
     ) -> None:
         self._watcher = AutoWatcher(open_watcher, lambda: follower.expected)
         self._follower = follower
@@ -56,6 +57,7 @@ class Loop:
         self._announcer = announcer
         self._assistant = assistant or Assistant(follower)
         self._timekeeper = timekeeper or Timekeeper(follower, recorder)
+        self._expose_less = expose_less
         self._presses = Presses(follower)
         self._obstacles = ObstacleFinder(seconds)
         self._troubles = TroubleTeller(find_damage)
@@ -157,6 +159,8 @@ class Loop:
         self._obstacles.count_laid(self._watcher.tiles_laid, board, standing.seeks_a_game)
         if standing.view is None or standing.seeks_a_game:
             self._obstacles.examine(frame, board, grid, None)
+        if grid and burns_out_strokes(frame.picture, board, grid):
+            self._expose_less()
         if not self._obstacles.misleads:
             self._publish(self._follower.see(board, frame.seconds))
             self._standing = None  # A game can be found again with no verdict.

@@ -86,6 +86,7 @@ def referee_table(
             opened.enter_context(closing(assistant)),
             find_damage,
             timekeeper,
+            source.expose_less,
         )
         announcer.join(refocusing(source))
         session = Session(settings, source, devices, announcer, loop, inbox, calibrated)

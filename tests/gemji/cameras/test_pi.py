@@ -123,6 +123,23 @@ def test_it_meters_and_focuses_anew_when_a_game_starts(fit, sharp_before):
     assert rig.opened[0].controls["LensPosition"] == 2.5
 
 
+def test_burnt_tiles_bring_less_light_by_steps_until_the_room_changes(fit):
+    rig = fit()
+    with open_source("picamera") as source:
+        frames, shares = iter(source), []
+        for _ in range(4):
+            colour_after(frames, 50)
+            for _ in range(3):
+                source.expose_less()
+                colour_after(frames)
+            shares.append(colour_after(frames)[-1] / SCENE_BGR[-1])
+        assert shares == pytest.approx([0.59, 0.35, 0.21, 0.21], abs=0.02)
+        source.settle_again()
+        assert colour_after(frames) == pytest.approx(0.21 * SCENE_BGR, abs=3)
+        rig.light = 0.2
+        assert colour_after(frames, 50) == pytest.approx(SCENE_BGR, abs=3)
+
+
 def test_libcameras_own_errors_can_be_had(tmp_path, monkeypatch):
     error = "[0:00:09.1] [71] ERROR Process process.cpp:331 Failed to unshare execution context"
     other = "[0:00:09.0] [70]  INFO Camera camera_manager.cpp:330 libcamera v0.5.2"

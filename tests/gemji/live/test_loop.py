@@ -1,7 +1,9 @@
 import errno
 import json
 import os
+from unittest.mock import Mock
 
+import numpy as np
 import pytest
 
 from calibration.grid import Grid
@@ -17,6 +19,7 @@ from gemji.live.announcer import Announcer
 from gemji.live.loop import Loop
 from referee.commands import Correct, Pause, Repeat, Undo
 from referee.following import Choices, Follower
+from referee.pieces import BLANK, Board, Cell, Colour, Sides, Tile
 from tests.scripted import GAME, GRID, NORTH, PICTURE, ScriptedEyes
 from vision.frames import Frame
 
@@ -29,8 +32,13 @@ class Table:
         self.moments, self.on_disk = [], []
         self.follower, self.log_writer = Follower(choices or Choices("roots")), LogWriter(folder)
         announcer = Announcer([self._hear], Speech.BRIEF)
+        recorder, self.expose_less = Recorder(self.log_writer, 10**6), Mock()
         self.loop = Loop(
-            lambda *_: self.watcher, self.follower, Recorder(self.log_writer, 10**6), announcer
+            lambda *_: self.watcher,
+            self.follower,
+            recorder,
+            announcer,
+            expose_less=self.expose_less,
         )
 
     def _hear(self, moment):
@@ -110,6 +118,21 @@ def test_a_lost_camera_is_said_once_and_orders_still_work(table, capsys):
     assert table.until(30, stalled=True) == ["I have lost the camera. Please check its cable."]
     assert capsys.readouterr().err == "gemji: No camera. Plug it in.\n"
     assert table.obey(Action.DRAW_OR_ACCEPT) == "Player 2 drew a tile."
+
+
+@pytest.mark.parametrize(("level", "burnt"), [(255, True), (235, False)])
+@pytest.mark.parametrize(
+    ("odds", "in_doubt"),
+    [({Sides.N: 1}, False), ({BLANK: 1}, True), ({BLANK: 0.6, Sides.N: 0.4}, True)],
+)
+def test_the_camera_is_asked_for_less_light_if_strokes_may_be_burnt_out(
+    table, level, burnt, odds, in_doubt
+):
+    tiles, cell = {Tile(Colour.WHITE, face): chance for face, chance in odds.items()}, Cell(2, 2)
+    board = Board(doubts={cell: tiles}) if len(tiles) > 1 else Board(dict.fromkeys([cell], *tiles))
+    table.watcher.see = lambda _: board
+    table.loop.step(Frame(np.full_like(PICTURE, level), 0))
+    assert table.expose_less.called == (burnt and in_doubt)
 
 
 def test_a_full_disk_is_announced_once_and_loses_nothing(table, monkeypatch):
