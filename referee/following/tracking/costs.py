@@ -28,6 +28,7 @@ THINNED = 1.0  # gained by a move that nearly shows, if its stack looks changed 
 VANISHED = 1.0  # beyond being missed, for a piece that was seen until now
 NO_ARM = 2.5  # there were arms, but none that could have made this move
 IDLE_ARM = 0.7
+OVERSHOT = 0.02  # for each cell that an arm went past its move: enough to settle a tie
 UNUSUAL = 1.25  # a deed with no arm, on a table where they show
 
 Changes = Mapping[Cell, Look]
@@ -135,6 +136,7 @@ class Costs:
                 cost -= min(NO_ARM, *self._told_seats.costs(arm.bearing).values())
             if self._evidence.game.history.human:  # one arm makes every move
                 cost = 0.0
+            cost += OVERSHOT * self._evidence.overshoot(arm, cell)
             missed = bool(arm.cells) and cell not in arm.cells
             reached = reached or not missed
             options.append(UsedArm(cost + NO_ARM * missed, arm.bearing, index + 1))

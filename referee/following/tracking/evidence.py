@@ -85,6 +85,16 @@ class Evidence:
     def out_of_reach(self, cell: Cell) -> bool:
         return bool(self.arms) and all(arm.cells and cell not in arm.cells for arm in self.arms)
 
+    def overshoot(self, arm: Arm, cell: Cell) -> float:
+        """By how many cells an arm went on past this one. Of a lone arm, it tells nothing."""
+        placement = self.game.history.placement
+        if len(self.arms) < 2 or placement is None:
+            return 0.0
+        seat = math.radians(placement.bearing(arm.bearing, self.game.sight.board.north))
+        east, north = math.sin(seat), math.cos(seat)
+        beyond = ((cell.column - x) * east + (cell.row - y) * north for x, y in arm.cells)
+        return max([0.0, *beyond])
+
     def chance(self, cell: Cell, look: Look) -> float:
         return 0.0 if cell in self.covered else self._odds.get(cell, BARE).get(look, 0.0)
 

@@ -98,6 +98,18 @@ def test_the_wrong_pawn_first_is_a_foul_when_the_seats_are_known():
     assert walk(walled(), 1, "a7-b6") == ["turn a7-b6"]
 
 
+@pytest.mark.parametrize("turns", [0, 1])
+@pytest.mark.parametrize("column", "cd")
+def test_two_walls_within_one_look_go_to_the_arms_that_stopped_over_them(column, turns):
+    table = Table(None, laid_out(), grid=False, placement=Placement(turns))
+    table.look()
+    put(table, 1, "a1"), put(table, 2, "b1")
+    walls = [parse_cell(f"{column}6"), parse_cell(f"{column}2")]
+    table.piles |= {cell: (*table.piles[cell], tile("EW")) for cell in walls}
+    arms = [table.arm(player, [cell]) for player, cell in enumerate(walls, 1)]
+    assert brief(table.look(arms=arms)) == [f"1 wall {column}6", f"2 wall {column}2"]
+
+
 def test_a_pawn_before_the_first_wall():
     table = Table(None, laid_out(), grid=False)
     table.look()
