@@ -209,3 +209,15 @@ def test_one_tile_of_two_keeps_the_board_in_sight_though_all_around_has_changed(
     table.shoot.lay({cell: two[cell] for cell in two.keys() - {lifted}})
     board = table.after()
     assert (len(board.pieces), board.layout, table.watcher.blind) == (1, 0, False)
+
+
+def test_a_knock_is_followed_by_the_whole_picture_where_the_finder_would_see_no_tile(monkeypatch):
+    table = Table(MORE)
+    table.spread_cloth(0, terrazzo)
+    table.shoot.lay(MORE)
+    before = table.after()
+    monkeypatch.setattr("vision.tiles.relocate.find_marks", lambda *_: ())
+    table.shoot.knock_camera(1.0)
+    board = table.after()
+    assert (len(board.pieces), table.watcher.blind) == (len(MORE), False)
+    assert (board.pieces, board.layout) == (before.pieces, before.layout)

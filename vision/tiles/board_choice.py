@@ -121,6 +121,9 @@ class BoardChoice:
             return False
         if len(before) > max(len(memory.occupied), 1) and self._claim >= claims.FIRST_MOVE:
             self._rivals.unweighed.clear()  # The board is being cleared away.
+        same = sum(memory.piece(cell) == piece for cell, piece in before.items())
+        if min(len(before), len(memory.occupied)) > max(MOST_LAID, 2 * same):
+            self.forget_claims()  # Other tiles lie where these did.
         arrived = memory.occupied - before.keys()
         if len(arrived) <= MOST_LAID and self._claim < claims.PROVEN and look.reaches:
             counted = {cell for cell, spot in self._spots_on_board().items() if spot.laying}

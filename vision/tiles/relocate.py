@@ -1,6 +1,7 @@
 """Finds a board again after it or the camera has moved, and gives its cells their old names."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import chain
 
 import numpy as np
 
@@ -13,21 +14,29 @@ from vision.lesson.model import Lesson
 from vision.tiles.beliefs import RULED, content
 from vision.tiles.cell_reader import middle_of
 from vision.tiles.detector import find_marks
-from vision.tiles.find_board import FEW_CELLS, BoardCandidate, surveys
+from vision.tiles.find_board import FEW_CELLS, BoardCandidate, survey_grid, surveys
 
 NEARBY_CELLS = 4
 """Beyond the board's own span. It is sought there first, since a table may be full of tiles."""
 
 
 def relocated(
-    picture: Picture, grid: Grid, held: Mapping[Cell, Hashable], staying: int, lesson: Lesson | None
+    picture: Picture,
+    grid: Grid,
+    held: Mapping[Cell, Hashable],
+    staying: int,
+    lesson: Lesson | None,
+    knocked: Grid | None = None,
 ) -> BoardCandidate | None:
     """Where the board went, or None if nowhere is likelier than where it was.
 
-    `held` is what its cells held, and `staying` is how many still do on the old grid.
+    `held` is what its cells held, and `staying` is how many still do on the old grid. `knocked`
+    is that grid, moved as the whole picture has.
     """
-    ruled = RULED in held.values()
-    for survey in surveys(picture, _nearest_first(picture, grid, held), lesson, any_grid=ruled):
+    ruled, grid = RULED in held.values(), knocked or grid
+    likeliest = [survey_grid(picture, grid, extent_of(held, ring=1), lesson)] if knocked else []
+    sought = surveys(picture, _nearest_first(picture, grid, held), lesson, any_grid=ruled)
+    for survey in chain(likeliest, sought):
         now = [_contents(survey, quarter_turns) for quarter_turns in range(4)]
         naming = best_naming(grid, held, survey.grid, now)
         # A tile or two will match something in any hand or stock, so most of both must.

@@ -9,6 +9,7 @@ from calibration.grid import Grid, Points
 from referee.pieces import Cell, extent_of
 from vision.cells import around, cells_at, joined_to
 from vision.lesson.model import Lesson
+from vision.motion.knocks import knock_between
 from vision.motion.look import PLAINLY_CHANGED, Look
 from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.board_cells import printed_grid
@@ -29,6 +30,8 @@ STAYING_CELLS, STAYING_TILES = 0.85, 0.75
 """...unless these shares of it still read as they did."""
 DRAGGED = 0.1
 """In cells. Tiles that have all moved so far must be compared with where they were."""
+KNOCKED = 0.25
+"""In cells. Less is made up for as the grid is trued."""
 _NOWHERE = np.zeros((0, 2))
 
 
@@ -57,7 +60,8 @@ class Tracker:
         memory, board, near = self.memory, self.memory.board, self.memory.playing_area
         watched = in_view(look.picture, self.grid, extent_of(board, WATCHED_RING))
         touched, changed = look.touched(self.grid, watched), look.changed(self.grid, watched)
-        upheaval = look.new_view or len(changed & board) >= UPHEAVAL * len(board)
+        knocked = self._knocked(look)
+        upheaval = bool(knocked) or look.new_view or len(changed & board) >= UPHEAVAL * len(board)
         # Within the board's own rectangle, nothing is spare.
         spare = set(cells_at(self.grid, loose)).difference(extent_of(board))
         strip = joined_to(memory.occupied, set(cells_at(self.grid, arrived)) - spare) - board
@@ -73,7 +77,8 @@ class Tracker:
         if not self._pinned and (held or (upheaval and self._seems_buried(look, sightings))):
             contents = memory.contents()
             staying = len(_still_there(held or contents, sightings))
-            if found := relocated(look.picture, self.grid, contents, staying, self._lesson):
+            found = relocated(look.picture, self.grid, contents, staying, self._lesson, knocked)
+            if found:
                 self._adopt(_without_spares(found, near), look)
                 return True
             if held and staying < len(held) / 2 and self._is_out_of_sight(look, sightings):
@@ -93,6 +98,15 @@ class Tracker:
             compared = self._updater.compare(look, self.grid, sightings)
         self._absorb(look, sightings, touched, changed, compared)
         return True
+
+    def _knocked(self, look: Look) -> Grid | None:
+        """A dark map can move by a cell, and look much as it did."""
+        if self._pinned or not look.thumbnail.shifted_from(look.earlier):
+            return None
+        if (knock := knock_between(self._reader.earlier, look.picture)) is None:
+            return None
+        grid = Grid(knock @ self.grid.homography)
+        return grid if grid.farthest_from(self.grid, list(self.memory.board)) > KNOCKED else None
 
     def _adopt(self, found: BoardCandidate, look: Look) -> None:
         self._reader.move_to(found)

@@ -244,3 +244,13 @@ def test_what_is_only_like_a_tile_or_a_hand_is_table_once_many_are_swept_away(
     monkeypatch.setattr(census, "read_alone", lambda *_: readings.pop(0))
     look = MotionGate(Frame(np.full((240, 320, 3), 40, np.uint8), 0)).look()
     assert census.Census(None)._gone(look, spots) == spots[left:]
+
+
+def test_a_map_that_is_put_where_a_game_lay_does_not_inherit_its_claim():
+    table = Table({}, wide=True)
+    play(table, range(1, 6))
+    piles = laid_out()
+    table.shoot.pose[:2, 2] = (-1.4, -0.6)
+    board = table.after(table.shoot.reach(table.south, [Cell(3, 3)], piles), seconds=3)
+    board = table.after(table.shoot.reach(table.north, [Cell(3, 3)]))
+    assert len(board.pieces.keys() | board.doubts.keys()) == len(piles)
