@@ -29,7 +29,7 @@ class Updater:
         """Around the pieces that are believed to lie on it."""
         self._bare_table = BareTable(look.picture, grid, self._memory.occupied)
         beliefs = self._memory.beliefs
-        beliefs |= self._only_table(look, grid, beliefs, beliefs)
+        beliefs |= self._only_table(look, grid, beliefs, beliefs, ())
 
     def compare(self, look: Look, grid: Grid, cells: Collection[Cell]) -> Comparisons:
         # Farther out lie spare tiles, off the grid, of which the comparer can make nothing.
@@ -56,8 +56,8 @@ class Updater:
         as_read = {cell: readings[cell] for cell in uncompared}
         weighed, handled = weighed | as_read, handled | uncompared
         self._weigher.correct(readings, as_read)
-        table = self._only_table(look, grid, readings, weighed)
-        weighed, handled = weighed | table, handled - table.keys()
+        table = self._only_table(look, grid, readings, weighed, handled)
+        weighed, handled = weighed | table, handled - (table.keys() - memory.occupied)
         news = memory.news(weighed)
         memory.absorb(weighed, handled, changed)
         # A cell's earlier picture must show what is believed to lie there, even beside a hand.
@@ -114,7 +114,12 @@ class Updater:
         }
 
     def _only_table(
-        self, look: Look, grid: Grid, readings: Sightings, weighed: Sightings
+        self,
+        look: Look,
+        grid: Grid,
+        readings: Sightings,
+        weighed: Sightings,
+        handled: Collection[Cell],
     ) -> Sightings:
         """Bare cells that might have been taken for pieces. Ruled lines show beside a tile too."""
         memory, table = self._memory, self._bare_table
@@ -123,7 +128,7 @@ class Updater:
         return {
             cell: seen.bared()
             for cell, seen in weighed.items()
-            if cell not in memory.occupied and not seen.covered
+            if (cell in handled or cell not in memory.occupied) and not seen.covered
             if seen.chances[Kind.EMPTY] < SURE and readings[cell].chances[Kind.EMPTY] > OVERLOOKED
             if table.shows(look.picture, grid, cell)
         }

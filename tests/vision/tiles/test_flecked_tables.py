@@ -51,6 +51,17 @@ def test_a_likely_tile_is_none_where_the_table_still_shows_under_another_lamp(st
     assert memory.occupied == stacks.keys()
 
 
+def test_a_white_tile_that_is_lifted_off_dark_flecks_has_not_become_a_black_one():
+    (shoot, grid), memory = flecked(0), Beliefs()
+    memory.absorb(dict.fromkeys(TILES, seen(-12)), TILES, TILES)
+    updater = Updater(memory, None)
+    updater.learn_table(look_at(shoot), grid)
+    memory.absorb({NEXT: seen(-12)}, [NEXT], [NEXT])
+    likely = {NEXT: seen(-3, over=Kind.BLACK)}
+    handled = updater.update(look_at(shoot), grid, likely, {NEXT: compared(9, Kind.BLACK)}, {NEXT})
+    assert (memory.occupied, handled) == (TILES.keys(), {NEXT})
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_tiles_that_are_dragged_over_flecks_are_the_same_tiles(seed):
     (shoot, grid), earlier = flecked(seed), EarlierPictures(None)
