@@ -70,8 +70,8 @@ class Costs:
         overdue = evidence.baseline.handled.intersection(parent.misfits) - evidence.covered
         self.open = evidence.touchable | overdue
         """Where something may have been done, and not have gone unnoticed."""
-        missed = (cell for cell, cost in self.standing.items() if cost >= MISSED)
-        self.invisible = frozenset(missed) - evidence.read.keys()
+        self.unread = self.standing.keys() - evidence.read.keys()
+        self.invisible = {cell for cell in self.unread if self.standing[cell] >= MISSED}
         """A piece that was never seen there is not seen to go."""
         misfits = evidence.misfits(parent.table)
         self.untouched = misfits.keys() - self.open - evidence.renewed
@@ -113,7 +113,7 @@ class Costs:
                 price = evidence.game.unnoticed(self._was.get(cell), look)
                 if cell in evidence.covered:
                     price = min(price, HIDDEN)
-                elif cell in self.standing and cell not in evidence.read:
+                elif cell in self.unread:
                     price /= 2  # it was only ever half seen
                 cost += NO_ARM * (cell in self._was and evidence.out_of_reach(cell))
                 cost += price

@@ -117,7 +117,7 @@ class Search:
         if costs.has_spare_arm(progress):
             cells = (costs.open | evidence.hiding) - unexplained
             faint = [c for c in cells if not self._hopeless(least + evidence.faintest(c))]
-            for follower in self._moves(progress, {*faint, *costs.invisible & costs.untouched}):
+            for follower in self._moves(progress, {*faint, *costs.unread & costs.untouched}):
                 self._explore(follower)
 
     def _hopeless(self, cost: float) -> bool:

@@ -162,6 +162,14 @@ def test_a_pawn_that_was_never_seen_on_its_tile_can_still_leave():
     assert told == ["1 b4-b6", "2 d4-d2", "1 b6-out", "2 d2-f2"]
 
 
+def test_a_pawn_that_was_half_seen_may_leave_unseen_and_the_next_move_is_in_turn():
+    table, faint = arranged("b4 g1", "d4"), faintly("b6", 0.38)
+    told = walk(table, 1, "b4-b6", doubts=faint) + walk(table, 2, "d4-d2", doubts=faint)
+    told += walk(table, 1, "b6-", doubts=faint, changed=())
+    told += walk(table, 2, "d2-f2", doubts=faint, changed=cells("d2 f2"))
+    assert told == ["1 b4-b6", "2 d4-d2", "1 b6-out", "2 d2-f2"]
+
+
 def test_a_pawn_that_was_half_seen_may_move_on_without_its_tile_looking_changed():
     table, faint = arranged("d4 g1", "c5 a7"), faintly("f4", 0.44)
     told = walk(table, 1, "d4-f4", doubts=faint) + walk(table, 2, "a7-a5", doubts=faint)
