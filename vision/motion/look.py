@@ -99,7 +99,7 @@ class Look:
 
     @cached_property
     def new_table(self) -> bool:
-        return self.new_view or Thumbnail.changed_all_over(self._changes)
+        return self.thumbnail.shows_another_table(self.earlier, self.twin, self._changes)
 
     @cached_property
     def new_surroundings(self) -> bool:

@@ -123,16 +123,16 @@ class Thumbnail:
         edges = _edges(cv2.blur(gain, (2, 2)), FINE_EDGE_STEP, 13)
         return np.asarray(cv2.resize(edges, self.shape[::-1]))
 
-    @staticmethod
-    def changed_all_over(changes: Mask) -> bool:
-        """Whether something differs in every part of the picture, which no hand can cause."""
-        parts = cv2.resize(changes, (4, 4), interpolation=cv2.INTER_AREA)
-        return bool(parts.min() > NEW_PART * 255)
-
-    def shows_another_table(self, earlier: "Thumbnail", twin: "Thumbnail") -> bool:
-        return self.wholly_unlike(earlier, twin) or self.changed_all_over(
-            self.changed_from(earlier)
-        )
+    def shows_another_table(
+        self, earlier: "Thumbnail", twin: "Thumbnail", changes: Mask | None = None
+    ) -> bool:
+        """`changes` are those from `earlier`, if they are to hand."""
+        # Other flecks would pass for grain, and so hide the very changes that they make.
+        unlike, noise = (_grain(_sharp(self._gain_on(each))) for each in (earlier, twin))
+        if unlike > 2 * (noise + ROUNDING) or self.wholly_unlike(earlier, twin):
+            return True
+        changes = self.changed_from(earlier) if changes is None else changes
+        return bool(_parts(changes)[0] > NEW_PART * 255)  # No hand changes every part.
 
     def wholly_unlike(self, earlier: "Thumbnail", twin: "Thumbnail") -> bool:
         """Whether all of the picture differs, which the other tests would take for noise.
@@ -225,8 +225,12 @@ def _edges(gain: NDArray[Any], step: float, surroundings: int = 7) -> Mask:
     sharp = _sharp(gain, surroundings)
     floor = _floor(sharp)
     # Noise that is alike in the three colours reaches much farther above its floor.
-    grain = GRAIN_MULTIPLE * _parts(sharp)[3] if floor else 0
+    grain = GRAIN_MULTIPLE * _grain(sharp) if floor else 0
     return _above(sharp, max(step, NOISE_MULTIPLE * floor - 3, grain))
+
+
+def _grain(sharp: NDArray[Any]) -> float:
+    return float(_parts(sharp)[3])
 
 
 def _parts(levels: NDArray[Any]) -> NDArray[Any]:

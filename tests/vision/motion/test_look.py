@@ -1,7 +1,9 @@
 import cv2
 import numpy as np
+import pytest
 
 from calibration.grid import Grid
+from models.synthetic.tables import terrazzo
 from referee.pieces import Cell
 from vision.motion.look import Look
 from vision.motion.thumbnail import Thumbnail
@@ -24,3 +26,10 @@ def test_a_cell_between_the_edges_of_a_hand_was_touched():
     look = Look(picture, thumbnail, thumbnail, thumbnail, outline, None, thumbnail.blank, ())
     row = [Cell(column, 0) for column in range(-3, 4)]
     assert look.touched(grid, row) == set(row[2:5])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_other_flecks_are_another_table_and_not_the_grain_of_the_camera(seed):
+    tops = (terrazzo(np.random.default_rng([seed, each]), (600, 800), 90) for each in (0, 1))
+    one, other = map(Thumbnail, tops)
+    assert one.shows_another_table(other, one) and not one.shows_another_table(one, one)
