@@ -9,13 +9,13 @@ from referee.pieces import Cell
 from vision.cells import around, joined_to
 from vision.lesson.model import Lesson
 from vision.motion.look import Look
-from vision.tiles.bare_table import BareTable
 from vision.tiles.beliefs import SETTLED, Beliefs
 from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings
 from vision.tiles.cell_reading import FACES, SURE
 from vision.tiles.census import MOST_LAID
 from vision.tiles.comparing import Comparisons, EarlierPictures
+from vision.tiles.table_pattern import TablePattern
 from vision.tiles.weighing import OVERLOOKED, WORTH_READING, Weigher
 from vision.tiles.witnesses import Witnesses
 
@@ -23,11 +23,11 @@ from vision.tiles.witnesses import Witnesses
 class Updater:
     def __init__(self, memory: Beliefs, lesson: Lesson | None) -> None:
         self._memory, self._earlier, self._weigher = memory, EarlierPictures(lesson), Weigher()
-        self._bare_table: BareTable | None = None
+        self._pattern: TablePattern | None = None
 
     def learn_table(self, look: Look, grid: Grid) -> None:
         """Around the pieces that are believed to lie on it."""
-        self._bare_table = BareTable(look.picture, grid, self._memory.occupied)
+        self._pattern = TablePattern(look.picture, grid, self._memory.occupied)
         beliefs = self._memory.beliefs
         beliefs |= self._only_table(look, grid, beliefs, beliefs, ())
 
@@ -122,7 +122,7 @@ class Updater:
         handled: Collection[Cell],
     ) -> Sightings:
         """Bare cells that might have been taken for pieces. Ruled lines show beside a tile too."""
-        memory, table = self._memory, self._bare_table
+        memory, table = self._memory, self._pattern
         if table is None or memory.printed or memory.is_floor:
             return {}
         return {

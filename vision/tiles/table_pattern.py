@@ -19,7 +19,7 @@ _RIM = MARGIN_PIXELS + CELL_PIXELS // 6
 _MIDDLE = np.s_[_RIM:-_RIM, _RIM:-_RIM]
 
 
-class BareTable:
+class TablePattern:
     """Flecks can pass for a dark tile, most of all when tiles beside them have just been pushed."""
 
     def __init__(self, picture: Picture, grid: Grid, occupied: Collection[Cell]) -> None:
