@@ -19,7 +19,7 @@ from vision.tiles.board_cells import FEWEST_RULED, floor_of, on_board, pieces_of
 from vision.tiles.cell_reader import Sightings, read_cells
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.claims import PRINTED_GRID, claim_by_looks
-from vision.tiles.own_frames import find_tiles, read_misfits, snapped_grid
+from vision.tiles.own_frames import QUARTER, find_tiles, read_misfits, snapped_grid
 
 LARGEST_SIDE = 20
 """In cells. Anything longer is a floor or a wall."""
@@ -97,6 +97,8 @@ def likeliest(
                 laid_out.append(survey)
                 break
             (plain if survey.is_plain and claim(survey) else waiting).append(survey)
+        if earlier and (whole := [each for each in plain if _is_cut_up(each, laid_out[0])]):
+            return whole[0]
         if earlier or (laid_out and laid_out[0].clarity >= BEYOND_QUESTION):
             break
         if plain and not laid_out:
@@ -104,6 +106,15 @@ def likeliest(
     if laid_out:
         return _clearest_first(laid_out)[0]
     return max(_clearest_first(waiting), key=lambda each: claim(each) > 0, default=None)
+
+
+def _is_cut_up(whole: BoardCandidate, parts: BoardCandidate) -> bool:
+    """The strokes of tiles that lie side by side can pass for the lines of a finer grid."""
+    if not parts.occupied or whole.clarity <= parts.clarity:
+        return False
+    within = cells_at(whole.grid, parts.grid.to_picture(parts.occupied))
+    finer = parts.grid.pitch(parts.occupied[0]) < QUARTER * whole.grid.pitch(within[0])
+    return finer and fmean(cell in whole.occupied for cell in within) > 0.5
 
 
 def _squared(
