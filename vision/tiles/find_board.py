@@ -210,7 +210,10 @@ def survey_grid(
         moved = grid.farthest_from(before, list(board))
         if moved < GOOD_FIT and all(cell in extent for cell in wanted):
             break
-        extent = wanted
+        # Read around its tiles alone, a checked cloth would be a small printed grid.
+        ruled = sum(seen.is_ruled and not seen.piece for seen in sightings.values())
+        cloth = ruled >= FEWEST_RULED and not printed_grid(sightings)
+        extent = extent_of([*extent, *wanted]) if cloth else wanted
         sightings = read()
     board = on_board(sightings)
     if board and not floor_of(pieces_of(sightings)):
