@@ -16,13 +16,11 @@ from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import find_marks
 from vision.tiles.faint_strokes import all_brought_out
 from vision.tiles.find_board import FEW_CELLS, BoardCandidate, likeliest, survey_grid, unruled
-from vision.tiles.own_frames import find_tiles
+from vision.tiles.own_frames import finders_word
 
 SURE = 0.7
 """Below this confidence a cell in a picture is unknown."""
 NEARLY_SURE, BEYOND_DOUBT = 0.93, 0.99
-FINDER_SAY = 1.5
-"""The most by which the finder moves the logit that a cell is empty."""
 LARGEST_MAP = Extent(Cell(0, 0), 10, 10)
 
 
@@ -66,12 +64,7 @@ def _blanks_weighed(picture: Picture, survey: BoardCandidate) -> BoardCandidate:
     for cell in on_board(sightings):
         seen = sightings[cell]
         if seen.doubtful and seen.on_grid and max(seen.strokes) < 0 and seen.kind <= Kind.WHITE:
-            found = find_tiles(picture, survey.grid, extent_of([cell], ring=1)).among([cell], 0)
-            strength = found.marks.strengths.max(initial=0)
-            empty, *others = seen.kinds
-            sightings[cell] = replace(
-                seen, kinds=(empty + FINDER_SAY * (1 - 2 * strength), *others)
-            )
+            sightings[cell] = seen.likelier_a_piece(finders_word(picture, survey.grid, cell))
     return replace(survey, sightings=sightings)
 
 

@@ -22,6 +22,7 @@ from vision.tiles.likeness import likened
 from vision.tiles.own_frames import (
     Placed,
     find_tiles,
+    finders_word,
     read_alone,
     read_misfits,
     snapped_grid,
@@ -148,7 +149,9 @@ class BoardReader:
         alone = read_alone(picture, frame, self._lesson, (self._side, self._side + 5))
         if alone is None or alone.piece != seen.piece:
             return seen
-        return seen.pooled(replace(alone, looks=seen.looks))
+        # The finder overlooks faint tiles, so it may only speak for one.
+        vouched = max(finders_word(picture, self.grid, cell), 0)
+        return seen.pooled(replace(alone, looks=seen.looks)).likelier_a_piece(vouched)
 
     def _is_plain(self, sightings: Sightings) -> bool:
         """Whether a tile has come, and there is nothing about it to look into."""

@@ -173,6 +173,9 @@ class Sighting:
         """The same cell, known by other means to be empty."""
         return replace(self, kinds=_surely(Kind.EMPTY))
 
+    def likelier_a_piece(self, logit: float) -> Sighting:
+        return replace(self, kinds=(self.kinds[Kind.EMPTY] - logit, *self.kinds[1:]))
+
     def uncovered(self) -> Sighting:
         """The same cell, known by other means to be in view."""
         return replace(self, kinds=(*self.kinds[: Kind.COVERED], min(self.kinds)))

@@ -22,6 +22,7 @@ WINDOW_SCALE = 0.6
 FILLING, CENTRED, SQUARE = 0.85, 0.2, np.radians(10)
 """A tile that is smaller, or farther off in cells, or more askew, is read in its own frame."""
 OFF_CENTRE, ACROSS_LINES, TURNED_AWAY = 0.14, 0.3, np.radians(27)
+FINDER_SAY = 1.5
 LOOSE, DRIFTING, QUARTER = 0.92, 0.88, 0.62
 """Widths, in cells."""
 OTHER_SIZE = 1.3
@@ -86,6 +87,12 @@ def truer_frame(picture: Picture, frame: Grid, lesson: Lesson | None) -> Grid:
         return seen.tile_chance if seen else 0
 
     return max(frame, tiles.frame(0), key=sureness)
+
+
+def finders_word(picture: Picture, grid: Grid, cell: Cell) -> float:
+    """For a tile in the cell, or against one, in logits."""
+    found = find_tiles(picture, grid, extent_of([cell], ring=1)).among([cell], 0)
+    return FINDER_SAY * float(2 * found.marks.strengths.max(initial=0) - 1)
 
 
 def read_alone(

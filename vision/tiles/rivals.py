@@ -160,12 +160,11 @@ def _as_witnessed(board: BoardCandidate, group: Mapping[Cell, Spot]) -> BoardCan
     sightings, spots = dict(board.sightings), list(group.values())
     found = dict(zip(cells_of(board.grid, spots), spots, strict=True))
     for cell, seen in board.sightings.items():
-        empty, *others = seen.kinds
         if cell in found and found[cell].laying:
             on_grid = seen.on_grid and bool(seen.piece)
-            sightings[cell] = replace(seen, kinds=(empty - WITNESSED, *others), on_grid=on_grid)
+            sightings[cell] = replace(seen.likelier_a_piece(WITNESSED), on_grid=on_grid)
         elif cell not in found and seen.piece:
-            sightings[cell] = replace(seen, kinds=(empty + WITNESSED, *others))
+            sightings[cell] = seen.likelier_a_piece(-WITNESSED)
     return replace(board, sightings=sightings)
 
 
