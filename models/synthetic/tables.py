@@ -114,6 +114,20 @@ def clutter(rng: Rng, shape: Shape, pitch: float) -> Array:
     return top
 
 
+def oilcloth(rng: Rng, shape: Shape, pitch: float) -> Array:
+    """Printed with spots, leaves and flowers in a few inks, thinly or over one another."""
+    top = pick(rng, [plain, plain, cloth])(rng, shape, pitch)
+    inks, usual = [_base(rng) for _ in range(rng.integers(1, 6))], pitch * spread(rng, 0.08, 0.6)
+    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    ring, lobes = np.column_stack([np.cos(angles), np.sin(angles)]), rng.integers(2, 7, 2)
+    count = min(spread(rng, 0.05, 0.8) * shape[0] * shape[1] / usual**2, 700)
+    for at in rng.random((int(count), 2)) * shape[::-1]:
+        radii = 1 + rng.uniform(0, 0.6) * np.cos(pick(rng, lobes) * angles)
+        outline = ring * radii[:, None] * usual * np.exp(rng.normal(-0.3, 0.45, 2))
+        fill(top, at + outline @ turning(rng.uniform(0, np.pi)), pick(rng, inks))
+    return top
+
+
 def terrazzo(rng: Rng, shape: Shape, pitch: float) -> Array:
     top, chips = flat(shape, _base(rng)), [_base(rng) for _ in range(4)]
     for at in rng.random((int(5 * shape[0] * shape[1] / pitch**2), 2)) * shape[::-1]:

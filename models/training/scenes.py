@@ -22,6 +22,8 @@ from models.training.labels import LabelledLattice, LaidTable, Targets, lattice,
 from models.training.subjects import SHARES, Maker, Subject, roomy_grid
 
 SCENE_PIXELS = 384
+FREEHAND, OILCLOTH = 0.3, 0.25
+"""Shares of the scenes that are trained on, lest a network know only its families."""
 
 
 class Hardship(Enum):
@@ -41,12 +43,13 @@ class Hardship(Enum):
 CHANCES = {
     Hardship.SPARE_TILES: 0.3,
     Hardship.STEEP: 0.12,
-    Hardship.SMALL: 0.12,
-    Hardship.SUN: 0.16,
-    Hardship.DIM: 0.06,
+    Hardship.SMALL: 0.14,
+    Hardship.SUN: 0.22,
+    Hardship.DIM: 0.1,
     Hardship.VIDEO: 0.08,
     Hardship.HAND: 0.2,
     Hardship.HEAD: 0.07,
+    Hardship.RAW: 0.25,
 }
 
 
@@ -74,8 +77,9 @@ def make_scene(
         hardships = drawn(rng, CHANCES)
     pitch = spread(rng, 25, 36) if Hardship.SMALL in hardships else spread(rng, 33, 72)
     pitch = min(pitch * 1.4, 80) if maker is roomy_grid else pitch
-    finish = pick(rng, RELIEF_FINISHES if rng.random() < 0.45 else CONTRAST_FINISHES)
+    finish = pick(rng, RELIEF_FINISHES if rng.random() < 0.5 else CONTRAST_FINISHES)
     family = pick(rng, strokes.HELD_OUT if held_out else strokes.TRAINED)
+    family = strokes.freehand if not held_out and rng.random() < FREEHAND else family
     subject = maker(rng, pitch, random_design(rng, family, finish))
     stage = random_stage(rng, subject, random_view(rng, subject, pitch, hardships), held_out)
     if Hardship.SUN in hardships:
@@ -127,10 +131,12 @@ def random_view(rng: Rng, subject: Subject, pitch: float, hardships: Set[Hardshi
 def random_stage(rng: Rng, subject: Subject, view: CameraView, held_out: bool) -> Stage:
     usual = rng.uniform(0.82, 0.99) if subject.mat else 1 - spread(rng, 0.004, 0.09)
     width = subject.tile_width or usual
+    top = pick(rng, tables.HELD_OUT if held_out else tables.TRAINED)
+    top = tables.oilcloth if not held_out and rng.random() < OILCLOTH else top
     return Stage(
         view,
         subject.design,
-        pick(rng, tables.HELD_OUT if held_out else tables.TRAINED)(rng, view.shape, view.pitch),
+        top(rng, view.shape, view.pitch),
         random_lighting(rng),
         subject.mat,
         table_gloss=rng.random() ** 2,

@@ -138,10 +138,14 @@ def other_tiles(rng: Rng, pitch: float, design: Design) -> Subject:
     return Subject(other, clump(rng, 7, 7, int(spread(rng, 2, 30))), other_game=True)
 
 
+def _block(rng: Rng, pitch: float, design: Design) -> Subject:
+    return Subject(design, clump(rng, 5, 5, 25))
+
+
 def straight_bars(rng: Rng, pitch: float, design: Design) -> Subject:
     """A printed bar from edge to edge looks much like a ruled line, or a pawn seen from above."""
     plain = random_design(rng, strokes.bar, "print")
-    maker = pick(rng, [tidy_roots, tidy_roots, tidy_maze, tidy_maze, tiles_among_things])
+    maker = pick(rng, [tidy_roots, tidy_roots, tidy_maze, tidy_maze, tiles_among_things, _block])
     subject = maker(rng, pitch, plain)
     for stack in subject.stacks.values():
         if isinstance(top := stack[-1], Tile) and rng.random() < 0.35:
@@ -149,12 +153,17 @@ def straight_bars(rng: Rng, pitch: float, design: Design) -> Subject:
     return subject if subject.mat or rng.random() < 0.5 else replace(subject, tile_width=0.99)
 
 
+def bare_table(rng: Rng, pitch: float, design: Design) -> Subject:
+    """The first few tiles have no grid and hardly a neighbour to vouch for them."""
+    return Subject(design, clump(rng, 5, 5, int(spread(rng, 1, 14))))
+
+
 Maker = Callable[[Rng, float, Design], Subject]
 SHARES: dict[Maker, float] = {
-    tidy_roots: 0.16,
-    tidy_maze: 0.18,
+    tidy_roots: 0.1,
+    tidy_maze: 0.14,
     other_board: 0.04,
-    roomy_grid: 0.11,
+    roomy_grid: 0.09,
     snapped_across_lines: 0.06,
     checked_cloth: 0.06,
     leaning_pawns: 0.08,
@@ -163,5 +172,6 @@ SHARES: dict[Maker, float] = {
     other_tiles: 0.04,
     tiles_among_things: 0.03,
     anything_else: 0.07,
-    straight_bars: 0.07,
+    straight_bars: 0.11,
+    bare_table: 0.08,
 }
