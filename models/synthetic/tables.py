@@ -122,7 +122,7 @@ def oilcloth(rng: Rng, shape: Shape, pitch: float) -> Array:
     ring, lobes = np.column_stack([np.cos(angles), np.sin(angles)]), rng.integers(2, 7, 2)
     count = min(spread(rng, 0.05, 0.8) * shape[0] * shape[1] / usual**2, 700)
     for at in rng.random((int(count), 2)) * shape[::-1]:
-        radii = 1 + rng.uniform(0, 0.6) * np.cos(pick(rng, lobes) * angles)
+        radii = 1 + rng.uniform(0, 0.6) * np.cos(pick(rng, list(lobes)) * angles)
         outline = ring * radii[:, None] * usual * np.exp(rng.normal(-0.3, 0.45, 2))
         fill(top, at + outline @ turning(rng.uniform(0, np.pi)), pick(rng, inks))
     return top
