@@ -125,6 +125,8 @@ class BoardChoice:
         if min(len(before), len(memory.occupied)) > max(MOST_LAID, 2 * same):
             self.forget_claims()  # Other tiles lie where these did.
         arrived = memory.occupied - before.keys()
+        # So many at once are no move, and may lie on another grid than this.
+        self._rivals.afresh |= len(arrived) > MOST_LAID and not memory.is_floor
         if len(arrived) <= MOST_LAID and self._claim < claims.PROVEN and look.reaches:
             counted = {cell for cell, spot in self._spots_on_board().items() if spot.laying}
             for cell in arrived & tracker.changed - counted:

@@ -254,3 +254,12 @@ def test_a_map_that_is_put_where_a_game_lay_does_not_inherit_its_claim():
     board = table.after(table.shoot.reach(table.south, [Cell(3, 3)], piles), seconds=3)
     board = table.after(table.shoot.reach(table.north, [Cell(3, 3)]))
     assert len(board.pieces.keys() | board.doubts.keys()) == len(piles)
+
+
+def test_a_map_that_the_census_overlooks_is_sought_when_many_tiles_turn_up(monkeypatch):
+    table, piles = Table({}, wide=True), laid_out()
+    play(table, [1])
+    monkeypatch.setattr(census, "_marks_in", lambda *_: ([], False))
+    table.shoot.lay(piles | played(1))
+    board = table.after(seconds=0.4)
+    assert len(board.pieces.keys() | board.doubts.keys()) == len(piles)
