@@ -23,6 +23,7 @@ ANY_READING = 0.0004
 """The reader may be wholly wrong."""
 OVERRULED_BY = 0.02
 """The chance that a reading must lose in the weighing, to count as overruled."""
+HALF_SEEN = 0.25
 OVERLOOKED, PATTERN_LEAD = 0.002, 1.0
 """A tile with more chance than this of being table is taken for table, by this lead in logits."""
 _PAWNS = slice(Kind.ONE_PAWN, Kind.COVERED)
@@ -31,7 +32,7 @@ _EMPTY = np.eye(len(Kind), dtype=np.float32)[Kind.EMPTY]
 
 class Weigher:
     def __init__(self) -> None:
-        self._overruled: dict[Cell, Kind] = {}
+        self._overruled: dict[Cell, Sighting] = {}
         """What the reader wrongly makes of a cell, and will until the cell changes."""
 
     def weighed(self, witnesses: Witnesses) -> tuple[Sightings, set[Cell]]:
@@ -54,7 +55,7 @@ class Weigher:
         self, cell: Cell, old: Sighting | None, seen: Sighting, watched: bool
     ) -> Sighting:
         overruled = self._overruled.get(cell)
-        if old and overruled is not None and (seen.kind is overruled or not seen.on_grid):
+        if old and overruled and (_reads_as_before(overruled, seen) or not seen.on_grid):
             return replace(seen, kinds=old.kinds)
         if watched and not (old and old.piece) and _is_a_pattern(seen):
             seen = replace(seen, kinds=(max(seen.kinds) + PATTERN_LEAD, *seen.kinds[1:]))
@@ -66,7 +67,15 @@ class Weigher:
             read = readings[cell]
             self._overruled.pop(cell, None)
             if seen.chances[read.kind] < read.chances[read.kind] - OVERRULED_BY:
-                self._overruled[cell] = read.kind
+                self._overruled[cell] = read
+
+
+def _reads_as_before(overruled: Sighting, seen: Sighting) -> bool:
+    """Where the reader half saw a pawn and now sees no trace, that pawn has gone."""
+    cleared = (
+        overruled.chances[Kind.ONE_PAWN] > HALF_SEEN and seen.chances[Kind.ONE_PAWN] < ANY_READING
+    )
+    return seen.kind is overruled.kind and not cleared
 
 
 def _may_have_changed(old: Sighting | None, outcomes: Floats) -> bool:

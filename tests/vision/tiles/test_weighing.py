@@ -117,3 +117,10 @@ def test_only_a_plain_tile_turns_up_on_a_doubtful_cell_that_has_not_changed(lead
 def test_a_fleck_does_not_become_a_tile_on_a_cell_where_the_comparison_once_raised_a_doubt():
     doubt, fleck = after(seen(10), (seen(7), compared(0.5)), (seen(-3), compared(-9)))
     assert doubt.doubtful and not doubt.piece and not fleck.piece
+
+
+@pytest.mark.parametrize(("lead", "stands"), [(0.2, False), (3, True)])
+def test_a_pawn_that_was_half_read_has_gone_when_no_trace_of_it_is(lead, stands):
+    bare, with_pawn = (seen(each, Kind.BLACK, Kind.ONE_PAWN) for each in (12, lead))
+    looks = (with_pawn, compared(6, Kind.ONE_PAWN)), (bare, compared(-8, Kind.BLACK))
+    assert [each.standing for each in after(bare, *looks)] == [True, stands]
