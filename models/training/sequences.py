@@ -19,7 +19,7 @@ from referee.pieces import Cell, Colour, Standing, Tile
 
 PIXELS, TAKES = 304, 3
 SHARES: dict[subjects.Maker, float] = {
-    subjects.tidy_roots: 0.13,
+    subjects.tidy_roots: 0.19,
     subjects.tidy_maze: 0.36,
     subjects.leaning_pawns: 0.2,
     subjects.blanks_on_their_colour: 0.1,
@@ -27,7 +27,6 @@ SHARES: dict[subjects.Maker, float] = {
     subjects.snapped_across_lines: 0.03,
     subjects.checked_cloth: 0.04,
     subjects.tiles_among_things: 0.03,
-    subjects.bare_table: 0.06,
 }
 CHANCES = {
     Hardship.STEEP: 0.12,
