@@ -14,8 +14,10 @@ FEWEST_AGREEING, AGREEING_PIXELS = 20, 2.0
 
 def knock_between(earlier: Picture, now: Picture) -> Points | None:
     """From the pixels of one to the other's, unless they have too few landmarks in common."""
+    if earlier.shape != now.shape:
+        return None
     (places_then, then), (places_now, looks) = _landmarks(earlier), _landmarks(now)
-    if earlier.shape != now.shape or min(len(places_then), len(places_now)) < FEWEST_AGREEING:
+    if min(len(places_then), len(places_now)) < FEWEST_AGREEING:
         return None
     matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(then, looks)
     step, agreeing = cv2.estimateAffinePartial2D(

@@ -127,9 +127,9 @@ class Thumbnail:
         self, earlier: "Thumbnail", twin: "Thumbnail", changes: Mask | None = None
     ) -> bool:
         """`changes` are those from `earlier`, if they are to hand."""
+        unlike, noise = (_sharp(self._gain_on(each)) for each in (earlier, twin))
         # Other flecks would pass for grain, and so hide the very changes that they make.
-        unlike, noise = (_grain(_sharp(self._gain_on(each))) for each in (earlier, twin))
-        if unlike > 2 * (noise + ROUNDING) or self.wholly_unlike(earlier, twin):
+        if _grain(unlike) > 2 * (_grain(noise) + ROUNDING) or _floor(unlike) > _noisiest(noise):
             return True
         changes = self.changed_from(earlier) if changes is None else changes
         return bool(_parts(changes)[0] > NEW_PART * 255)  # No hand changes every part.
@@ -139,8 +139,8 @@ class Thumbnail:
 
         The real noise shows against `twin`, a glance at the same scene.
         """
-        excess = _floor(_sharp(self._gain_on(earlier))) - ROUNDING
-        return excess > 0 and excess > 2 * _floor(_sharp(self._gain_on(twin)))
+        floor = _floor(_sharp(self._gain_on(earlier)))
+        return floor > ROUNDING and floor > _noisiest(_sharp(self._gain_on(twin)))
 
     def _gain_on(self, earlier: "Thumbnail") -> NDArray[Any]:
         return self._gain(earlier, self._small, earlier._small)
@@ -219,6 +219,11 @@ def _sharp(gain: NDArray[Any], surroundings: int = 7) -> NDArray[Any]:
 
 def _floor(sharp: NDArray[Any]) -> float:
     return _quantile(sharp, 0.25)
+
+
+def _noisiest(noise: NDArray[Any]) -> float:
+    """The highest floor that such noise accounts for."""
+    return 2 * _floor(noise) + ROUNDING
 
 
 def _edges(gain: NDArray[Any], step: float, surroundings: int = 7) -> Mask:

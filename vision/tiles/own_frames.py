@@ -23,6 +23,7 @@ FILLING, CENTRED, SQUARE = 0.85, 0.2, np.radians(10)
 """A tile that is smaller, or farther off in cells, or more askew, is read in its own frame."""
 OFF_CENTRE, ACROSS_LINES, TURNED_AWAY = 0.14, 0.3, np.radians(27)
 FINDER_SAY = 1.5
+"""The most by which the finder moves the logit that a cell is empty."""
 LOOSE, DRIFTING, QUARTER = 0.92, 0.88, 0.62
 """Widths, in cells."""
 OTHER_SIZE = 1.3
