@@ -44,6 +44,7 @@ SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
 NEARLY_SURE, FAINT_PAWN, TRACE_OF_PAWN, CONCEIVABLE = 0.9, 0.3, 0.1, 0.005
+RARER_FOUL = 0.02  # a count so likely explains a walk better than a slip that ends just there
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
@@ -315,8 +316,7 @@ class MazeAppearance(Appearance[Maze]):
             # After a single step the pawn hides that tile, which was last read in its shadow.
             hidden = cell == walk.end and played_on
             odds = self.sight.earlier(cell) if hidden else self.sight.now.get(cell)
-            seen, known = counts_of(odds), said.counts[INDEX[cell]]
-            enough = CONCEIVABLE / 2 if played_on else max(seen.get(known, 0.0) / 2, POSSIBLE)
+            seen, enough = counts_of(odds), CONCEIVABLE / 2 if played_on else RARER_FOUL
             for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
                 if not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])

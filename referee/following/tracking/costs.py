@@ -64,8 +64,9 @@ class Costs:
         self._evidence, self._was, self._told_seats = evidence, parent.table, told_seats
         # A reading counts once. It is paid for for good when another takes its place.
         replaced = parent.misfits.keys() & evidence.renewed
-        stirred = min(evidence.spill, MISSED) * len(replaced & evidence.changed)
-        self.replaced = sum(parent.misfits[cell] for cell in replaced) + stirred
+        self.replaced = sum(parent.misfits[cell] for cell in replaced)
+        self._stirred = replaced & evidence.changed
+        """A misreading that ends with a change needs a cause, such as a move onto or off a stack."""
         self.standing = {c: cost for c, cost in parent.misfits.items() if c not in replaced}
         overdue = evidence.baseline.handled.intersection(parent.misfits) - evidence.covered
         self.open = evidence.touchable | overdue
@@ -154,6 +155,8 @@ class Costs:
         touched = {cell: now.table.get(cell) for cell, _ in now.table.items() ^ self._was.items()}
         idle = len(evidence.arms) - max(progress.arms_used, progress.mended)
         spent = now.spent + self._unnoticed(touched) + IDLE_ARM * max(idle, 0)
+        recounted = touched.keys() & self._was.keys() & now.table.keys()
+        spent += min(evidence.spill, MISSED) * len(self._stirred - recounted)
         if evidence.armless < NO_ARM:  # or else it has fallen over
             spent += VANISHED * evidence.vanished(now.table)
         if progress.guessed:  # a piece may have stopped there on its way

@@ -119,8 +119,8 @@ def test_the_first_wall_counts_though_the_last_game_was_never_finished():
     assert put(table, 1, "d4", tile("NEW"), wait=0) == ["1 wall d4"]
 
 
-@pytest.mark.parametrize(("other", "told"), [(0.2, "no-path g1-g4"), (0.4, "1 g1-g4")])
-def test_a_count_that_was_sure_once_yields_to_one_that_is_half_as_likely(other, told):
+@pytest.mark.parametrize(("other", "told"), [(0.01, "no-path g1-g4"), (0.03, "1 g1-g4")])
+def test_a_count_that_was_sure_once_accuses_nobody_while_it_is_in_doubt(other, told):
     unsure = {parse_cell("g2"): {black("NS"): 1 - other, black("NES"): other}}
     assert walk(walled(), 1, "g1-g4", doubts=unsure) == [told]
 
@@ -453,3 +453,17 @@ def test_no_move_is_lost_when_a_count_comes_into_doubt_long_after_it_forbade_a_w
     walk(table, 1, "g1-g4"), walk(table, 2, "a7-a5"), walk(table, 1, "g4-e4")
     told = walk(table, 2, "a5-c5", doubts=unsure)
     assert told == ["restored", "revised", "1 g1-g4", "2 a7-a5", "1 g4-e4", "2 a5-c5"]
+
+
+def test_a_stack_that_is_always_read_one_short_makes_up_no_move():
+    table, g1 = Table(None, laid_out(), grid=False), parse_cell("g1")
+    one, two = ({"misread": {g1: Standing(count)}} for count in (1, 2))
+    table.look(**two)
+    for number, name in enumerate(WALLS):
+        put(table, number % 2 + 1, name, **two)
+    assert walk(table, 1, "g1-g3", **one) == ["1 g1-g3"]
+    assert walk(table, 1, "g3-g1", **two) == ["undone g1-g3"]
+    for _ in range(2):
+        assert walk(table, 1, "g1-g5", **one) == ["no-path g1-g5"]
+        assert walk(table, 1, "g5-g1", **two) == ["restored"]
+    assert walk(table, 1, "g1-e1", **one) == ["1 g1-e1"]

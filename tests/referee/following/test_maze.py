@@ -210,7 +210,7 @@ def test_a_doubtful_count_may_be_any_that_it_could_be():
     assert table.follower.view().squares[parse_cell("g2")].number == 3
 
 
-@pytest.mark.parametrize(("other", "told"), [(0.03, "no-path g1-g4"), (0.07, "1 g1-g4")])
+@pytest.mark.parametrize(("other", "told"), [(0.01, "no-path g1-g4"), (0.03, "1 g1-g4")])
 def test_a_count_that_is_never_sure_allows_only_what_it_may_well_be(other, told):
     odds = {black("NS"): 0.92, black("NES"): other, black("N"): 0.08 - other}
     table, unsure = Table(None, laid_out(), grid=False), {parse_cell("g2"): odds}
