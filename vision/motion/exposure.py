@@ -3,9 +3,11 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.frames import Picture
 
@@ -14,6 +16,8 @@ SECONDS_FOR_NOISE, LONGEST_SECONDS = 0.2, 0.5
 """A look is put off by the first for each unit of noise, up to the second."""
 SHARE_OF_PAUSE = 1 / 6
 """Nor for longer than this, or quick players would be back before it."""
+FINENESS = 256
+"""In whole grey levels, what each later frame adds would be rounded away."""
 
 
 class Exposure:
@@ -21,7 +25,8 @@ class Exposure:
 
     def __init__(self) -> None:
         self._waiting: deque[Callable[[], Picture]] = deque(maxlen=MOST_WAITING)
-        self._mean: Picture | None = None
+        self._mean: NDArray[Any] | None = None
+        """Of one frame, that frame. Of more, in `FINENESS` steps to each of its grey levels."""
         self._began = 0.0
         self.frames, self.is_long_enough = 0, True
         self.pause = math.inf
@@ -46,7 +51,11 @@ class Exposure:
             picture, self.frames = self._waiting.popleft()(), min(self.frames + 1, MOST_FRAMES)
             if self._mean is not None:
                 share = 1 / self.frames
-                picture = np.asarray(cv2.addWeighted(self._mean, 1 - share, picture, share, 0))
+                kept = (1 - share) * (FINENESS if self._mean.dtype == np.uint8 else 1)
+                new = share * FINENESS
+                picture = cv2.addWeighted(self._mean, kept, picture, new, 0, dtype=cv2.CV_16U)
             self._mean = picture
         assert self._mean is not None
-        return self._mean
+        if self.frames == 1:
+            return self._mean
+        return np.asarray(cv2.convertScaleAbs(self._mean, alpha=1 / FINENESS))

@@ -91,7 +91,8 @@ class Beliefs:
             tiles = {cell: seen for cell, seen in self.beliefs.items() if seen.kind is kind}
             if unsure := [cell for cell, seen in tiles.items() if seen.confidence < BEYOND_TEMPER]:
                 clarity = median(abs(logit) for seen in tiles.values() for logit in seen.strokes)
-                tempered |= {cell: tiles[cell].tempered(clarity) for cell in unsure}
+                of_a_floor = self.is_floor and kind is Kind.BLACK
+                tempered |= {cell: tiles[cell].tempered(clarity, of_a_floor) for cell in unsure}
         return tempered
 
     def keeping_names(self, grid: Grid) -> Grid:

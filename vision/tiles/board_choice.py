@@ -59,6 +59,7 @@ class BoardChoice:
         self._rivals.unweighed += laid
         self.tiles_laid += len(laid)
         self._in_sight = self._follow(look, changes)
+        self._rivals.afresh |= look.new_table and not self._in_sight
         held = Holder(
             self.tracker, self._claim, self._spots_on_board().values(), self._tile_width()
         )

@@ -63,7 +63,8 @@ class BoardReader:
         memory, sightings = self._memory, self.glance(look.picture, cells)
         # Hair, a hat or a hood can pass for bare table.
         bare = [cell for cell in sightings.keys() & memory.board if not content(sightings[cell])]
-        overhung = look.overhung(self.grid, bare, deeply=not (memory.is_floor or memory.printed))
+        deeply = not (memory.is_floor or memory.printed)
+        overhung = set() if self._is_swept(sightings) else look.overhung(self.grid, bare, deeply)
         # And a patterned table for a hand.
         newly = [cell for cell in sightings.keys() - memory.covered if sightings[cell].covered]
         patterns = set(newly) - memory.board - look.changed(self.grid, newly, PLAINLY_CHANGED)
@@ -73,6 +74,13 @@ class BoardReader:
             for cell, seen in sightings.items()
             if cell not in patterns and (not seen.piece or cell in expected)
         }
+
+    def _is_swept(self, sightings: Sightings) -> bool:
+        """Where a floor and the hands beside it were, the picture differs as if a head leant in."""
+        memory = self._memory
+        bare = {cell for cell, seen in sightings.items() if seen.kind is Kind.EMPTY}
+        gone = memory.is_floor and len(bare & memory.board) > MOST_OF_BOARD * len(memory.board)
+        return gone and not any(seen.covered for seen in sightings.values())
 
     def read_closer(
         self, look: Look, sightings: Sightings, at_work: set[Cell], expected: set[Cell]

@@ -32,6 +32,7 @@ from vision.tiles.detector import (
     marks_within,
 )
 from vision.tiles.own_frames import QUARTER, read_alone
+from vision.tiles.weighing import WORTH_READING
 
 FRESH, PLAINLY_FRESH = 0.15, 0.3
 """The share of a tile's place that must look different: while a board is sought, and after."""
@@ -223,10 +224,12 @@ class Census:
         if not (seen and (isinstance(seen.piece, Tile) or (plain and seen.doubtful))):
             return 0
         is_tile = _surely_a_tile(seen, vouched_for=plain or before is not None)
-        if before is not None and not (is_tile and plain):
-            compared = compare_alone(picture, before, spot.frame, self._lesson)
-            if compared:
-                is_tile = compared.shows_a_new_tile or (is_tile and compared.changed > 0)
+        if before is not None and (
+            told := compare_alone(picture, before, spot.frame, self._lesson)
+        ):
+            # The gap between a new tile and an old one can be as plain a square as either.
+            least = WORTH_READING if plain else 0
+            is_tile = told.shows_a_new_tile or (is_tile and told.changed > least)
         return max(seen.tile_chance, LEAST_SURE) * is_tile
 
     def _gone(self, look: Look, spots: Sequence[Spot]) -> list[Spot]:

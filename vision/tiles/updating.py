@@ -56,7 +56,10 @@ class Updater:
         as_read = {cell: readings[cell] for cell in uncompared}
         weighed, handled = weighed | as_read, handled | uncompared
         self._weigher.correct(readings, as_read)
-        table = self._only_table(look, grid, readings, weighed, handled)
+        # The edge of a shadow runs across a blank just as it did across the table.
+        laid = {cell for cell, each in compared.items() if look.reaches and each.shows_a_new_tile}
+        others = {cell: seen for cell, seen in weighed.items() if cell not in laid}
+        table = self._only_table(look, grid, readings, others, handled)
         weighed, handled = weighed | table, handled - (table.keys() - memory.occupied)
         news = memory.news(weighed)
         memory.absorb(weighed, handled, changed)

@@ -1,8 +1,10 @@
+from functools import partial
 from itertools import count
 
 import numpy as np
 
 from vision.frames import Frame
+from vision.motion.exposure import Exposure
 from vision.motion.gate import MotionGate
 from vision.motion.thumbnail import Thumbnail
 
@@ -66,3 +68,11 @@ def test_a_hand_that_moves_in_one_part_of_the_picture_is_not_noise():
     with_hand = table.copy()
     with_hand[:80, :80] = 200
     assert Thumbnail(with_hand).noise(Thumbnail(table)) == 0
+
+
+def test_every_frame_of_a_long_exposure_counts_though_it_adds_less_than_a_grey_level():
+    exposure = Exposure()
+    for index, level in enumerate([40] * 6 + [42] * 6):
+        exposure.add(partial(np.full, (4, 4, 3), level, np.uint8), index, noise=1)
+        picture = exposure.developed()
+    assert picture.dtype == np.uint8 and (picture == 41).all()

@@ -142,3 +142,11 @@ def test_a_clear_reading_is_not_worn_away_by_many_beside_a_pawn():
     for _ in range(40):
         belief = belief.pooled(shaded)
     assert belief.piece == clear.piece
+
+
+@pytest.mark.parametrize(("logit", "sure"), [(-2.5, False), (2.5, True)])
+def test_on_a_map_a_side_that_hardly_shows_is_less_surely_bare_than_stroked(logit, sure):
+    floor, memory = dict.fromkeys(Extent(HERE, 7, 7), seen(Kind.BLACK)), Beliefs()
+    faint = {HERE: seen(Kind.BLACK, (12, logit, -12, -12)), Cell(6, 6): seen(Kind.THREE_PAWNS)}
+    memory.absorb(floor | faint, floor, floor)
+    assert (memory.tempered()[HERE].confidence > SURE) == sure

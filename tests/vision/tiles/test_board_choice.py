@@ -263,3 +263,33 @@ def test_a_map_that_the_census_overlooks_is_sought_when_many_tiles_turn_up(monke
     table.shoot.lay(piles | played(1))
     board = table.after(seconds=0.4)
     assert len(board.pieces.keys() | board.doubts.keys()) == len(piles)
+
+
+def test_a_map_that_the_census_overlooks_is_sought_on_another_table(monkeypatch):
+    table, piles = Table({}, wide=True), laid_out()
+    play(table, [1, 2, 3])
+    monkeypatch.setattr(census, "_marks_in", lambda *_: ([], False))
+    table.spread_cloth(0)
+    table.shoot.pose[:2, 2] = (-4.4, -0.6)
+    table.shoot.lay(piles)
+    board = table.after(seconds=4)
+    assert len(board.pieces.keys() | board.doubts.keys()) == len(piles)
+
+
+@pytest.mark.parametrize(("change", "tiles"), [(-6, 0), (-1, 1)])
+def test_a_plain_square_that_was_there_before_the_arm_came_is_no_new_tile(
+    monkeypatch, change, tiles
+):
+    monkeypatch.setattr(census, "read_alone", lambda *_: replace(seen(-4), strokes=(5, -5, -5, -5)))
+    monkeypatch.setattr(census, "compare_alone", lambda *_: compared(change, Kind.BLACK))
+    marks, picture = [(0.9, Spot(np.zeros(2), 50, 0))], np.zeros((9, 9, 3), np.uint8)
+    assert len(census.Census(None)._confirmed(picture, picture, marks, clear_of=())) == tiles
+
+
+def test_a_map_that_is_swept_away_with_the_hands_beside_it_is_not_under_a_head(monkeypatch):
+    table = Table(laid_out(), wide=True)
+    monkeypatch.setattr(Look, "overhung", lambda _, grid, cells, deeply=False: set(cells))
+    monkeypatch.setattr(Look, "new_surroundings", False)
+    table.shoot.clear()
+    board = table.after(seconds=3)
+    assert len(table.first.pieces) == 49 and not (board.covered or board.pieces)

@@ -1,5 +1,7 @@
 """Flecks look like dark tiles, and most of all when the tiles beside them have moved."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -14,6 +16,7 @@ from tests.vision.tiles.test_weighing import compared, seen
 from tests.watched import Table
 from vision.cells import around
 from vision.frames import Frame
+from vision.motion.arms import Reach
 from vision.motion.gate import MotionGate
 from vision.tiles.beliefs import Beliefs
 from vision.tiles.comparing import EarlierPictures
@@ -85,3 +88,14 @@ def test_a_first_tile_is_seen_though_the_sun_comes_out_with_it(seed):
         shoot.lay({cell: TILES[cell]})
 
     assert len(table.after(shoot.visit(table.south, [Stop(cell, 0.25, lay)])).pieces) == 1
+
+
+def test_a_tile_that_an_arm_plainly_brought_is_one_though_the_same_shadow_lies_across_it():
+    (shoot, grid), memory = flecked(0), Beliefs()
+    memory.absorb(dict.fromkeys(TILES, seen(-12)), TILES, TILES)
+    updater, look = Updater(memory, None), look_at(shoot)
+    updater.learn_table(look, grid)
+    look = replace(look, reaches=(Reach(1, 1, 1, ~look.thumbnail.blank(), 0, 0),))
+    likely = {NEXT: seen(-3, over=Kind.BLACK)}
+    updater.update(look, grid, likely, {NEXT: compared(9, Kind.BLACK)}, {NEXT})
+    assert memory.occupied == MORE.keys()
