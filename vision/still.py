@@ -16,6 +16,7 @@ from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import find_marks
 from vision.tiles.faint_strokes import all_brought_out
 from vision.tiles.find_board import FEW_CELLS, BoardCandidate, likeliest, survey_grid, unruled
+from vision.tiles.matching import matched
 from vision.tiles.own_frames import finders_word
 
 SURE = 0.7
@@ -55,6 +56,8 @@ def looked_again(picture: Picture, survey: BoardCandidate, lesson: Lesson | None
         again = unruled(again) if survey.across_lines else again
         sightings = sightings | {c: sightings[c].pooled(again[c]) for c in unsure & again.keys()}
     sightings = all_brought_out(picture, survey.grid, sightings, board, (1, 6), lesson)
+    if not lesson:
+        sightings |= matched(picture, survey.grid, sightings, board)
     return replace(survey, sightings=sightings)
 
 

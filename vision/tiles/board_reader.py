@@ -19,6 +19,7 @@ from vision.tiles.detector import FAINTEST
 from vision.tiles.faint_strokes import all_brought_out
 from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
 from vision.tiles.likeness import likened
+from vision.tiles.matching import matched
 from vision.tiles.own_frames import (
     Placed,
     find_tiles,
@@ -149,6 +150,8 @@ class BoardReader:
         sides = self._side + 2, self._side + 7
         read = all_brought_out(picture, self.grid, sightings | pooled, unread, sides, self._lesson)
         unsure = read.keys() & (unread | memory.news(read))
+        if not self._lesson:
+            read |= matched(picture, self.grid, memory.beliefs | read, unsure)
         return read | likened(picture, self.grid, memory.beliefs | read, unsure)
 
     def _without_surroundings(self, picture: Picture, cell: Cell, seen: Sighting) -> Sighting:

@@ -20,7 +20,7 @@ SURE = 0.95
 NEGLIGIBLE = 0.003
 SURE_LOGIT = 10
 USUAL_CLARITY, LEAST_TEMPER, MOST_TEMPER = 4.2, 0.5, 1.8
-FLOOR_TEMPER, FLOOR_LEAD = 1.35, 0.58
+FLOOR_TEMPER, FLOOR_LEAD = 1.25, 0.5
 """Fitted to drawn maps. They have no blanks, and are too wide to be lit alike all over."""
 TRACE = 2.0
 """In logits, by which one side of a blank must stand out for there to be something on it."""
