@@ -66,7 +66,7 @@ class Costs:
         replaced = parent.misfits.keys() & evidence.renewed
         self.replaced = sum(parent.misfits[cell] for cell in replaced)
         self._stirred = replaced & evidence.changed
-        """A misreading that ends with a change needs a cause, such as a move onto or off a stack."""
+        """A misreading that ends with a change needs a cause, like a move onto or off a stack."""
         self.standing = {c: cost for c, cost in parent.misfits.items() if c not in replaced}
         overdue = evidence.baseline.handled.intersection(parent.misfits) - evidence.covered
         self.open = evidence.touchable | overdue
