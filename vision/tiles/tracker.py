@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,6 +36,15 @@ KNOCKED = 0.25
 _NOWHERE = np.zeros((0, 2))
 
 
+class _Stir(NamedTuple):
+    """The signs of what has happened since the last look, before any cell is read."""
+
+    touched: set[Cell]
+    changed: set[Cell]
+    compared: Comparisons
+    upheaval: bool = False
+
+
 class Tracker:
     def __init__(
         self, found: BoardCandidate, look: Look, lesson: Lesson | None, pinned: bool = False
@@ -58,23 +68,18 @@ class Tracker:
         """
         self._reader.next_look()
         memory, board, near = self.memory, self.memory.board, self.memory.playing_area
-        watched = in_view(look.picture, self.grid, extent_of(board, WATCHED_RING))
-        touched, changed = look.touched(self.grid, watched), look.changed(self.grid, watched)
         knocked = self._knocked(look)
-        upheaval = bool(knocked) or look.new_view or len(changed & board) >= UPHEAVAL * len(board)
+        stir = self._stir(look, moved=bool(knocked) or look.new_view or look.new_table)
         # Within the board's own rectangle, nothing is spare.
         spare = set(cells_at(self.grid, loose)).difference(extent_of(board))
         strip = joined_to(memory.occupied, set(cells_at(self.grid, arrived)) - spare) - board
-        stirred = touched | changed | memory.hidden
-        compared = {} if upheaval else self._updater.compare(look, self.grid, stirred)
-        suspects = _suspects(compared)
-        wanted = strip | (near | changed if upheaval else self._to_read(look, suspects, touched))
+        wanted = strip | (near | stir.changed if stir.upheaval else self._to_read(look, stir))
         # Beyond the board, a tile counts only if it is seen to arrive.
-        expected = board | memory.beliefs.keys() | touched & near | strip
-        expected = (expected if upheaval else expected | changed) - spare
+        expected = board | memory.beliefs.keys() | stir.touched & near | strip
+        expected = (expected if stir.upheaval else expected | stir.changed) - spare
         sightings = self._reader.read(look, wanted, expected)
-        held = self._left_behind(look, sightings) if upheaval else {}
-        if not self._pinned and (held or (upheaval and self._seems_buried(look, sightings))):
+        held = self._left_behind(look, sightings) if stir.upheaval else {}
+        if not self._pinned and (held or (stir.upheaval and self._seems_buried(look, sightings))):
             contents = memory.contents()
             staying = len(_still_there(held or contents, sightings))
             found = relocated(look.picture, self.grid, contents, staying, self._lesson, knocked)
@@ -83,21 +88,36 @@ class Tracker:
                 return True
             if held and staying < len(held) / 2 and self._is_out_of_sight(look, sightings):
                 return False
+        self._look_closer(look, stir, sightings, expected)
+        return True
+
+    def _stir(self, look: Look, moved: bool) -> _Stir:
+        board = self.memory.board
+        watched = in_view(look.picture, self.grid, extent_of(board, WATCHED_RING))
+        touched, changed = look.touched(self.grid, watched), look.changed(self.grid, watched)
+        if moved or len(changed & board) >= UPHEAVAL * len(board):
+            return _Stir(touched, changed, {}, upheaval=True)
+        compared = self._updater.compare(look, self.grid, touched | changed | self.memory.hidden)
+        return _Stir(touched, changed, compared)
+
+    def _look_closer(
+        self, look: Look, stir: _Stir, sightings: Sightings, expected: set[Cell]
+    ) -> None:
+        memory, compared, suspects = self.memory, stir.compared, _suspects(stir.compared)
         arrivals = {cell for cell, each in compared.items() if each.shows_a_new_tile}
         ignored = bystanders(look.picture, sightings, memory, self._reader, arrivals)
-        ignored |= set() if upheaval else self._better_known(sightings, suspects)
+        ignored |= set() if stir.upheaval else self._better_known(sightings, suspects)
         sightings = {cell: seen for cell, seen in sightings.items() if cell not in ignored}
-        expected -= ignored - board
-        handled = _suspects(compared, least=0) | changed & touched - compared.keys()
+        expected = expected - (ignored - memory.board)
+        handled = _suspects(compared, least=0) | stir.changed & stir.touched - compared.keys()
         at_work = (handled | memory.news(sightings) | memory.unsettled) & expected
         # A tile that lies across the lines shows in neither cell.
-        at_work = at_work or suspects & changed & touched & expected
+        at_work = at_work or suspects & stir.changed & stir.touched & expected
         printed = memory.printed
         sightings = self._reader.read_closer(look, sightings, at_work, expected)
         if printed and not memory.printed:  # The cells that were compared are no more.
-            compared = self._updater.compare(look, self.grid, sightings)
-        self._absorb(look, sightings, touched, changed, compared)
-        return True
+            stir = stir._replace(compared=self._updater.compare(look, self.grid, sightings))
+        self._absorb(look, sightings, stir)
 
     def _knocked(self, look: Look) -> Grid | None:
         """A dark map can move by a cell, and look much as it did."""
@@ -112,12 +132,12 @@ class Tracker:
         self._reader.move_to(found)
         cells = list(found.sightings)
         touched, changed = look.touched(self.grid, cells), look.changed(self.grid, cells)
-        self._absorb(look, found.sightings, touched, changed, {})
+        self._absorb(look, found.sightings, _Stir(touched, changed, {}))
         self._updater.learn_table(look, self.grid)
 
-    def _to_read(self, look: Look, suspects: set[Cell], touched: set[Cell]) -> set[Cell]:
-        memory = self.memory
-        plainly = look.changed(self.grid, list(touched), PLAINLY_CHANGED)
+    def _to_read(self, look: Look, stir: _Stir) -> set[Cell]:
+        memory, suspects = self.memory, _suspects(stir.compared)
+        plainly = look.changed(self.grid, list(stir.touched), PLAINLY_CHANGED)
         # The reader judges a cell far better with its neighbours in view than alone.
         beside = around(suspects | memory.unsettled)
         return suspects | plainly | (beside | memory.hidden) & memory.playing_area
@@ -149,14 +169,8 @@ class Tracker:
         cleared = memory.printed is not None and printed_grid(sightings) == memory.printed
         return (look.new_surroundings or look.new_table) and not under_hand and not cleared
 
-    def _absorb(
-        self,
-        look: Look,
-        sightings: Sightings,
-        touched: set[Cell],
-        changed: set[Cell],
-        compared: Comparisons,
-    ) -> None:
+    def _absorb(self, look: Look, sightings: Sightings, stir: _Stir) -> None:
+        touched, changed, compared, _ = stir
         memory, before, was_floor = self.memory, self.memory.pieces, self.memory.is_floor
         doubted, compared_on = _suspects(compared) if compared else changed, self.grid
         sightings = self._reader.with_second_opinions(look.picture, sightings, doubted)

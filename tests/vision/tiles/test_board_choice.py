@@ -14,7 +14,7 @@ from tests.watched import Table
 from vision.frames import Frame
 from vision.motion.gate import MotionGate
 from vision.motion.look import Look
-from vision.tiles import census, find_board
+from vision.tiles import census, find_board, tracker
 from vision.tiles.board_cells import floor_of
 from vision.tiles.board_choice import BoardChoice
 from vision.tiles.census import Laying, Spot
@@ -293,3 +293,15 @@ def test_a_map_that_is_swept_away_with_the_hands_beside_it_is_not_under_a_head(m
     table.shoot.clear()
     board = table.after(seconds=3)
     assert len(table.first.pieces) == 49 and not (board.covered or board.pieces)
+
+
+def test_a_printed_grid_is_given_up_on_another_table_though_few_of_its_cells_look_changed(
+    monkeypatch,
+):
+    table = Table({}, printed=(5, 5), wide=True)
+    monkeypatch.setattr(Look, "changed", lambda *_: set())
+    monkeypatch.setattr(tracker, "knock_between", lambda *_: None)
+    monkeypatch.setattr(Look, "new_view", False)
+    table.room = replace(table.room, stage=replace(table.room.stage, mat=None))
+    table.spread_cloth(0)
+    assert table.first.grid and not table.boards(table.shoot.wait(3)) and table.watcher.blind
