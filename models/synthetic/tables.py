@@ -143,12 +143,6 @@ def camouflage(rng: Rng, shape: Shape, pitch: float) -> Array:
     return top
 
 
-def dyed(top: Array, colour: Array) -> Array:
-    """The same pattern, on a ground of this colour."""
-    ground = np.median(top[::8, ::8], axis=(0, 1)) + 1
-    return np.asarray(cv2.transform(top, np.diag(colour / ground)))
-
-
 Top = Callable[[Rng, Shape, float], Array]
 TRAINED: tuple[Top, ...] = (plain, plain, wood, wood, wood, stone, stone, stone, cloth, clutter)
 HELD_OUT: tuple[Top, ...] = (terrazzo, camouflage)

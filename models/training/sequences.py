@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
-from models.synthetic import strokes, tables
-from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES, random_design
+from models.synthetic import strokes
+from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES, Design, random_design
 from models.synthetic.layouts import Stacks
 from models.synthetic.light import random_lighting
 from models.synthetic.paint import Array, Rng, pick, spread
@@ -69,8 +70,7 @@ def make_sequence(seed: int, number: int, held_out: bool = False) -> Sequence:
     view = replace(view, width=PIXELS, height=PIXELS, target=(x, y))
     stage = scenes.random_stage(rng, subject, view, held_out)
     if rng.random() < TABLE_LIKE_TILES:
-        body = design.bodies[pick(rng, [Colour.BLACK, *Colour])] * spread(rng, 0.8, 1.25)
-        stage = replace(stage, top=tables.dyed(stage.top, body))
+        stage = replace(stage, top=like_the_tiles(rng, stage.top, design))
     if Hardship.SUN in hardships:
         stage = replace(stage, lighting=sunlit(rng, stage.lighting, rng.normal((x, y), 0.8)))
     stacks, tile_pixels = subject.stacks, pitch * stage.tile_width
@@ -91,6 +91,13 @@ def make_sequence(seed: int, number: int, held_out: bool = False) -> Sequence:
         files.append(scenes.compressed(rng, sensor.read_out(rng, picture), hardships))
         labels.append(lattice(LaidTable(stage, stacks, slabs, [], hidden, False)))
     return Sequence(tuple(files), tuple(labels), view.eye)
+
+
+def like_the_tiles(rng: Rng, top: Array, design: Design) -> Array:
+    """The same pattern, on a ground of nearly a tile's colour."""
+    body = design.bodies[pick(rng, [Colour.BLACK, *Colour])] * spread(rng, 0.8, 1.25)
+    ground = np.median(top[::8, ::8], axis=(0, 1)) + 1
+    return np.asarray(cv2.transform(top, np.diag(body / ground)))
 
 
 def _played_on(rng: Rng, before: Stacks, target: Array) -> Stacks:
