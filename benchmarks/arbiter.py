@@ -5,7 +5,6 @@ It learns from what the watcher itself puts before it, so its scenes cannot be d
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -17,17 +16,13 @@ from numpy.typing import NDArray
 from benchmarks.evening import FINISHES
 from benchmarks.filming import TROUBLES, Filming
 from benchmarks.habits.catalogue import made, mixed
-from benchmarks.habits.habit import Habit
 from benchmarks.habits.scenes import random_plan, staged
 from benchmarks.scripts import Mishaps
 from calibration.grid import Grid
 from models.channels import OUTCOMES, UNCHANGED, Kind
 from models.inference import WEIGHTS, Floats, load_network
-from models.synthetic import tables
 from models.synthetic.film import Shoot
 from models.synthetic.paint import Rng, pick
-from models.synthetic.rooms import Room
-from models.training.sequences import like_the_tiles
 from referee.pieces import Cell, Colour, Sides
 from vision.cells import around, cells_at
 from vision.frames import Frame
@@ -70,18 +65,6 @@ def tops_on(grid: Grid, shoot: Shoot) -> dict[Cell, Top | None]:
     return tops | dict.fromkeys(around(cells_at(grid, np.reshape(unclear, (-1, 2)))))
 
 
-class HardTable(Habit):
-    """Printed, or the colour of the tiles: there the witnesses most often disagree."""
-
-    def furnish(self, room: Room) -> Room:
-        stage, rng = room.stage, self.rng
-        printed = rng.random() < 0.5
-        top = tables.oilcloth(rng, stage.view.shape, stage.view.pitch) if printed else stage.top
-        if not printed or rng.random() < 0.5:
-            top = like_the_tiles(rng, top, stage.design)
-        return replace(room, stage=replace(stage, top=top))
-
-
 def _staged(rng: Rng, held_out: bool) -> Filming:
     game = pick(rng, list(HARD_HABITS))
     plan, habits = random_plan(rng, game, MISHAPS), mixed(rng, game, 2)
@@ -89,8 +72,7 @@ def _staged(rng: Rng, held_out: bool) -> Filming:
         habits = [pick(rng, HARD_HABITS[game])]
     plan.pause_seconds, plan.troubles = (0.9, 1.3), [pick(rng, TROUBLES)]
     finish = pick(rng, pick(rng, list(FINISHES.values())))
-    table = [HardTable(rng)] if game == "roots" and not held_out and rng.random() < 0.6 else []
-    return staged(rng, plan, [*table, *made(rng, habits)], finish, pick(rng, SIZES), RATE, held_out)
+    return staged(rng, plan, made(rng, habits), finish, pick(rng, SIZES), RATE, held_out)
 
 
 def hear_game(seed: int, number: int, held_out: bool = False) -> Hearings:

@@ -68,7 +68,6 @@ class Comparer(nn.Module):
             Residual(_layer(32, 32)),
             _layer(32, 48, 3, 2),
             Residual(_layer(48, 48), _layer(48, 48)),
-            Residual(_layer(48, 48), _layer(48, 48)),
             _layer(48, 96, 5, 3, 0),
             Residual(_layer(96, 48, 1, 1, 0), _layer(48, 96)),
             Residual(_layer(96, 96, 1, 1, 0)),

@@ -1,5 +1,7 @@
 """Cuts the same cells from two pictures of a sequence, with what the comparer should answer."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -47,7 +49,9 @@ def comparer_sample(rng: Rng, sequence: Sequence) -> Sample:
     return tuple(upright(part, (east, north)) for part in parts)
 
 
+@cache
 def _decoded(sequence: Sequence, take: int) -> Array:
+    """Decoding would take a third of the time. All the usual shelves come to 10 GB."""
     return np.asarray(cv2.imdecode(sequence.files[take], cv2.IMREAD_COLOR))
 
 

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from models.synthetic import strokes
-from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES, Design, random_design
+from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES, random_design
 from models.synthetic.layouts import Stacks
 from models.synthetic.light import random_lighting
 from models.synthetic.paint import Array, Rng, pick, spread
@@ -20,11 +19,10 @@ from referee.pieces import Cell, Colour, Standing, Tile
 
 PIXELS, TAKES = 304, 3
 SHARES: dict[subjects.Maker, float] = {
-    subjects.tidy_roots: 0.1,
-    subjects.bare_table: 0.18,
-    subjects.tidy_maze: 0.31,
-    subjects.leaning_pawns: 0.17,
-    subjects.blanks_on_their_colour: 0.09,
+    subjects.tidy_roots: 0.19,
+    subjects.tidy_maze: 0.36,
+    subjects.leaning_pawns: 0.2,
+    subjects.blanks_on_their_colour: 0.1,
     subjects.roomy_grid: 0.05,
     subjects.snapped_across_lines: 0.03,
     subjects.checked_cloth: 0.04,
@@ -38,8 +36,6 @@ CHANCES = {
     Hardship.RAW: 0.25,
 }
 COVER_CHANCES = {Hardship.HAND: 0.08, Hardship.HEAD: 0.03}
-DARK_EDGES, TABLE_LIKE_TILES = 0.3, 0.3
-"""Shares of the scenes, far above those of real tables: it is there that a change is missed."""
 NEW_LAMP, DRAGGED, NUDGED = 0.05, 0.12, 0.03
 Laid = dict[Cell, list[list[Slab]]]
 """The slabs of each piece in each cell, from the bottom up."""
@@ -60,17 +56,14 @@ def make_sequence(seed: int, number: int, held_out: bool = False) -> Sequence:
     pitch = spread(rng, 28, 56) * (1.3 if maker is subjects.roomy_grid else 1)
     finish = pick(rng, RELIEF_FINISHES if rng.random() < 0.45 else CONTRAST_FINISHES)
     family = pick(rng, strokes.HELD_OUT if held_out else strokes.TRAINED)
-    family = strokes.freehand if not held_out and rng.random() < scenes.FREEHAND else family
     design = random_design(rng, family, finish)
-    if rng.random() < DARK_EDGES:
+    if rng.random() < 0.2:
         design = replace(design, edge=design.bodies[Colour.BLACK])
     subject = maker(rng, pitch, design)
     view = scenes.random_view(rng, subject, pitch, hardships)
     x, y = view.target + rng.normal(0, 0.6, 2)
     view = replace(view, width=PIXELS, height=PIXELS, target=(x, y))
     stage = scenes.random_stage(rng, subject, view, held_out)
-    if rng.random() < TABLE_LIKE_TILES:
-        stage = replace(stage, top=like_the_tiles(rng, stage.top, design))
     if Hardship.SUN in hardships:
         stage = replace(stage, lighting=sunlit(rng, stage.lighting, rng.normal((x, y), 0.8)))
     stacks, tile_pixels = subject.stacks, pitch * stage.tile_width
@@ -91,13 +84,6 @@ def make_sequence(seed: int, number: int, held_out: bool = False) -> Sequence:
         files.append(scenes.compressed(rng, sensor.read_out(rng, picture), hardships))
         labels.append(lattice(LaidTable(stage, stacks, slabs, [], hidden, False)))
     return Sequence(tuple(files), tuple(labels), view.eye)
-
-
-def like_the_tiles(rng: Rng, top: Array, design: Design) -> Array:
-    """The same pattern, on a ground of nearly a tile's colour."""
-    body = design.bodies[pick(rng, [Colour.BLACK, *Colour])] * spread(rng, 0.8, 1.25)
-    ground = np.median(top[::8, ::8], axis=(0, 1)) + 1
-    return np.asarray(cv2.transform(top, np.diag(body / ground)))
 
 
 def _played_on(rng: Rng, before: Stacks, target: Array) -> Stacks:
