@@ -49,12 +49,13 @@ class Exposure:
     def developed(self) -> Picture:
         while self._waiting:
             picture, self.frames = self._waiting.popleft()(), min(self.frames + 1, MOST_FRAMES)
-            if self._mean is not None:
-                share = 1 / self.frames
-                kept = (1 - share) * (FINENESS if self._mean.dtype == np.uint8 else 1)
-                new = share * FINENESS
-                picture = cv2.addWeighted(self._mean, kept, picture, new, 0, dtype=cv2.CV_16U)
-            self._mean = picture
+            if self._mean is None:
+                self._mean = picture
+                continue
+            share = 1 / self.frames
+            kept = (1 - share) * (FINENESS if self._mean.dtype == np.uint8 else 1)
+            new = share * FINENESS
+            self._mean = cv2.addWeighted(self._mean, kept, picture, new, 0, dtype=cv2.CV_16U)
         assert self._mean is not None
         if self.frames == 1:
             return self._mean
