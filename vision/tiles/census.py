@@ -165,6 +165,9 @@ class Census:
             attempts,
         )
 
+    def forget(self, gone: Sequence[Spot]) -> None:
+        self.spots = [spot for spot in self.spots if spot not in gone]
+
     def note_laid(self, look: Look, spot: Spot) -> None:
         """For a tile that was read on the board, though the finder may have passed it over."""
         self.spots = [other for other in self.spots if not _overlaps(spot, [other])] + [spot]

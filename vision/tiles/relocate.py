@@ -1,7 +1,6 @@
 """Finds a board again after it or the camera has moved, and gives its cells their old names."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from itertools import chain
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from vision.tiles.beliefs import RULED, content
 from vision.tiles.cell_reader import middle_of
 from vision.tiles.detector import find_marks
 from vision.tiles.find_board import FEW_CELLS, BoardCandidate, survey_grid, surveys
+from vision.tiles.sliding import slid
 
 NEARBY_CELLS = 4
 """Beyond the board's own span. It is sought there first, since a table may be full of tiles."""
@@ -26,17 +26,26 @@ def relocated(
     held: Mapping[Cell, Hashable],
     staying: int,
     lesson: Lesson | None,
-    knocked: Grid | None = None,
+    knocked: Grid | None,
+    earlier: Picture,
 ) -> BoardCandidate | None:
     """Where the board went, or None if nowhere is likelier than where it was.
 
     `held` is what its cells held, and `staying` is how many still do on the old grid. `knocked`
-    is that grid, moved as the whole picture has.
+    is that grid, moved as the whole picture has since the `earlier` one.
     """
-    ruled, grid = RULED in held.values(), knocked or grid
-    likeliest = [survey_grid(picture, grid, extent_of(held, ring=1), lesson)] if knocked else []
-    sought = surveys(picture, _nearest_first(picture, grid, held), lesson, any_grid=ruled)
-    for survey in chain(likeliest, sought):
+    unmoved, grid = grid, knocked or grid
+
+    def candidates() -> Iterator[BoardCandidate]:
+        extent, ruled = extent_of(held, ring=1), RULED in held.values()
+        if knocked:
+            yield survey_grid(picture, knocked, extent, lesson)
+        yield from surveys(picture, _nearest_first(picture, grid, held), lesson, any_grid=ruled)
+        # On a busy table the finder can miss a few tiles, but they still look as they did.
+        if len(held) > 1 and (pushed := slid(earlier, picture, unmoved, held.keys())):
+            yield survey_grid(picture, pushed, extent, lesson)
+
+    for survey in candidates():
         now = [_contents(survey, quarter_turns) for quarter_turns in range(4)]
         naming = best_naming(grid, held, survey.grid, now)
         # A tile or two will match something in any hand or stock, so most of both must.

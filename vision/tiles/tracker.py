@@ -82,7 +82,8 @@ class Tracker:
         if not self._pinned and (held or (stir.upheaval and self._seems_buried(look, sightings))):
             contents = memory.contents()
             staying = len(_still_there(held or contents, sightings))
-            found = relocated(look.picture, self.grid, contents, staying, self._lesson, knocked)
+            lesson, earlier = self._lesson, self._reader.earlier
+            found = relocated(look.picture, self.grid, contents, staying, lesson, knocked, earlier)
             if found:
                 self._adopt(_without_spares(found, near), look)
                 return True

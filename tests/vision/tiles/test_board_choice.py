@@ -137,6 +137,19 @@ def test_a_tile_laid_off_the_grid_is_a_move_though_a_spare_lies_beyond_it():
     assert len(board.pieces) == 4
 
 
+def test_a_tile_off_the_grid_is_seen_where_another_was_taken_back():
+    table, row = Table({}, printed=True, wide=True), {}
+    for column in range(1, 6):
+        row[Cell(column, 2)] = [Tile(Colour.BLACK, Sides.E | Sides.W)]
+        table.play((table.south, table.north)[column % 2], dict(row))
+    within = {cell: row[cell] for cell in list(row)[:-1]}
+    board = table.after(table.shoot.reach(table.north, [Cell(5, 2)], within))
+    assert len(board.pieces) == 4
+    within[Cell(2, 3)] = [Tile(Colour.WHITE, Sides.E)]
+    table.play(table.north, dict(within))
+    assert len(table.play(table.south, within | {Cell(5, 2): row[Cell(5, 2)]}).pieces) == 6
+
+
 def test_after_a_knock_the_board_is_found_again_among_the_spares():
     table = Table({}, spares=STOCK + HANDS, wide=True)
     before = play(table, [1, 2])
@@ -194,6 +207,21 @@ def test_a_knocked_grid_is_found_again_though_the_finder_misses_its_tiles(monkey
     board = table.after()
     assert not table.watcher.blind and table.seen[-1] is not table.first
     assert (board.pieces, board.layout) == (table.first.pieces, table.first.layout)
+
+
+@pytest.mark.parametrize(("cells", "degrees"), [((0.5, -0.4), 12), ((-2.3, 0.6), -24)])
+def test_tiles_that_were_pushed_are_followed_though_the_finder_misses_them(
+    monkeypatch, cells, degrees
+):
+    table = Table({}, wide=True)
+    table.spread_cloth(1)
+    table.after()
+    before = play(table, [1, 2, 3, 4])
+    monkeypatch.setattr(find_board, "_is_gemji", lambda *_: False)
+    table.shoot.slide_board(cells, degrees)
+    after = table.after()
+    assert len(before.pieces) == 4 and after is not before
+    assert (after.pieces, after.layout) == (before.pieces, before.layout)
 
 
 def test_tiles_that_have_slid_with_their_cloth_are_not_taken_to_be_under_a_head(monkeypatch):
