@@ -184,13 +184,13 @@ class Beliefs:
     def _believe(self, cell: Cell, seen: Sighting, tolerance: float) -> None:
         old, belief = self.beliefs.get(cell), seen
         if old and tolerance < TOLERANCE_HANDLED and seen.chances[old.kind] > tolerance:
-            belief = old.pooled(seen)
+            belief = old.pooled(seen, later=True)
         # A tile that comes out from under a pawn or a wall is known from before.
         known = self._beneath.get((cell, belief.kind))
         if known is None or (seen.agreement_on_strokes(known) <= tolerance and not seen.obscured):
             belief = belief if belief is seen else replace(belief, strokes=seen.strokes)
         elif known is not old or belief is seen:
-            belief = replace(known.pooled(seen), kinds=belief.kinds, ruled=belief.ruled)
+            belief = replace(known.pooled(seen, later=True), kinds=belief.kinds, ruled=belief.ruled)
         self.beliefs[cell] = belief
         if belief.kind in FACES:
             self._beneath[cell, belief.kind] = belief

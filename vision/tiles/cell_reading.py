@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from calibration.grid import Grid
 from models.channels import Kind
 from referee.pieces import Colour, Odds, Piece, Sides, Standing, Tile
 
@@ -28,6 +29,8 @@ LINE_GAP, FAINTEST_LINE, TWO_STROKES = 3.0, -4.0, 0.3
 """Logits that tell of a line across a blank, and how often that is two strokes and not its logo."""
 OBSCURED = 0.15
 """The share of its weight that is left to such a reading."""
+CLEARER_POWER = 4
+"""A look in which all the strokes show better counts for far more. Fitted to drawn maps."""
 MOST_LOOKS = 6
 """Older looks fade after this many, so that a first mistake does not last."""
 
@@ -83,6 +86,8 @@ class Sighting:
     """In the longest exposure that it was read from."""
     obscured: bool = False
     """Whether it was only ever read beside a pawn, which may lean over it or shade it."""
+    frame: Grid | None = field(default=None, compare=False)
+    """A grid of the tile's own size and angle, if it was read in one."""
     chances: tuple[float, ...] = field(init=False)
     """Of each kind. Pawns count together, however many they are."""
     kind: Kind = field(init=False)
@@ -185,23 +190,34 @@ class Sighting:
 
     def turned(self, quarter_turns: int) -> Sighting:
         cut = -quarter_turns % 4
-        return replace(self, strokes=self.strokes[cut:] + self.strokes[:cut])
+        frame = self.frame and self.frame.renamed(quarter_turns, (0, 0))
+        return replace(self, strokes=self.strokes[cut:] + self.strokes[:cut], frame=frame)
 
-    def pooled(self, newer: Sighting) -> Sighting:
-        """Looks at one scene share their mistakes, so logits are averaged and not added."""
+    def pooled(self, newer: Sighting, *, later: bool = False) -> Sighting:
+        """Looks at one scene share their mistakes, so logits are averaged and not added.
+
+        A `later` one is of another picture, in which the light may be better or worse.
+        """
         share = newer._weight / (self._weight + newer._weight)
+        say = newer._weight * (newer._clarity / self._clarity) ** (CLEARER_POWER * later)
+        # However often it is read there, a pawn's shadow must not wear a clear reading away.
+        say *= self.obscured or not newer.obscured
         return Sighting(
             _mixed(self.kinds, newer.kinds, share),
-            # However often it is read there, a pawn's shadow must not wear a clear reading away.
-            _mixed(self.strokes, newer.strokes, share * (self.obscured or not newer.obscured)),
+            _mixed(self.strokes, newer.strokes, say / (self._weight + say)),
             newer.centre,
             self.ruled + share * (newer.ruled - self.ruled),
             min(self.looks + newer.looks, MOST_LOOKS),
             newer.on_grid,
             max(self.frames, newer.frames),
             self.obscured and newer.obscured,
+            newer.frame,
         )
 
     @property
     def _weight(self) -> float:
         return self.looks * self.frames * (OBSCURED if self.obscured else 1)
+
+    @property
+    def _clarity(self) -> float:
+        return sum(min(abs(logit), SURE_LOGIT) for logit in self.strokes) / len(self.strokes) + 0.5

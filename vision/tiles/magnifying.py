@@ -30,6 +30,7 @@ def magnified(picture: Picture, frame: Grid, seen: Sighting, sides: Sequence[int
 
 
 def face_in(picture: Picture, grid: Grid, seen: Sighting) -> Picture:
+    grid = seen.frame or grid
     return face_of(straighten(picture, grid.renamed(0, -grid.to_cells(seen.centre)), ONE_CELL))
 
 

@@ -133,7 +133,7 @@ def read_misfits(
                 continue
             own = brought_out(picture, frame, own, sides, lesson)
             if own.tile_chance > first.tile_chance:
-                better[cell] = replace(own, on_grid=False)
+                better[cell] = replace(own, on_grid=False, frame=frame)
     return better
 
 

@@ -38,6 +38,14 @@ def test_a_clear_new_look_replaces_a_belief():
     assert remembering(seen(Kind.BLACK), seen(Kind.BLACK, EAST)).piece(HERE).strokes is Sides.E
 
 
+def test_a_look_in_better_light_outweighs_several_poor_ones():
+    memory = remembering(seen(Kind.BLACK, (4, 4, 1, -4)))
+    for strokes in (*[(4, 4, 1, -4)] * 4, (9, 9, -5, -9)):
+        memory.absorb({HERE: seen(Kind.BLACK, strokes)}, (), ())
+    assert memory.piece(HERE).strokes == Sides.N | Sides.E
+    assert memory.beliefs[HERE].confidence > SURE
+
+
 def test_a_weak_new_look_does_not():
     belief = remembering(seen(Kind.BLACK), seen(Kind.BLACK, (-1, -9, -9, -9))).beliefs[HERE]
     assert (belief.piece.strokes, belief.confidence > SURE) == (Sides.N, True)

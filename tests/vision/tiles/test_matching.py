@@ -25,12 +25,22 @@ def smear(picture, cell):
     cv2.line(picture, (x + 12, y - 14), (x + 12, y + 14), (52,) * 3, 3)
 
 
-def read(mark, strokes, examples=EXAMPLES, kind=Kind.BLACK, others=None):
+def glare(picture, cell):
+    x, y = np.rint(GRID.to_picture(cell)).astype(int).tolist()
+    picture[y - 30 : y + 30, x - 30 : x + 30] = 120
+
+
+def trace(picture, cell):
+    line = np.rint(GRID.to_picture(cell)).astype(int) + ZIGZAG
+    cv2.polylines(picture, [line], False, (41,) * 3, 2)
+
+
+def read(mark, strokes, examples=EXAMPLES, kind=Kind.BLACK, others=None, noise=3):
     picture = np.full((170, 460, 3), 40, np.uint8)
     for cell in examples:
         stroke(picture, cell)
     mark(picture, UNSURE)
-    picture = np.rint(np.random.default_rng(0).normal(picture, 3)).astype(np.uint8)
+    picture = np.rint(np.random.default_rng(0).normal(picture, noise)).astype(np.uint8)
     tiles = dict.fromkeys(examples, seen(kind, EAST)) | {UNSURE: seen(Kind.BLACK, strokes)}
     tiles = {
         cell: replace(each, centre=tuple(GRID.to_picture(cell)))
@@ -46,6 +56,28 @@ def test_a_side_in_doubt_has_a_stroke_if_it_is_like_those_of_the_other_tiles(mar
     assert read(mark, (9, logit, -9, -9)).piece.strokes == sides
 
 
+def test_a_mark_of_the_right_shape_but_far_too_faint_is_no_stroke():
+    assert read(trace, (9, 0.5, -9, -9), noise=0.3).piece.strokes == Sides.N
+
+
+def test_a_blank_is_surer_where_a_stroke_would_show_but_not_in_glare():
+    unsure = (-9, -2, -9, -9)
+    assert read(lambda *_: None, unsure).confidence > 0.98
+    assert read(glare, unsure).strokes == unsure
+
+
+def test_a_tile_that_lies_askew_is_matched_in_its_own_frame():
+    frame = Grid.square(GRID.to_picture(UNSURE), 48, np.radians(25))
+
+    def askew(picture, _):
+        line = frame.to_picture(np.multiply(ZIGZAG, (1, -1)) / 48)
+        cv2.polylines(picture, [np.rint(line).astype(int)], False, (52,) * 3, 2)
+
+    strokes = (9, -1, -9, -9)
+    own = {UNSURE: replace(seen(Kind.BLACK, strokes), on_grid=False, frame=frame)}
+    assert read(askew, strokes, others=own).piece.strokes == Sides.N | Sides.E
+
+
 def test_one_example_counts_for_less_than_many():
     one, many = (read(stroke, (9, 0, -9, -9), each).strokes[1] for each in (EXAMPLES[:1], EXAMPLES))
     assert 0 < one < many / 2
@@ -57,9 +89,8 @@ def test_one_example_counts_for_less_than_many():
         (NORTH, {}),
         ((9, 0.5, -9, -9), {"kind": Kind.WHITE}),
         ((9, 0.5, -9, -9), {"others": {Cell(0, 1): seen(Kind.ONE_PAWN)}}),
-        ((-2, -2, -2, -2), {}),
     ],
-    ids=["sure", "of another colour", "beside a pawn", "washed out"],
+    ids=["sure", "of another colour", "beside a pawn"],
 )
 def test_examples_take_nothing_from_a_tile_that_they_cannot_speak_for(strokes, options):
     assert read(smear, strokes, **options).strokes == strokes
