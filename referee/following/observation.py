@@ -45,6 +45,11 @@ def beside(cell: Cell) -> tuple[Cell, ...]:
     return tuple(other for _, other in cell.neighbours())
 
 
+def distance(one: Cell, other: Cell) -> int:
+    """In steps from side to side."""
+    return abs(one.column - other.column) + abs(one.row - other.row)
+
+
 @dataclass(frozen=True)
 class CellOdds:
     """A cell that is neither listed nor covered is empty."""

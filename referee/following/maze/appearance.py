@@ -18,7 +18,15 @@ from referee.following.maze.tiles import (
     is_white,
     sure_count,
 )
-from referee.following.observation import POSSIBLE, SURE, around, beside, grouped, likeliest
+from referee.following.observation import (
+    POSSIBLE,
+    SURE,
+    around,
+    beside,
+    distance,
+    grouped,
+    likeliest,
+)
 from referee.following.tracking.appearance import (
     MISSED,
     PHANTOM,
@@ -45,6 +53,7 @@ WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is
 STANDING = range(1, PAWNS + 1)
 NEARLY_SURE, FAINT_PAWN, TRACE_OF_PAWN, CONCEIVABLE = 0.9, 0.3, 0.1, 0.005
 RARER_FOUL = 0.02  # a count so likely explains a walk better than a slip that ends just there
+RARER_DETOUR = 4  # than a walk that takes the shortest way, by each one that is open
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
@@ -237,7 +246,7 @@ class MazeAppearance(Appearance[Maze]):
             if start == end or stays:
                 continue
             if foul := position.foul(walk) or self._miscounted(position, walk):
-                steps = abs(start.column - end.column) + abs(start.row - end.row)
+                steps = distance(start, end)
                 cost = STEP * steps + TOO_FAR * (steps > MOST_STEPS + 1)
                 changes = _changes(position, Walk(start, None)) | {end: there + 1}
                 yield Offence(str(walk), foul, changes, walk, cost, self._changed_mind(walk))
@@ -317,8 +326,10 @@ class MazeAppearance(Appearance[Maze]):
             hidden = cell == walk.end and played_on
             odds = self.sight.earlier(cell) if hidden else self.sight.now.get(cell)
             seen, enough = counts_of(odds), CONCEIVABLE / 2 if played_on else RARER_FOUL
-            for count in (n for n in seen if n not in (UNREAD, on_map[cell]) and seen[n] > enough):
-                if not self.current(said).amended(cell.name, str(count)).foul(walk):
+            for count in (n for n in seen if n not in (UNREAD, on_map[cell])):
+                detour = walk.end and not played_on and count > distance(walk.start, walk.end)
+                likely = seen[count] > enough * (RARER_DETOUR if detour else 1)
+                if likely and not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])
                     return (Learnt(setup.with_options(map=counts)),)
         return None

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 
 from referee.following.findings import Unclear
 from referee.following.maze.tiles import is_bare, is_wall, is_white, lies_flat, sure_count
-from referee.following.observation import SURE, CellOdds, Observation, grouped
+from referee.following.observation import SURE, CellOdds, Observation, distance, grouped
 from referee.following.seats import apart
 from referee.games.maze.moves import map_text
 from referee.games.maze.paths import CELLS, MAP, SIZE, UNREAD
@@ -140,15 +139,10 @@ def _pawns(position: Maze, standing: set[Cell], hidden: set[Cell]) -> list[list[
         pairs = [(cells, start, end) for cells, start in spare for end in sorted(arrived)]
         if not pairs:
             break
-        cells, start, end = min(pairs, key=lambda pair: _steps(pair[1:]))
+        cells, start, end = min(pairs, key=lambda pair: distance(*pair[1:]))
         cells[cells.index(start)] = end
         arrived.remove(end)
     return [[cell for cell in cells if cell in present] for cells in pawns]
-
-
-def _steps(ends: Iterable[Cell]) -> int:
-    one, other = ends
-    return abs(one.column - other.column) + abs(one.row - other.row)
 
 
 def locate(position: Maze, sight: Observation) -> list[Placement]:

@@ -12,6 +12,7 @@ from referee.following.observation import POSSIBLE, SURE, Observation, beside
 from referee.following.roots import start
 from referee.following.roots.appearance import RootsAppearance
 from referee.following.roots.start import MOST_TILES, faces
+from referee.following.seats import apart
 from referee.games.roots.rules import CENTRE, GRID, SIZE, Roots
 from referee.history import GameHistory
 from referee.pieces import Cell, Tile
@@ -92,12 +93,21 @@ def _a_map_after_all(history: GameHistory, sight: Observation) -> Finding | None
     new = tiles - played.keys()
     if len(tiles) > SIZE * SIZE or len(new) > MOST_TILES:
         return Gone(mistaken=True)
+    if len(new) == 1 and start.in_a_row(tiles) and _from_one_seat(history, sight.bearing_at(*new)):
+        return Agrees(frozenset(new))
     if len(played) >= MOST_TILES or start.fit(tiles, seen):
         return None
     if len(new) > 1:
         return Gone(mistaken=True)
     too_soon = start.in_a_row(tiles) or len(played) < MOST_TILES - 1
     return Agrees(frozenset(new)) if too_soon else None
+
+
+def _from_one_seat(history: GameHistory, bearing: float | None) -> bool:
+    """Whether this arm is the third running, as when one person lays out the rest of a row."""
+    last = [move.bearing for move in history.moves if move.cells][-2:]
+    gaps = [apart(bearing, each) for each in last if each is not None and bearing is not None]
+    return len(gaps) > 1 and max(gaps) < start.NEXT_CHAIR
 
 
 def _within_reach(position: Roots, cell: Cell) -> bool:

@@ -455,6 +455,12 @@ def test_no_move_is_lost_when_a_count_comes_into_doubt_long_after_it_forbade_a_w
     assert told == ["restored", "revised", "1 g1-g4", "2 a7-a5", "1 g4-e4", "2 a5-c5"]
 
 
+@pytest.mark.parametrize(("other", "told"), [(0.05, "no-path g1-g2"), (0.1, "1 g1-g2")])
+def test_a_detour_takes_more_doubt_of_the_count_than_a_direct_walk_does(other, told):
+    unsure = {parse_cell("f1"): {black("NS"): 1 - other, black("NES"): other}}
+    assert walk(walled(), 1, "g1-g2", doubts=unsure) == [told]
+
+
 def test_a_stack_that_is_always_read_one_short_makes_up_no_move():
     table, g1 = Table(None, laid_out(), grid=False), parse_cell("g1")
     one, two = ({"misread": {g1: Standing(count)}} for count in (1, 2))

@@ -400,6 +400,14 @@ def test_nobody_is_accused_over_the_first_row_of_a_map():
     assert "setting-up" in told and not brief(table.log, ["illegal"])
 
 
+def test_nobody_is_accused_over_a_row_of_a_map_that_fits_and_that_one_of_two_goes_on_with():
+    table = Table(grid=False)
+    table.look()
+    for player, move in ((1, "a1 NE"), (2, "a2 NSW"), (2, "a3 ES"), (2, "a4 NW")):
+        told = lay(table, player, move, colour=Colour.BLACK)
+    assert told == [] and not brief(table.log, ["illegal"])
+
+
 def test_a_map_whose_first_tiles_were_a_legal_game_is_still_a_map():
     table, black = Table(grid=False), Colour.BLACK
     table.look()
