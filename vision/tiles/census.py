@@ -31,6 +31,7 @@ from vision.tiles.detector import (
     find_marks,
     marks_within,
 )
+from vision.tiles.outlines import square_in
 from vision.tiles.own_frames import QUARTER, read_alone
 from vision.tiles.weighing import WORTH_READING
 
@@ -152,6 +153,11 @@ class Census:
         sure = [spot for spot in self.spots if spot not in unconfirmed]
         before = earlier[0] if earlier and not whole and look.reaches else None
         new = self._confirmed(look.picture, before, unknown, clear_of=sure)
+        if before is not None and proven is None and not new:
+            squares = filter(None, (square_in(look.picture, before, box) for box in places))
+            new = self._confirmed(
+                look.picture, before, [(FAINTEST, Spot(*s)) for s in squares], sure
+            )
         gone = [spot for spot in unconfirmed if _overlaps(spot, new)]
         gone += self._gone(look, [spot for spot in unconfirmed if spot not in gone])
         self.spots = [spot for spot in self.spots if spot not in gone] + new

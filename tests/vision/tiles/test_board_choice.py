@@ -56,6 +56,15 @@ def test_the_first_tile_is_the_board_whatever_else_lies_there(spares):
     assert faces(board) == faces_after(1) and len(board.arms) == 1
 
 
+@pytest.mark.parametrize("degrees", [0, 20, -35])
+def test_a_first_tile_that_the_finder_overlooks_is_known_by_its_outline(monkeypatch, degrees):
+    table = Table({}, wide=True)
+    table.shoot.slide_board((0, 0), degrees)
+    table.after()
+    monkeypatch.setattr(census, "_marks_in", lambda *_: ([], False))
+    assert faces(play(table, [1])) == faces_after(1)
+
+
 def test_hands_in_rows_are_no_board():
     assert Table({}, spares=HANDS, wide=True).first.pieces == {}
 
