@@ -98,7 +98,10 @@ class Tracker:
         touched, changed = look.touched(self.grid, watched), look.changed(self.grid, watched)
         if moved or len(changed & board) >= UPHEAVAL * len(board):
             return _Stir(touched, changed, {}, upheaval=True)
-        compared = self._updater.compare(look, self.grid, touched | changed | self.memory.hidden)
+        # Under a low camera, all that shows of a pawn may lie over the next cell.
+        leaning = around(changed) & board if self.memory.is_floor else set()
+        wanted = touched | changed | leaning | self.memory.hidden
+        compared = self._updater.compare(look, self.grid, wanted)
         return _Stir(touched, changed, compared)
 
     def _look_closer(

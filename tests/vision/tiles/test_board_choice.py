@@ -7,7 +7,7 @@ import pytest
 from calibration.grid import Grid
 from models.channels import Kind
 from models.synthetic.film import Stop
-from referee.pieces import Cell, Colour, Extent, Sides, Tile
+from referee.pieces import Cell, Colour, Extent, Sides, Standing, Tile
 from tests.referee.following.test_maze import laid_out
 from tests.vision.tiles.test_weighing import compared, seen
 from tests.watched import Table
@@ -73,6 +73,17 @@ def test_an_empty_grid_is_found_though_the_hands_line_up_with_it():
     rows = [(column, row) for row in (-2, 6) for column in range(-1, 6)]
     grid = Table({}, printed=(5, 5), spares=rows, wide=True).first.grid
     assert (grid.columns, grid.rows) == (5, 5)
+
+
+def test_a_pawn_is_seen_to_move_though_only_the_cells_that_it_leans_over_look_changed(monkeypatch):
+    home, end = Cell(6, 0), Cell(4, 2)
+    table = Table(piles := laid_out(), wide=True)
+    landing = min(table.first.pieces).shifted(*end)
+    monkeypatch.setattr(Look, "touched", lambda *_: set())
+    monkeypatch.setattr(Look, "changed", lambda *_: {landing.shifted(1, 0)})
+    moved = piles | {home: (piles[home][0], Standing(2)), end: (*piles[end], Standing())}
+    board = table.after(table.shoot.reach(table.south, [home, end], moved))
+    assert isinstance(board.pieces[landing], Standing)
 
 
 def test_a_block_of_stock_near_a_map_is_no_part_of_it():
