@@ -177,15 +177,16 @@ def snapped_grid(grid: Grid, tiles: Placed) -> Grid | None:
     if len(marks.pitches) < 2:
         return None
     # Tiles that hold together, and are too small for their cells, will soon be across the lines,
-    # where the finder often misses them.
-    drifting = np.median(marks.pitches) < DRIFTING * CELL_PIXELS
+    # where the finder often misses them. It overrates their width, but none is wider than the
+    # step to the next.
+    steps = np.sort(np.linalg.norm(marks.centres[:, None] - marks.centres, axis=2), axis=1)[:, 1]
+    drifting = np.median(np.minimum(marks.pitches, steps)) < DRIFTING * CELL_PIXELS
     allowed = OFF_CENTRE if drifting else ACROSS_LINES
     if tiles.offsets.max() < allowed and np.abs(marks.angles).min() < TURNED_AWAY:
         return None
     anchor = int(np.argmin(tiles.offsets))
     lattice = lattice_around(marks, anchor, reaches=(1,))
-    spacing = np.linalg.norm(marks.centres[:, None] - marks.centres, axis=2) / marks.pitches
-    touching = np.sort(spacing, axis=1)[:, 1] < TOUCHING
+    touching = steps < TOUCHING * marks.pitches
     # One may be a foul that lies apart, once there are enough to be sure of the rest.
     strays = len(touching) - np.count_nonzero(touching[lattice.members])
     if strays > (len(touching) > 3) or not touching[np.argmax(tiles.offsets)]:

@@ -107,6 +107,13 @@ def test_a_few_small_tiles_that_hold_together_have_their_own_grid_before_they_cr
     assert (snapped_grid(grid, Placed(Grid(np.eye(3)), marks, places)) is not None) == snapped
 
 
+def test_tiles_are_too_small_for_their_cells_if_they_lie_that_close_whatever_their_measured_width():
+    places, same = np.array([(0, 0), (0, 0.85), (0.8, 0)]), np.ones(3)
+    marks = Marks(places * CELL_PIXELS, same * 0.92 * CELL_PIXELS, 0 * same, same, same > 0)
+    grid = Grid(np.diag([CELL_PIXELS, CELL_PIXELS, 1.0]))
+    assert snapped_grid(grid, Placed(Grid(np.eye(3)), marks, places)) is not None
+
+
 def test_a_tile_across_the_lines_is_found_though_the_comparison_hardly_shows_it(monkeypatch):
     table, compare = Table({}, printed=True, width=0.75), comparing.run_comparer
     table.shoot.pose[:2] = [[0.765, 0, 0], [0, 0.765, 0.47]]
