@@ -17,7 +17,7 @@ LEAST_MOVEMENT = 0.008
 """Of the picture, over a whole reach. The creeping edge of a patch of sun makes less."""
 RIM_PIXELS = 2
 SAME_ARM_DEGREES = 70
-SAME_REACH_SECONDS = 0.7
+SAME_REACH_SECONDS, ONE_GLANCE_SECONDS = 0.7, 0.25
 MOST_REACHES = 8
 OUTLINE_SAY = 5
 SHOULDER_PITCHES = 16.0
@@ -37,6 +37,19 @@ class Reach:
     movement: float = 1.0
     outline: complex = 0
     """The sum of `_slant_of` its shapes, weighted likewise."""
+    shape: Mask | None = None
+    """As it was last seen."""
+
+    def runs_like(self, pull: complex, seconds: float) -> bool:
+        apart = abs(cmath.phase(pull * self.pull.conjugate()))
+        lately = seconds - self.last_seen < SAME_REACH_SECONDS
+        return lately and math.degrees(apart) < SAME_ARM_DEGREES
+
+    def lay_on(self, shape: Mask, seconds: float) -> bool:
+        """Whether most of this shape was where it is, a glance ago."""
+        if self.shape is None or seconds - self.last_seen > ONE_GLANCE_SECONDS:
+            return False
+        return 2 * cv2.countNonZero(self.shape & shape) > cv2.countNonZero(shape)
 
     @property
     def bearing(self) -> float:
@@ -96,20 +109,20 @@ class Reaches:
             pull = area * (entry - centre)
             if not (movement := cv2.countNonZero(shape & moving) / shape.size):
                 continue
-            outline = area * _slant_of(shape)
-            for reach in reversed(self._reaches):
-                apart = abs(np.angle(pull * reach.pull.conjugate(), deg=True))
-                if apart < SAME_ARM_DEGREES and seconds - reach.last_seen < SAME_REACH_SECONDS:
-                    reach.pull += pull
-                    reach.entries += area * entry
-                    reach.weight += area
-                    reach.outline += outline
-                    reach.movement += movement
-                    reach.swept, reach.last_seen = reach.swept | shape, seconds
-                    break
-            else:
-                reach = Reach(pull, area * entry, area, shape, seconds, seconds, movement, outline)
+            outline, latest = area * _slant_of(shape), self._reaches[::-1]
+            if reach := next((each for each in latest if each.runs_like(pull, seconds)), None):
+                reach.pull += pull
+                reach.entries += area * entry
+                reach.weight += area
+                reach.outline += outline
+            # Fingers that touch another edge of the picture are no second arm.
+            elif not (
+                reach := next((each for each in latest if each.lay_on(shape, seconds)), None)
+            ):
+                reach = Reach(pull, area * entry, area, shape, seconds, seconds, 0.0, outline)
                 self._reaches = [*self._reaches[1 - MOST_REACHES :], reach]
+            reach.movement += movement
+            reach.swept, reach.shape, reach.last_seen = reach.swept | shape, shape, seconds
 
     def wait(self, seconds: float) -> None:
         """An arm that is lying still is the same reach when it moves again."""

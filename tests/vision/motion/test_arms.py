@@ -30,3 +30,14 @@ def test_fingers_that_only_just_come_into_view_point_back_to_the_shoulder(degree
     mask[-1, 20:120] = 255
     reaches.follow(mask, mask, 0)
     assert reaches.take()[0].bearing == pytest.approx(degrees, abs=10)
+
+
+def test_fingers_that_touch_another_edge_of_the_picture_are_no_second_arm():
+    arm, reaches = np.zeros((100, 140), np.uint8), Reaches()
+    arm[60:95, 60:] = 255
+    hand = np.zeros_like(arm)
+    hand[60:, 50:100] = 255
+    for frame, shape in enumerate((arm, hand, arm)):
+        reaches.follow(shape, shape, frame / 10)
+    [reach] = reaches.take()
+    assert reach.bearing == pytest.approx(90, abs=10)
