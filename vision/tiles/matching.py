@@ -34,16 +34,20 @@ class _Face(NamedTuple):
     level: float
     sides: list[Floats]
     """The fine detail of the light where each stroke would be, turned to run north."""
+    burnt: list[bool]
+    """For each side, whether the camera is blinded there."""
 
     @classmethod
     def of(cls, face: Picture) -> Self:
-        light = np.log(face.mean(axis=2, dtype=np.float32) + _DARK)
+        grey = face.mean(axis=2, dtype=np.float32)
+        light = np.log(grey + _DARK)
         detail = cv2.GaussianBlur(light, (0, 0), 0.9) - cv2.GaussianBlur(light, (0, 0), 3)
-        return cls(float(np.median(face)), [np.rot90(detail, side)[_NORTH] for side in range(4)])
+        burnt = [bool(np.median(side) > BURNT_OUT) for side in _sides_of(grey)]
+        return cls(float(np.median(face)), _sides_of(detail), burnt)
 
     def is_lit_like(self, other: Self) -> bool:
         ratio = (self.level + _DARK) / (other.level + _DARK)
-        return self.level < BURNT_OUT and 1 / LIT_ALIKE < ratio < LIT_ALIKE
+        return 1 / LIT_ALIKE < ratio < LIT_ALIKE
 
 
 def matched(picture: Picture, grid: Grid, tiles: Sightings, cells: Collection[Cell]) -> Sightings:
@@ -60,6 +64,8 @@ def matched(picture: Picture, grid: Grid, tiles: Sightings, cells: Collection[Ce
         seen = clear[cell]
         if abs(logit := seen.strokes[side]) >= SURE_STROKE:
             return logit
+        if logit < 0 and face(cell).burnt[side]:
+            return logit / 2  # A stroke that is faint at best would not show there at all.
         others = {c: s.strokes[side] for c, s in clear.items() if s.kind is seen.kind and c != cell}
         if not (stroked := [face(c) for c, each in others.items() if each > EXEMPLARY]):
             return logit
@@ -74,6 +80,10 @@ def matched(picture: Picture, grid: Grid, tiles: Sightings, cells: Collection[Ce
         for cell in clear.keys() & cells
         if min(map(abs, clear[cell].strokes)) < SURE_STROKE
     }
+
+
+def _sides_of(face: Floats) -> list[Floats]:
+    return [np.rot90(face, side)[_NORTH] for side in range(4)]
 
 
 def _lead(side: Floats, stroked: Sequence[Floats], bare: Sequence[Floats]) -> float:

@@ -43,6 +43,8 @@ class Updater:
         memory = self._memory
         if look.frames > 1:
             readings = {cell: replace(seen, frames=look.frames) for cell, seen in readings.items()}
+        if bare := self._not_covered(look, grid, readings):
+            readings, changed = readings | bare, changed | bare.keys()
         late = (changed | memory.news(readings)) & readings.keys() - compared.keys()
         compared = compared | self.compare(look, grid, late)
         readings = readings | self._uncovered(look, grid, readings, compared)
@@ -93,6 +95,13 @@ class Updater:
             reached=bool(look.reaches or memory.hidden),
             stacked=len(memory.occupied) >= SMALLEST_FLOOR,
         )
+
+    def _not_covered(self, look: Look, grid: Grid, readings: Sightings) -> Sightings:
+        """A patch of sun comes in over the picture's edge as a head does, but hides no pattern."""
+        table, covered = self._pattern, (cell for cell, seen in readings.items() if seen.covered)
+        return {
+            c: readings[c].bared() for c in covered if table and table.shows(look.picture, grid, c)
+        }
 
     def _uncovered(
         self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons

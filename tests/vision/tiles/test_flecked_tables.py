@@ -54,6 +54,17 @@ def test_a_likely_tile_is_none_where_the_table_still_shows_under_another_lamp(st
     assert memory.occupied == stacks.keys()
 
 
+def test_a_cell_is_not_covered_where_the_table_shows_its_own_pattern():
+    (shoot, grid), memory = flecked(0), Beliefs()
+    memory.absorb(dict.fromkeys(TILES, seen(-12)), TILES, TILES)
+    updater = Updater(memory, None)
+    updater.learn_table(look_at(shoot), grid)
+    memory.absorb({NEXT: seen(-12)}, [NEXT], [NEXT])
+    shoot.switch_lamp()
+    updater.update(look_at(shoot), grid, {NEXT: seen(0).hidden()}, {}, set())
+    assert (memory.occupied, memory.hidden) == (TILES.keys(), set())
+
+
 def test_a_white_tile_that_is_lifted_off_dark_flecks_has_not_become_a_black_one():
     (shoot, grid), memory = flecked(0), Beliefs()
     memory.absorb(dict.fromkeys(TILES, seen(-12)), TILES, TILES)

@@ -40,7 +40,7 @@ def read(mark, strokes, examples=EXAMPLES, kind=Kind.BLACK, others=None, noise=3
     for cell in examples:
         stroke(picture, cell)
     mark(picture, UNSURE)
-    picture = np.rint(np.random.default_rng(0).normal(picture, noise)).astype(np.uint8)
+    picture = np.rint(np.random.default_rng(0).normal(picture, noise)).clip(0, 255).astype(np.uint8)
     tiles = dict.fromkeys(examples, seen(kind, EAST)) | {UNSURE: seen(Kind.BLACK, strokes)}
     tiles = {
         cell: replace(each, centre=tuple(GRID.to_picture(cell)))
@@ -64,6 +64,14 @@ def test_a_blank_is_surer_where_a_stroke_would_show_but_not_in_glare():
     unsure = (-9, -2, -9, -9)
     assert read(lambda *_: None, unsure).confidence > 0.98
     assert read(glare, unsure).strokes == unsure
+
+
+def test_a_side_that_the_sun_has_burnt_out_is_in_more_doubt_and_not_less():
+    def sun(picture, cell):
+        x, y = np.rint(GRID.to_picture(cell)).astype(int).tolist()
+        picture[y - 30 : y + 30, x - 10 : x + 40] = 255
+
+    assert -3 < read(sun, (9, -3, -9, -9)).strokes[1] < 0
 
 
 def test_a_tile_that_lies_askew_is_matched_in_its_own_frame():
