@@ -24,6 +24,7 @@ BETWEEN_SEATS, OFF_ALL_SEATS = 12, 4  # degrees of freedom; a stray arm is seldo
 NEW_SEAT = 1.0
 SIDE_BY_SIDE = 0.4
 SHARED_SEAT = 2.0
+ELBOW_ROOM = 1.5  # an arm that misses a seat by less is seldom a further player's
 OTHER_SEAT = 3.8
 NO_SEAT = 5.5
 CLEARLY = 2.5
@@ -141,7 +142,8 @@ class Seats:
         for player in range(1, len(self.arms) + 1):
             # A new seat shows a further player only when it can be nobody else's.
             overtakes = player > 2 and not all(self.arms[1 : player - 1])
-            costs.setdefault(player, unseated + SHARED_SEAT * overtakes)
+            squeezed = player > 2 and nearest < ELBOW_ROOM
+            costs.setdefault(player, unseated + SHARED_SEAT * overtakes + NEW_SEAT * squeezed)
         return costs
 
     def owner(self, bearing: float | None) -> int | None:

@@ -46,6 +46,7 @@ from referee.verdicts import (
 # Differences of cost.
 ENOUGH = 1.0  # to accuse somebody, or to tell of a move that hardly shows
 DECISIVE = 2.5  # to ask nothing, and wait for nothing
+BEYOND_DOUBT = math.log(SURE / (1 - SURE))
 OUT_OF_TURN = "turn"
 LEGIBLE = 0.7  # the chance of a cell's likeliest reading
 MOST_MISSING = 2  # pieces, before the table no longer matches the game
@@ -368,8 +369,11 @@ class Leaders:
         if counted := self._counted(best):
             return Revised(counted)
         cell, out_of_turn = offence.shown_on, offence.foul.rule == OUT_OF_TURN
-        # To have moved out of turn is a foul wherever the piece came down.
-        left = offence.changes.keys() - best.table.keys() if out_of_turn else ()
+        # To have moved out of turn is a foul wherever the piece came down. Nor need it show for
+        # sure where it is, if it has surely left and no innocent history has a place for it.
+        placed = not any(map(self._is_innocent, self._close_to(best, BEYOND_DOUBT)))
+        placed = placed and not self._is_illegible(cell)
+        left = offence.changes.keys() - best.table.keys() if out_of_turn or placed else ()
         doubted = cell in self._evidence.covered or not any(map(self._has_changed, (cell, *left)))
         misread = all(h.misfits.get(cell, 0.0) >= ENOUGH for h in self._fouls_like(best))
         if not self._is_called(best) and (doubted or best.unarmed or misread):

@@ -31,6 +31,11 @@ def test_a_faint_pawn_is_not_moved_on_for_the_sake_of_a_better_fit():
     assert walk(table, 1, "g1-f2", doubts=faint, misread=miscounted) == ["1 g1-f2"]
 
 
+@pytest.mark.parametrize(("chance", "told"), [(0.85, ["no-path d7-d4"]), (0.6, [])])
+def test_a_pawn_that_has_surely_left_and_can_be_nowhere_else_need_not_show_for_sure(chance, told):
+    assert walk(arranged("d7 g1", "c5 a7"), 1, "d7-d4", doubts=faintly("d4", chance)) == told
+
+
 @pytest.mark.parametrize(("move", "told"), [("c5-c3", ["turn c5-c3"]), ("g1-c3", [])])
 def test_only_a_move_out_of_turn_is_a_foul_wherever_the_pawn_came_down(move, told):
     assert walk(arranged("d7 g1", "c5 a7"), 1, move, doubts=faintly("c3", 0.85)) == told

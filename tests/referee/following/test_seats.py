@@ -59,6 +59,17 @@ def test_a_move_from_another_seat_is_counted_and_asked_about():
     assert table.follower.question is None
 
 
+def test_a_parent_who_helps_in_the_first_round_and_after_a_foul_is_no_third_player():
+    table = Table()
+    table.seats, table.sway = (0, 164), 0
+    table.look()
+    lay(table, 1, "e5 NS"), lay(table, 2, "d5")
+    assert lay(table, 1, "d4 SW") == ["parity d4 SW"]
+    lay(table, 2, "d4 -")
+    table.seats = (0, 181)
+    assert lay(table, 2, "d4 E") == ["1 d4 E"]
+
+
 def test_one_who_helped_with_a_move_is_not_taken_to_sit_there_too():
     arms = Seats(((180, 2, 182), (358, 3, 0)))
     assert arms.owner(0) == 2
