@@ -1,11 +1,12 @@
 """What has moved since the last look at the table, and when the next is due."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, reduce
-from operator import and_
+from functools import cache
 
 import cv2
+import numpy as np
 
 from calibration.lens import Lens
 from vision.frames import GLANCE_SECONDS, Frame
@@ -37,6 +38,7 @@ ARM_CELLS = 2.5
 """An arm covers more of the board than a piece and its shadow do."""
 NEW_NEIGHBOUR = 0.01
 """As a share of the picture."""
+_LEEWAY = np.ones((15, 15), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class MotionGate:
         self.latest = self._settled = self._clear = self._previous = thumbnail
         self._attended_until, self._unattended = now, thumbnail
         """The last look in which nothing new leant in, over the board or beside it."""
+        self._attended = thumbnail.blank()
+        """Where anything has leant in at a look since then."""
         self._ground = thumbnail
         """What arms show against: the last look, even if it gave no board."""
         self._stirred = thumbnail.blank()
@@ -145,8 +149,9 @@ class MotionGate:
         self._settled = self._ground = self.latest
         self._stirred, self._zone = self.latest.blank(), zone
         self._clear = self.latest if clear else self._clear
-        if now > self._attended_until or not self._is_attended(clear):
+        if now > self._attended_until or not self._note_attendants(clear):
             self._unattended, self._attended_until = self.latest, now + ATTENDED_SECONDS
+            self._attended = self.latest.blank()
         self._looked_at = self._checked_at = self._restless_since = now
         self.busy, self._stirred_aside_at = False, None
         self._second_looks -= 1
@@ -199,16 +204,21 @@ class MotionGate:
         if now - self._restless_since > RESTLESS_SECONDS and not self._arm_present():
             self._due = self._restless_since = now
 
-    def _is_attended(self, clear: bool) -> bool:
-        """Never if all has changed: against another view, no arm would show."""
+    def _note_attendants(self, clear: bool) -> bool:
+        """Whether there are any. Never if all has changed: against another view, no arm shows."""
         latest, earlier = self.latest, self._unattended
-        if clear and not any(arms_in(latest.intruding_on(earlier))):
+        shapes = [shape for shape, *_ in arms_in(latest.intruding_on(earlier))] if clear else []
+        if clear and not shapes:
             return False
+        self._attended |= cv2.dilate(_filled(shapes, latest), _LEEWAY) if clear else ~latest.blank()
         return not latest.shows_another_table(earlier, self._previous)
 
     def _come_since(self, earlier: Thumbnail) -> Mask:
         """Without the ghost of a head that was there then, and has gone."""
-        return reduce(and_, map(self.latest.intruding_on, {earlier, self._unattended}))
+        come = self.latest.intruding_on(earlier)
+        if earlier is self._unattended:
+            return come
+        return come & (self.latest.intruding_on(self._unattended) | ~self._attended)
 
     def _arm_present(self) -> bool:
         # An arm that has left shows as a ghost against the last look, but not the last clear one.
@@ -222,10 +232,19 @@ class MotionGate:
         )
 
     def _looming(self) -> Mask:
-        looming, zone = self.latest.blank(), self._zone
+        zone = self._zone
         lately = self._ground is self._clear or self._frame.seconds < self._looming_until
-        for shape, *_ in arms_in(self._come_since(self._clear)) if lately else ():
-            if not zone or cv2.countNonZero(shape & ~zone.reach) > zone.cell_pixels:
-                # Of a plain head or sleeve, only the outline may show.
-                cv2.fillConvexPoly(looming, cv2.convexHull(cv2.findNonZero(shape)), (255,))
-        return looming
+        shapes = (
+            shape
+            for shape, *_ in (arms_in(self._come_since(self._clear)) if lately else ())
+            if not zone or cv2.countNonZero(shape & ~zone.reach) > zone.cell_pixels
+        )
+        return _filled(shapes, self.latest)
+
+
+def _filled(shapes: Iterable[Mask], thumbnail: Thumbnail) -> Mask:
+    """Of a plain head or sleeve, only the outline may show."""
+    filled = thumbnail.blank()
+    for shape in shapes:
+        cv2.fillConvexPoly(filled, cv2.convexHull(cv2.findNonZero(shape)), (255,))
+    return filled

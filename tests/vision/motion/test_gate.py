@@ -1,8 +1,11 @@
+from unittest.mock import patch
+
 import cv2
 import numpy as np
 
 from vision.frames import Frame
 from vision.motion.gate import MotionGate
+from vision.motion.thumbnail import Thumbnail
 
 
 def cloth(degrees):
@@ -38,4 +41,25 @@ def test_an_arm_shows_in_a_dark_room_whose_noise_is_alike_in_every_colour():
     for step, reach in enumerate([0, 0, 0, 35, 70, 105], 1):
         gate.wants_a_look(Frame(dark(reach), 0.2 * step))
         assert reach or gate.moved_at < 0
+    assert [round(reach.bearing, -1) for reach in gate.reaches.take()] == [180]
+
+
+def test_an_arm_shows_though_something_else_leans_in_and_the_table_before_it_would_hide_arms():
+    gate, table = MotionGate(Frame(cloth(0), 0)), cloth(0)
+    gate.wants_a_look(Frame(cloth(0), 0.1))
+    gate.settle(None, clear=True, in_doubt=False)
+    table[:100, :80] = (40, 90, 200)
+    gate.wants_a_look(Frame(table, 0.3))
+    gate.settle(None, clear=True, in_doubt=False)
+    gate.reaches.take()
+    blind, intruding_on = gate._unattended, Thumbnail.intruding_on
+    with patch.object(
+        Thumbnail,
+        "intruding_on",
+        lambda now, then: intruding_on(now, now if then is blind else then),
+    ):
+        for step in range(1, 4):
+            picture = table.copy()
+            cv2.rectangle(picture, (200, 360 - 70 * step), (270, 360), (120, 120, 120), -1)
+            gate.wants_a_look(Frame(picture, 0.2 + 0.2 * step))
     assert [round(reach.bearing, -1) for reach in gate.reaches.take()] == [180]

@@ -14,7 +14,7 @@ from tests.watched import Table
 from vision.frames import Frame
 from vision.motion.gate import MotionGate
 from vision.motion.look import Look
-from vision.tiles import census, find_board, tracker
+from vision.tiles import census, claims, find_board, tracker
 from vision.tiles.board_cells import floor_of
 from vision.tiles.board_choice import BoardChoice
 from vision.tiles.census import Laying, Spot
@@ -292,6 +292,15 @@ def test_what_is_only_like_a_tile_or_a_hand_is_table_once_many_are_swept_away(
     monkeypatch.setattr(census, "read_alone", lambda *_: readings.pop(0))
     look = MotionGate(Frame(np.full((240, 320, 3), 40, np.uint8), 0)).look()
     assert census.Census(None)._gone(look, spots) == spots[left:]
+
+
+def test_a_map_that_is_still_being_laid_has_no_claim_against_the_whole_of_it():
+    table = Table({}, wide=True)
+    play(table, range(1, 4))
+    half = {cell: pile[:1] for cell, pile in laid_out().items() if cell.row < 5}
+    table.after(table.shoot.reach(table.south, [Cell(3, 3)], half | played(3)))
+    choice = table.watcher._choice
+    assert len(choice.tracker.memory.occupied) > 25 and choice._claim < claims.FLOOR
 
 
 def test_a_map_that_is_put_where_a_game_lay_does_not_inherit_its_claim():
