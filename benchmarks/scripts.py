@@ -234,7 +234,7 @@ def maze_script(seed: int, mishaps: Mishaps | None = None, moves: int | None = N
         move = _maze_move(game)
         player, events = game.position.to_move, [*game.unseen, *game.play(move)]
         now = game.position
-        if not now.foul(Pass()) and not now.walls_left[now.to_move - 1]:
+        if not (now.foul(Pass()) or now.walls_left[now.to_move - 1] or now.deadlocked):
             events += game.play(Pass())
         game.act("move", player, _way(move), _moved(game, move), *events)
         if len(events) == 1 and game.happens(mishaps.take_backs):

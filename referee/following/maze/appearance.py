@@ -104,7 +104,9 @@ class MazeAppearance(Appearance[Maze]):
         known, sight = self._said.counts[INDEX[cell]], self.sight
         if known == UNREAD or cell in self._said.walls or not self.history.steps:
             return False
-        if cell not in sight.changed and cell != self.history.at_fault:
+        foul = self.history.foul
+        disputed = foul and foul.foul.rule == DISTURBED and cell == self.history.at_fault
+        if cell not in sight.changed and not disputed:
             return False
         now, was = sight.now.top(cell), sight.before and sight.before.top(cell)
         if now is None:
@@ -114,7 +116,7 @@ class MazeAppearance(Appearance[Maze]):
         if cell in self._said.owners:  # a pawn that stands on a new tile has not fallen on this one
             landed = sight.now.holding(Standing, 1 - FAINT_PAWN) & sight.changed
             return landed <= self._said.owners.keys() and shown in PAWN_STROKES
-        if cell == self.history.at_fault:
+        if disputed:
             return True
         # One stroke more or fewer, and nothing else, is how a misreading looks.
         turned = isinstance(was, Tile) and isinstance(now, Tile) and len(was.strokes ^ now.strokes)
@@ -323,8 +325,7 @@ class MazeAppearance(Appearance[Maze]):
         on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
         for cell in filter(INDEX.__contains__, beside(walk.start)):
             # After a single step the pawn hides that tile, which was last read in its shadow.
-            hidden = cell == walk.end and played_on
-            odds = self.sight.earlier(cell) if hidden else self.sight.now.get(cell)
+            odds = self.sight.earlier(cell) if cell == walk.end else self.sight.now.get(cell)
             seen, enough = counts_of(odds), CONCEIVABLE / 2 if played_on else RARER_FOUL
             for count in (n for n in seen if n not in (UNREAD, on_map[cell])):
                 detour = walk.end and not played_on and count > distance(walk.start, walk.end)

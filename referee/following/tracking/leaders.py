@@ -303,13 +303,13 @@ class Leaders:
             # A guess may spare somebody an accusation, but is not told for that alone.
             return cannot_see(filter(None, guesses))
         last = turns[shown[-1]]
-        if last.shown_on not in self._evidence.read and last.shown_on not in best.misfits:
+        if last.shown_on not in self._evidence.read:
             # A piece that seems to have left may be what is faintly seen elsewhere.
             fouls = (h.offence for h in self._close_to(best, DECISIVE) if h.offence)
             held_back = len(self._said) + shown[-1] < best.old_turns
             lately = self._evidence.news if held_back else self._evidence.renewed
             faint = best.misfits.keys() & lately
-            if strays := faint & {foul.shown_on for foul in fouls}:
+            if strays := faint & {foul.shown_on for foul in fouls} - {last.shown_on}:
                 return cannot_see(strays)
         if any(turn.shown_on for turn in turns[shown[-1] + 1 :]):
             del turns[shown[-1] + 1 :]

@@ -47,6 +47,26 @@ def test_no_win_is_told_later_for_a_pawn_that_was_all_but_seen_to_foul():
     assert brief(table.look(doubts=faint, arms=[table.arm(2, cells("c5"))])) == ["cannot-see"]
 
 
+def test_no_walk_is_made_of_a_mere_trace_while_the_pawn_all_but_shows_on_a_wall():
+    on_wall = {parse_cell("a2"): {Standing(): 0.6, tile("EW"): 0.4}}
+    table, unsure = walled(), on_wall | faintly("f2", 0.3)
+    stack = {"g1": (black("NS"), Standing(2)), "f2": table.piles[parse_cell("f2")]}
+    changes = stack | {"a2": (*table.piles[parse_cell("a2")], Standing())}
+    assert brief(table.reach(1, changes, doubts=unsure, also_changed=cells("f2"))) == []
+
+
+def test_a_count_that_was_changed_to_excuse_one_walk_accuses_no_later_one():
+    table, unsure = walled(), {parse_cell("f1"): {black("N"): 0.9, black("NS"): 0.1}}
+    table.look(doubts=unsure)
+    assert walk(table, 1, "g1-f1") == ["1 g1-f1"]
+
+
+def test_a_foul_is_put_right_though_the_tile_that_it_stood_on_now_reads_otherwise():
+    table = arranged("d4 g1", "c5 a7")
+    assert walk(table, 2, "c5-c3") == ["turn c5-c3"]
+    assert walk(table, 2, "c3-c5", misread={parse_cell("c3"): black("NES")}) == ["restored"]
+
+
 def test_a_pawn_that_stands_elsewhere_has_not_fallen_on_the_misread_tile_that_it_left():
     table = arranged("d4 g1", "c5 a7")
     assert walk(table, 2, "c5-c3", misread={parse_cell("c5"): black("N")}) == ["turn c5-c3"]
