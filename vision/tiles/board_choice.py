@@ -167,7 +167,7 @@ class BoardChoice:
             play += claims.FIRST_MOVE * bool(memory.occupied)
         if memory.is_floor and played_on and looks != claims.PART_OF_A_FLOOR:
             play = claims.PROVEN
-        # A map that is still being laid is no game, and may lie askew on the grid of its first tiles.
+        # A map that is still being laid is no game, and may lie askew on its first tiles' grid.
         unready = len(memory.occupied) >= SMALLEST_FLOOR and not (memory.is_floor or memory.printed)
         most = claims.PART_OF_A_FLOOR if unready else claims.PROVEN
         self._earned = min(max(self._earned, play, looks), most)

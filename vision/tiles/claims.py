@@ -48,7 +48,9 @@ def claim_by_play(tiles: Mapping[Cell, Laying | None], nearest_stranger: float) 
         return 0
     old, row = [cell for cell, laying in tiles.items() if not laying], is_row(tiles)
     seats_changed = sum(_from_other_seats(*pair) for pair in pairwise(layings))
-    same_seat = 0 if row else len(layings) - 1 - seats_changed
+    # What one arm brought is one deed, as when a pouch is tipped out.
+    deeds = len({id(laying.reach or laying) for laying in layings})
+    same_seat = 0 if row else max(deeds - 1 - seats_changed, 0)
     play = FIRST_MOVE + OTHER_SEAT * seats_changed + SAME_SEAT * same_seat
     doubts = (
         (1.0, row and len(old) > 1),  # A tile drawn into a hand.

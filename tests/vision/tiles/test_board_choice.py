@@ -12,6 +12,7 @@ from tests.referee.following.test_maze import laid_out
 from tests.vision.tiles.test_weighing import compared, seen
 from tests.watched import Table
 from vision.frames import Frame
+from vision.motion.arms import Reach
 from vision.motion.gate import MotionGate
 from vision.motion.look import Look
 from vision.tiles import census, claims, find_board, tracker
@@ -362,3 +363,10 @@ def test_a_printed_grid_is_given_up_on_another_table_though_few_of_its_cells_loo
     table.room = replace(table.room, stage=replace(table.room.stage, mat=None))
     table.spread_cloth(0)
     assert table.first.grid and not table.boards(table.shoot.wait(3)) and table.watcher.blind
+
+
+def test_tiles_that_one_arm_tipped_out_are_one_deed():
+    reach = Reach(1, 0, 1, np.zeros((1, 1), np.uint8), 0, 0)
+    heap = [Cell(0, 0), Cell(1, 0), Cell(1, 1), Cell(2, 1)]
+    layings = {cell: Laying(order, reach) for order, cell in enumerate(heap)}
+    assert claims.claim_by_play(layings, np.inf) == claims.FIRST_MOVE
