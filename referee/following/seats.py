@@ -16,7 +16,7 @@ from referee.verdicts import Moved
 from referee.view import Shape
 
 REMEMBERED = 7  # arms for each player, so that a change of chair is learnt
-SAME_SEAT = 45.0  # degrees between two reaches from one chair
+SAME_SEAT, ONE_CHAIR = 45.0, 18.0  # degrees between two reaches that may be, or are, from one chair
 USUAL_SPREAD, LEAST_SPREAD = 11.0, 5.0  # degrees about a seat, until the table shows its own
 NEXT_SIDE = 70.0  # degrees; an arm reaches in at a slant, so half a right angle is too little
 BETWEEN_SEATS, OFF_ALL_SEATS = 12, 4  # degrees of freedom; a stray arm is seldom a new player
@@ -152,6 +152,12 @@ class Seats:
             return None
         (least, player), *others = sorted((c, p) for p, c in self.costs(bearing).items())
         return player if all(cost >= least + CLEARLY for cost, _ in others) else None
+
+    def is_anothers(self, bearing: float | None, player: int) -> bool:
+        """Of one who has no seat yet, less will do: the next chair is not that close."""
+        if bearing is None or self.arms[player - 1]:
+            return self.owner(bearing) not in (None, player)
+        return any(apart(bearing, seat) < ONE_CHAIR for seat in self.bearings.values())
 
 
 def side_of(history: GameHistory, player: int, north: float) -> Sides:

@@ -22,7 +22,7 @@ from referee.following.findings import (
     Unexplained,
     cannot_see,
 )
-from referee.following.observation import SURE
+from referee.following.observation import SURE, around
 from referee.following.seats import Seats, logged
 from referee.following.tracking.appearance import MISSED, MISTAKEN
 from referee.following.tracking.costs import REVISED
@@ -72,12 +72,17 @@ class Leaders:
 
     def _rank(self, hypothesis: Hypothesis) -> float:
         called, said = self._history.foul, self._said
-        keeps_word = hypothesis.follows(said) or hypothesis.lifts(said)
+        keeps_word = hypothesis.follows(said) or self._is_seen_lifted(hypothesis)
         if called and keeps_word and not self._is_called(hypothesis):
             keeps_word = hypothesis.mended == called.move or self._plays_on(hypothesis)
         if hypothesis.offence and not hypothesis.offence.move and hypothesis.old_turns > len(said):
             keeps_word = False  # It has as disturbed a piece that was told as taken back.
         return hypothesis.cost + REVISED * (not keeps_word)
+
+    def _is_seen_lifted(self, hypothesis: Hypothesis) -> bool:
+        """Not if the piece still shows where it was put, and not where it would be back."""
+        cells = self._history.steps[-1].cells if hypothesis.lifts(self._said) else None
+        return cells is not None and len(hypothesis.misfits.keys() & cells) < 2
 
     def _is_called(self, hypothesis: Hypothesis) -> bool:
         called, offence = self._history.foul, hypothesis.offence
@@ -273,7 +278,9 @@ class Leaders:
         armless = best.turns[index].bearing is None and any(best.seats.arms)
         if cell not in best.misfits:
             toss_up = any(h.record == best.record[:index] for h in self._close_to(best, ENOUGH / 2))
-            unvouched = toss_up or (armless and not self._evidence.arms)
+            # A piece that falls by itself does not fall far.
+            far = any(cell not in around(start) for start in best.turns[index].cells[:-1])
+            unvouched = toss_up or (armless and not (self._evidence.arms or far))
             return self._evidence.is_sure(cell) or not unvouched
         if armless:
             return False  # Where arms show, a piece that goes without one has fallen over.
@@ -353,7 +360,7 @@ class Leaders:
             player, kind = turn.before.to_move, self._game.unseen_question
             if turn.inferred and kind and any(not h.follows(best.record[:index]) for h in rivals):
                 yield Asked(News(kind, player))
-            elif seats.owner(turn.bearing) not in (None, player):
+            elif seats.is_anothers(turn.bearing, player):
                 yield Asked(News(Question.WHOSE_MOVE, player, cells=turn.cells[-1:]))
 
     def _foul(self) -> Finding | None:

@@ -48,8 +48,8 @@ def test_no_win_is_told_later_for_a_pawn_that_was_all_but_seen_to_foul():
 
 
 def test_no_walk_is_made_of_a_mere_trace_while_the_pawn_all_but_shows_on_a_wall():
-    on_wall = {parse_cell("a2"): {Standing(): 0.6, tile("EW"): 0.4}}
-    table, unsure = walled(), on_wall | faintly("f2", 0.3)
+    on_wall = {parse_cell("a2"): {Standing(): 0.8, tile("EW"): 0.2}}
+    table, unsure = walled(), on_wall | faintly("f2", 0.1)
     stack = {"g1": (black("NS"), Standing(2)), "f2": table.piles[parse_cell("f2")]}
     changes = stack | {"a2": (*table.piles[parse_cell("a2")], Standing())}
     assert brief(table.reach(1, changes, doubts=unsure, also_changed=cells("f2"))) == []
@@ -65,6 +65,25 @@ def test_a_foul_is_put_right_though_the_tile_that_it_stood_on_now_reads_otherwis
     table = arranged("d4 g1", "c5 a7")
     assert walk(table, 2, "c5-c3") == ["turn c5-c3"]
     assert walk(table, 2, "c3-c5", misread={parse_cell("c3"): black("NES")}) == ["restored"]
+
+
+def test_a_pawn_that_fell_out_of_sight_and_is_stood_up_again_was_not_taken_back():
+    table = arranged("d4 g1", "c5 a7")
+    table.command(Correct("e4", "1"))
+    assert walk(table, 1, "d4-e4") == ["1 d4-e4"]
+    table.reach(
+        2,
+        {"e4": table.piles[parse_cell("e4")]},
+        misread={parse_cell("e4"): black("N")},
+        changed=cells("e4"),
+    )
+    assert brief(table.reach(2, {"e4": table.piles[parse_cell("e4")]}, changed=cells("e4"))) == []
+
+
+def test_a_pawn_that_is_likely_two_tiles_away_has_not_fallen_there_though_no_arm_was_seen():
+    table = walled()
+    assert walk(table, 1, "g1-g3") + walk(table, 2, "a7-a5") == ["1 g1-g3", "2 a7-a5"]
+    assert walk(table, None, "g3-e3", doubts=faintly("e3", 0.9)) == ["1 g3-e3"]
 
 
 def test_a_pawn_that_stands_elsewhere_has_not_fallen_on_the_misread_tile_that_it_left():

@@ -70,6 +70,14 @@ def test_a_parent_who_helps_in_the_first_round_and_after_a_foul_is_no_third_play
     assert lay(table, 2, "d4 E") == ["1 d4 E"]
 
 
+@pytest.mark.parametrize(("second", "asked"), [(194, True), (215, False)])
+def test_a_first_move_from_the_other_players_chair_is_asked_about(second, asked):
+    table = Table(Choices("roots"))
+    table.seats, table.sway = (182, second), 0
+    assert lay(table, 1, "c3 NS") + lay(table, 2, "c4 S") == ["1 c3 NS", "2 c4 S"]
+    assert (table.follower.question is not None) == asked
+
+
 def test_one_who_helped_with_a_move_is_not_taken_to_sit_there_too():
     arms = Seats(((180, 2, 182), (358, 3, 0)))
     assert arms.owner(0) == 2
