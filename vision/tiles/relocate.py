@@ -7,15 +7,17 @@ import numpy as np
 from calibration.fitting import Marks
 from calibration.grid import Grid
 from calibration.realign import Naming, best_naming, nearest_naming
-from referee.pieces import Cell, extent_of
+from referee.pieces import Cell, Colour, Standing, Tile, extent_of
 from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.tiles.beliefs import RULED, content
+from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import middle_of
 from vision.tiles.detector import find_marks
 from vision.tiles.find_board import FEW_CELLS, BoardCandidate, survey_grid, surveys
 from vision.tiles.sliding import slid
 
+LEAST_SAME = 0.8
 NEARBY_CELLS = 4
 """Beyond the board's own span. It is sought there first, since a table may be full of tiles."""
 
@@ -52,7 +54,26 @@ def relocated(
         enough = max(min(len(held), len(now[0])) / 2, min(len(held) - 1, FEW_CELLS))
         if naming and naming.agreeing > max(enough, (len(survey.occupied) - 1) / 2):
             return _renamed(survey, naming) if naming.agreeing > staying else None
+        # In the dark a map's strokes read anyhow, but its walls and pawns still show.
+        if _holds_the_same_pieces(survey, held) and staying < len(held) / 2:
+            return survey
     return None
+
+
+def _holds_the_same_pieces(survey: BoardCandidate, held: Mapping[Cell, Hashable]) -> bool:
+    """Whether all that is not a black tile is where it was on a floor, whatever its strokes."""
+
+    def on_the_floor(things: Mapping[Cell, Hashable]) -> dict[Cell, type]:
+        pieces = {c: thing for c, thing in things.items() if isinstance(thing, Tile | Standing)}
+        return {
+            c: type(p)
+            for c, p in pieces.items()
+            if isinstance(p, Standing) or p.colour is Colour.WHITE
+        }
+
+    before = on_the_floor(held)
+    same = before.items() & on_the_floor(_contents(survey, 0)).items()
+    return len(held) >= SMALLEST_FLOOR and len(same) >= max(LEAST_SAME * len(before), FEW_CELLS + 1)
 
 
 def lying_on(grid: Grid, survey: BoardCandidate) -> BoardCandidate | None:

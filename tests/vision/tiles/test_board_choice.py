@@ -15,7 +15,7 @@ from vision.frames import Frame
 from vision.motion.arms import Reach
 from vision.motion.gate import MotionGate
 from vision.motion.look import Look
-from vision.tiles import census, claims, find_board, tracker
+from vision.tiles import census, claims, find_board, relocate, tracker
 from vision.tiles.board_cells import floor_of
 from vision.tiles.board_choice import BoardChoice
 from vision.tiles.census import Laying, Spot
@@ -245,6 +245,16 @@ def test_tiles_that_were_pushed_are_followed_though_the_finder_misses_them(
     assert (after.pieces, after.layout) == (before.pieces, before.layout)
 
 
+def test_a_pushed_map_whose_strokes_read_anyhow_is_known_by_its_walls_and_pawns(monkeypatch):
+    piles = laid_out()
+    piles |= {cell: (*piles[cell], MOVES[1][1]) for cell in (Cell(2, 2), Cell(3, 5), Cell(5, 3))}
+    table = Table(piles, wide=True)
+    monkeypatch.setattr(relocate, "best_naming", lambda *_: None)
+    table.shoot.slide_board((0.5, -0.4), 12)
+    after = table.after()
+    assert after is not table.first and after.pieces == table.first.pieces
+
+
 def test_tiles_that_have_slid_with_their_cloth_are_not_taken_to_be_under_a_head(monkeypatch):
     table = Table({}, wide=True)
     before = play(table, [1, 2, 3])
@@ -298,8 +308,10 @@ def test_what_is_only_like_a_tile_or_a_hand_is_table_once_many_are_swept_away(
 def test_a_map_that_is_still_being_laid_has_no_claim_against_the_whole_of_it():
     table = Table({}, wide=True)
     play(table, range(1, 4))
-    half = {cell: pile[:1] for cell, pile in laid_out().items() if cell.row < 5}
-    table.after(table.shoot.reach(table.south, [Cell(3, 3)], half | played(3)))
+    piles = played(3)
+    for row in (2, 3, 1, 4, 0):
+        piles = {Cell(column, row): [MOVES[0][1]] for column in range(7)} | piles
+        table.after(table.shoot.reach(table.south, [Cell(0, row), Cell(6, row)], piles), 1)
     choice = table.watcher._choice
     assert len(choice.tracker.memory.occupied) > 25 and choice._claim < claims.FLOOR
 
