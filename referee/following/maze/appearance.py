@@ -52,6 +52,7 @@ SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
 NEARLY_SURE, FAINT_PAWN, TRACE_OF_PAWN, CONCEIVABLE = 0.9, 0.3, 0.1, 0.005
+LIKELIEST = 0.5
 RARER_FOUL = 0.02  # a count so likely explains a walk better than a slip that ends just there
 RARER_DETOUR = 4  # than a walk that takes the shortest way, by each one that is open
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
@@ -283,7 +284,9 @@ class MazeAppearance(Appearance[Maze]):
         if seen in STANDING:
             shifted = [self._displaced(other, read) for other in beside(cell) if other in missing]
             brought = not by_a_pawn and all(self.sight.arms_over(cell, pawn) for pawn in pawns)
-            return min(shifted, default=PHANTOM if brought else LEANING)
+            # A bar of shadow can seem to be the pawn that stood in it.
+            lingers = self.sight.before and self.sight.before.chance(cell, Standing) >= SURE
+            return min(shifted, default=PHANTOM if brought and not lingers else LEANING)
         if seen in (WHITE, ODD) and missing and by_a_pawn:
             return FALLEN
         if seen == WHITE and by_a_pawn:
@@ -327,6 +330,7 @@ class MazeAppearance(Appearance[Maze]):
             # After a single step the pawn hides that tile, which was last read in its shadow.
             odds = self.sight.earlier(cell) if cell == walk.end else self.sight.now.get(cell)
             seen, enough = counts_of(odds), CONCEIVABLE / 2 if played_on else RARER_FOUL
+            enough = LIKELIEST if cell == walk.end and not played_on else enough
             for count in (n for n in seen if n not in (UNREAD, on_map[cell])):
                 detour = walk.end and not played_on and count > distance(walk.start, walk.end)
                 likely = seen[count] > enough * (RARER_DETOUR if detour else 1)

@@ -38,7 +38,7 @@ def test_a_pawn_that_has_surely_left_and_can_be_nowhere_else_need_not_show_for_s
 
 @pytest.mark.parametrize(("move", "told"), [("c5-c3", ["turn c5-c3"]), ("g1-c3", [])])
 def test_only_a_move_out_of_turn_is_a_foul_wherever_the_pawn_came_down(move, told):
-    assert walk(arranged("d7 g1", "c5 a7"), 1, move, doubts=faintly("c3", 0.85)) == told
+    assert walk(arranged("d7 g1", "c5 a7"), 1, move, doubts=faintly("c3", 0.65)) == told
 
 
 def test_no_win_is_told_later_for_a_pawn_that_was_all_but_seen_to_foul():
@@ -84,6 +84,13 @@ def test_a_pawn_that_is_likely_two_tiles_away_has_not_fallen_there_though_no_arm
     table = walled()
     assert walk(table, 1, "g1-g3") + walk(table, 2, "a7-a5") == ["1 g1-g3", "2 a7-a5"]
     assert walk(table, None, "g3-e3", doubts=faintly("e3", 0.9)) == ["1 g3-e3"]
+
+
+def test_a_pawn_whose_shadow_stays_behind_has_not_come_back_when_it_leaves_by_its_exit():
+    table, shadow = arranged("c5 g1", "e4 a4"), {"misread": {parse_cell("c5"): Standing()}}
+    assert walk(table, 1, "c5-b6", **shadow) == ["1 c5-b6"]
+    assert walk(table, 2, "e4-e2", **shadow) == ["2 e4-e2"]
+    assert walk(table, 1, "b6-", **shadow) == ["1 b6-out"]
 
 
 def test_a_pawn_that_stands_elsewhere_has_not_fallen_on_the_misread_tile_that_it_left():
@@ -450,7 +457,7 @@ def test_a_pawn_has_left_though_its_tile_is_then_misread_as_no_pawn_could_be():
 
 def test_playing_on_from_a_single_step_recalls_the_doubt_about_the_tile_under_the_pawn():
     table = arranged("d4 g1", "c5 a7")
-    table.look(doubts={parse_cell("e4"): {black("N"): 0.7, black("NS"): 0.3}})
+    table.look(doubts={parse_cell("e4"): {black("N"): 0.01, black("NS"): 0.99}})
     assert walk(table, 1, "d4-e4") == ["no-path d4-e4"]
     assert walk(table, 2, "c5-c3")[-2:] == ["1 d4-e4", "2 c5-c3"]
 
