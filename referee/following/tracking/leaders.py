@@ -390,6 +390,8 @@ class Leaders:
         lost = self._astray | self._misfits.intersection(best.table) - never_shown
         astray = lost if out_of_turn else self._astray - self._misread_of_old
         astray = astray - offence.changes.keys()
+        # And with so much amiss, its whole view of the board may be wrong.
+        astray = self._misfits if len(self._misfits) > MOST_MISSING else astray
         if len(astray) + out_of_turn > 1 and not self._is_called(best):
             return cannot_see(astray)
         # A piece that is nowhere to be seen may only be in the hand, on its way.

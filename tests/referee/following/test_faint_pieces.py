@@ -93,6 +93,14 @@ def test_a_pawn_whose_shadow_stays_behind_has_not_come_back_when_it_leaves_by_it
     assert walk(table, 1, "b6-", **shadow) == ["1 b6-out"]
 
 
+@pytest.mark.parametrize(("amiss", "told"), [("c3 d5", ["no-path a7-a4"]), ("c3 d5 e3", [])])
+def test_nobody_is_accused_while_three_cells_are_unlike_the_game(amiss, told):
+    table, phantoms = walled(), dict.fromkeys(cells(amiss), Standing())
+    table.look(misread=phantoms, changed=())
+    walk(table, 1, "g1-g3", misread=phantoms, changed=cells("g1 g3"))
+    assert walk(table, 2, "a7-a4", misread=phantoms, changed=cells("a7 a4")) == told
+
+
 def test_a_pawn_that_stands_elsewhere_has_not_fallen_on_the_misread_tile_that_it_left():
     table = arranged("d4 g1", "c5 a7")
     assert walk(table, 2, "c5-c3", misread={parse_cell("c5"): black("N")}) == ["turn c5-c3"]
