@@ -122,9 +122,11 @@ class Census:
         self._earlier = look.picture, thumbnail
         if earlier is None or earlier[0].shape != look.picture.shape:
             earlier, self.spots, self._put_off = None, [], thumbnail.blank()
-        changes = ~thumbnail.blank()
-        if earlier and not look.new_table_since(earlier[1]):
-            changes = look.changes_since(earlier[1])
+        # While a board is lost, every look is of a new table to the tracker, but not to the census.
+        new_table = earlier is None or look.new_table_since(earlier[1])
+        changes = (
+            look.changes_since(earlier[1]) if earlier and not new_table else ~thumbnail.blank()
+        )
         if proven is None:
             changes, self._put_off = changes | self._put_off, thumbnail.blank()
             places = _changed_places(thumbnail, changes, width or SMALLEST_TILE, FRESH)
@@ -141,7 +143,7 @@ class Census:
             return Changes()
         found, whole = _marks_in(look.picture, places, width)
         attempts = found if whole else []
-        if whole and look.reaches and not look.new_table:
+        if whole and look.reaches and not new_table:
             # Sun or a shadow may have changed much, but a tile can have come only with an arm.
             swept = changes & reduce(or_, (reach.swept for reach in look.reaches))
             box = np.divide(cv2.boundingRect(swept), thumbnail.scale)
@@ -159,7 +161,7 @@ class Census:
                 look.picture, before, [(FAINTEST, Spot(*s)) for s in squares], sure
             )
         gone = [spot for spot in unconfirmed if _overlaps(spot, new)]
-        gone += self._gone(look, [spot for spot in unconfirmed if spot not in gone])
+        gone += self._gone(look, [spot for spot in unconfirmed if spot not in gone], new_table)
         self.spots = [spot for spot in self.spots if spot not in gone] + new
         if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED:
             new = self._note_layings(look, earlier, new, gone)
@@ -241,16 +243,16 @@ class Census:
             is_tile = told.shows_a_new_tile or (is_tile and told.changed > least)
         return max(seen.tile_chance, LEAST_SURE) * is_tile
 
-    def _gone(self, look: Look, spots: Sequence[Spot]) -> list[Spot]:
+    def _gone(self, look: Look, spots: Sequence[Spot], new_table: bool) -> list[Spot]:
         """When many are swept away, what is only like a tile or a hand is the table itself."""
         read = {spot: read_alone(look.picture, spot.frame, self._lesson) for spot in spots}
         faint = {s for s, seen in read.items() if seen and (seen.covered or seen.piece)}
-        swept = look.new_table or len(read) - len(faint) > MOST_LAID
+        swept = new_table or len(read) - len(faint) > MOST_LAID
 
         def is_there(spot: Spot, seen: Sighting) -> bool:
             if not swept:
                 return spot in faint
-            hidden = seen.covered and not look.new_table and look.overhung(spot.frame, [Cell(0, 0)])
+            hidden = seen.covered and not new_table and look.overhung(spot.frame, [Cell(0, 0)])
             return bool(hidden) or _surely_a_tile(seen, vouched_for=False)
 
         return [spot for spot, seen in read.items() if not (seen and is_there(spot, seen))]

@@ -66,6 +66,15 @@ def test_a_first_tile_that_the_finder_overlooks_is_known_by_its_outline(monkeypa
     assert faces(play(table, [1])) == faces_after(1)
 
 
+def test_a_first_tile_is_looked_for_where_the_arm_went_though_the_last_board_is_lost(monkeypatch):
+    table = Table(played(5), wide=True)
+    table.spread_cloth(1)
+    table.after()
+    assert table.watcher.blind
+    monkeypatch.setattr(census, "_marks_in", lambda *_: ([], True))
+    assert faces(play(table, [1])) == faces_after(1)
+
+
 def test_hands_in_rows_are_no_board():
     assert Table({}, spares=HANDS, wide=True).first.pieces == {}
 
@@ -302,7 +311,7 @@ def test_what_is_only_like_a_tile_or_a_hand_is_table_once_many_are_swept_away(
     spots = [Spot(np.array([30.0 * (1 + n), 100]), 30, 0) for n in range(len(readings))]
     monkeypatch.setattr(census, "read_alone", lambda *_: readings.pop(0))
     look = MotionGate(Frame(np.full((240, 320, 3), 40, np.uint8), 0)).look()
-    assert census.Census(None)._gone(look, spots) == spots[left:]
+    assert census.Census(None)._gone(look, spots, False) == spots[left:]
 
 
 def test_a_map_that_is_still_being_laid_has_no_claim_against_the_whole_of_it():
