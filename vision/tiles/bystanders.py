@@ -28,7 +28,8 @@ def bystanders(
         return apart
     if stock := _stock_among(apart, sightings, memory):
         return stock
-    apart -= joined_to(memory.occupied, new)
+    # The gap before a block that lies off the grid can read as half a tile.
+    apart -= joined_to(memory.occupied, {c for c in new if c in apart or not sightings[c].doubtful})
     now = reader.glance(picture, around(apart))
     strangers = {cell for cell, seen in now.items() if seen.piece} - memory.occupied
     before = reader.glance(reader.earlier, apart.difference(arrivals))

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import product
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -16,8 +17,10 @@ from vision.motion.arms import Reach
 from vision.motion.gate import MotionGate
 from vision.motion.look import Look
 from vision.tiles import census, claims, find_board, relocate, tracker
+from vision.tiles.beliefs import Beliefs
 from vision.tiles.board_cells import floor_of
 from vision.tiles.board_choice import BoardChoice
+from vision.tiles.bystanders import bystanders
 from vision.tiles.census import Laying, Spot
 from vision.tiles.find_board import BoardCandidate
 from vision.tiles.rivals import _as_witnessed
@@ -73,6 +76,13 @@ def test_a_first_tile_is_looked_for_where_the_arm_went_though_the_last_board_is_
     assert table.watcher.blind
     monkeypatch.setattr(census, "_marks_in", lambda *_: ([], True))
     assert faces(play(table, [1])) == faces_after(1)
+
+
+def test_half_a_tile_in_the_gap_does_not_join_the_stock_to_the_game():
+    memory, stock = Beliefs(), {Cell(2, 0): seen(-12), Cell(2, 1): seen(-12)}
+    memory.absorb({Cell(0, 0): seen(-12)}, (), ())
+    reader = Mock(glance=lambda *_: stock)
+    assert bystanders(None, stock | {Cell(1, 0): seen(-1)}, memory, reader) == stock.keys()
 
 
 def test_hands_in_rows_are_no_board():
