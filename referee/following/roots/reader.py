@@ -131,4 +131,9 @@ def _loose(position: Roots, loose: frozenset[Cell], sight: Observation) -> froze
     reached = {cell for cell in tiles - loose if _within_reach(position, cell)}
     for _ in range(MOST_TILES):  # several moves at once can lead a long way
         reached |= {cell for cell in tiles - loose if not reached.isdisjoint(beside(cell))}
+    # Several that came side by side, and clear of the game, are a hand or the stock.
+    joined = any(other in position.tiles for cell in reached for other in beside(cell))
+    paired = {cell for cell in reached if not reached.isdisjoint(beside(cell))}
+    if position.free and position.tiles and not joined and paired and paired <= sight.changed:
+        reached -= paired
     return frozenset(filter(still_loose, loose)).union(tiles - reached - loose)

@@ -217,6 +217,14 @@ def test_a_first_tile_on_a_bare_table_may_be_tried_elsewhere():
     assert lay(table, 2, "a2 S") == ["2 e6 S"]
 
 
+def test_a_stock_that_is_put_down_near_a_game_on_a_bare_table_does_not_hold_it_up():
+    table = Table(Choices("roots"), grid=False)
+    table.look()
+    lay(table, 1, "c3 NS"), lay(table, 2, "c4 S")
+    assert lay(table, 1, "e3 NEW", "e4 NW", "e2 W", wait=9) == []
+    assert lay(table, 1, "c2 NW") == ["1 e4 NW"]
+
+
 def test_tiles_away_from_a_printed_grid_are_loose():
     table = opened()
     assert lay(table, 1, "h3 NS", wait=9) == []
