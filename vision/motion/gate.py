@@ -210,7 +210,8 @@ class MotionGate:
         shapes = [shape for shape, *_ in arms_in(latest.intruding_on(earlier))] if clear else []
         if clear and not shapes:
             return False
-        self._attended |= cv2.dilate(_filled(shapes, latest), _LEEWAY) if clear else ~latest.blank()
+        hidden = _filled(shapes, latest) if clear else ~latest.blank()
+        self._attended |= np.asarray(cv2.dilate(hidden, _LEEWAY), np.uint8)
         return not latest.shows_another_table(earlier, self._previous)
 
     def _come_since(self, earlier: Thumbnail) -> Mask:

@@ -89,9 +89,9 @@ def _sides_of(face: Floats) -> list[Floats]:
 def _lead(side: Floats, stroked: Sequence[Floats], bare: Sequence[Floats]) -> float:
     """The logit that it gains by being like the examples, both in shape and in strength."""
     ground = sum(bare, np.zeros_like(side)) / (len(bare) + 1)
-    stroke, side = (np.mean(stroked, axis=0) - ground)[_WITHIN], side - ground
-    shapes = cv2.matchTemplate(side, stroke, cv2.TM_CCORR_NORMED)
-    overlap = cv2.matchTemplate(side, stroke, cv2.TM_CCORR).flat[shapes.argmax()]
+    stroke, marks = (np.mean(stroked, axis=0) - ground)[_WITHIN], side - ground
+    shapes = cv2.matchTemplate(marks, stroke, cv2.TM_CCORR_NORMED)
+    overlap = cv2.matchTemplate(marks, stroke, cv2.TM_CCORR).flat[shapes.argmax()]
     strength = overlap / (np.square(stroke).sum() + 1e-9)
     likeness = float(np.sqrt(np.clip([shapes.max(), strength], 0, 1).prod()))
     return MOST_SAY * len(stroked) / (len(stroked) + HALF_SAY_EXAMPLES) * (likeness - EVEN_MATCH)
