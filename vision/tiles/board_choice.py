@@ -117,12 +117,14 @@ class BoardChoice:
             spot.loose = beside_spares and not joins_the_game and cell not in memory.playing_area
         loose += [spot for spot in changes.new if spot.loose]
         loose += self._gaps_among_spares(look, tracker, loose)
-        before, played = memory.pieces, self._spots_on_board()
+        # The census does not look at a proven board, and would have a tile taken back as a spare.
+        before, played = (
+            memory.pieces,
+            self._spots_on_board() if self._claim >= claims.PROVEN else {},
+        )
         if not tracker.follow(look, as_marks(loose).centres, as_marks(changes.new).centres):
             return False
-        if self._claim >= claims.PROVEN:
-            # The census does not look there, and would have a tile that was taken back as a spare.
-            self._census.forget([played[cell] for cell in played.keys() - memory.occupied])
+        self._census.forget([played[cell] for cell in played.keys() - memory.occupied])
         if len(before) > max(len(memory.occupied), 1) and self._claim >= claims.FIRST_MOVE:
             self._rivals.unweighed.clear()  # The board is being cleared away.
         same = sum(memory.piece(cell) == piece for cell, piece in before.items())

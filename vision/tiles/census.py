@@ -162,7 +162,8 @@ class Census:
             )
         gone = [spot for spot in unconfirmed if _overlaps(spot, new)]
         gone += self._gone(look, [spot for spot in unconfirmed if spot not in gone], new_table)
-        self.spots = [spot for spot in self.spots if spot not in gone] + new
+        self.forget(gone)
+        self.spots += new
         if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED:
             new = self._note_layings(look, earlier, new, gone)
         ruled = (np.count_nonzero(~each.tiles & (each.strengths > FAINTEST)) for each in found)

@@ -37,6 +37,7 @@ def relocated(
     is that grid, moved as the whole picture has since the `earlier` one.
     """
     unmoved, grid = grid, knocked or grid
+    is_lost_floor = len(held) >= SMALLEST_FLOOR and staying < len(held) / 2
 
     def candidates() -> Iterator[BoardCandidate]:
         extent, ruled = extent_of(held, ring=1), RULED in held.values()
@@ -55,7 +56,7 @@ def relocated(
         if naming and naming.agreeing > max(enough, (len(survey.occupied) - 1) / 2):
             return _renamed(survey, naming) if naming.agreeing > staying else None
         # In the dark a map's strokes read anyhow, but its walls and pawns still show.
-        if _holds_the_same_pieces(survey, held) and staying < len(held) / 2:
+        if is_lost_floor and _holds_the_same_pieces(survey, held):
             return survey
     return None
 
@@ -73,7 +74,7 @@ def _holds_the_same_pieces(survey: BoardCandidate, held: Mapping[Cell, Hashable]
 
     before = on_the_floor(held)
     same = before.items() & on_the_floor(_contents(survey, 0)).items()
-    return len(held) >= SMALLEST_FLOOR and len(same) >= max(LEAST_SAME * len(before), FEW_CELLS + 1)
+    return len(same) >= max(LEAST_SAME * len(before), FEW_CELLS + 1)
 
 
 def lying_on(grid: Grid, survey: BoardCandidate) -> BoardCandidate | None:

@@ -43,7 +43,7 @@ class Updater:
         memory = self._memory
         if look.frames > 1:
             readings = {cell: replace(seen, frames=look.frames) for cell, seen in readings.items()}
-        if bare := self._not_covered(look, grid, readings):
+        if bare := self._showing_the_table(look, grid, readings):
             readings, changed = readings | bare, changed | bare.keys()
         late = (changed | memory.news(readings)) & readings.keys() - compared.keys()
         compared = compared | self.compare(look, grid, late)
@@ -96,7 +96,7 @@ class Updater:
             stacked=len(memory.occupied) >= SMALLEST_FLOOR,
         )
 
-    def _not_covered(self, look: Look, grid: Grid, readings: Sightings) -> Sightings:
+    def _showing_the_table(self, look: Look, grid: Grid, readings: Sightings) -> Sightings:
         """A patch of sun comes in over the picture's edge as a head does, but hides no pattern."""
         table, covered = self._pattern, (cell for cell, seen in readings.items() if seen.covered)
         return {

@@ -329,11 +329,9 @@ class MazeAppearance(Appearance[Maze]):
         for cell in filter(INDEX.__contains__, beside(walk.start)):
             # After a single step the pawn hides that tile, which was last read in its shadow.
             odds = self.sight.earlier(cell) if cell == walk.end else self.sight.now.get(cell)
-            seen, enough = counts_of(odds), CONCEIVABLE / 2 if played_on else RARER_FOUL
-            enough = LIKELIEST if cell == walk.end and not played_on else enough
+            seen = counts_of(odds)
             for count in (n for n in seen if n not in (UNREAD, on_map[cell])):
-                detour = walk.end and not played_on and count > distance(walk.start, walk.end)
-                likely = seen[count] > enough * (RARER_DETOUR if detour else 1)
+                likely = seen[count] > _enough_to_excuse(walk, cell, count, played_on)
                 if likely and not self.current(said).amended(cell.name, str(count)).foul(walk):
                     counts = map_text([*(on_map | {cell: count}).values()])
                     return (Learnt(setup.with_options(map=counts)),)
@@ -347,6 +345,14 @@ class MazeAppearance(Appearance[Maze]):
         near = (other for cell in missing for other in (cell, *around(cell)))
         fallen = any(tops.get(other) in (WHITE, ODD) for other in near)
         return News("pawn-fallen" if fallen else "pawn-missing", cells=missing)
+
+
+def _enough_to_excuse(walk: Walk, first: Cell, count: int, played_on: bool) -> float:
+    """The chance of this count on the walk's first tile."""
+    if played_on:
+        return CONCEIVABLE / 2
+    detour = walk.end and count > distance(walk.start, walk.end)
+    return (LIKELIEST if first == walk.end else RARER_FOUL) * (RARER_DETOUR if detour else 1)
 
 
 def _look(piece: Piece | None) -> Look:

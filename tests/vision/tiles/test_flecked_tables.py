@@ -40,13 +40,18 @@ def look_at(shoot):
     return MotionGate(Frame(picture_of(shoot), 0)).look()
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("stacks", [TILES, MORE], ids=["flecks", "tile"])
-def test_a_likely_tile_is_none_where_the_table_still_shows_under_another_lamp(stacks, seed):
+def learnt(seed):
     (shoot, grid), memory = flecked(seed), Beliefs()
     memory.absorb(dict.fromkeys(TILES, seen(-12)), TILES, TILES)
     updater = Updater(memory, None)
     updater.learn_table(look_at(shoot), grid)
+    return shoot, grid, memory, updater
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("stacks", [TILES, MORE], ids=["flecks", "tile"])
+def test_a_likely_tile_is_none_where_the_table_still_shows_under_another_lamp(stacks, seed):
+    shoot, grid, memory, updater = learnt(seed)
     shoot.lay(stacks)
     shoot.switch_lamp()
     likely = {NEXT: seen(-3, over=Kind.BLACK)}
@@ -55,10 +60,7 @@ def test_a_likely_tile_is_none_where_the_table_still_shows_under_another_lamp(st
 
 
 def test_a_cell_is_not_covered_where_the_table_shows_its_own_pattern():
-    (shoot, grid), memory = flecked(0), Beliefs()
-    memory.absorb(dict.fromkeys(TILES, seen(-12)), TILES, TILES)
-    updater = Updater(memory, None)
-    updater.learn_table(look_at(shoot), grid)
+    shoot, grid, memory, updater = learnt(0)
     memory.absorb({NEXT: seen(-12)}, [NEXT], [NEXT])
     shoot.switch_lamp()
     updater.update(look_at(shoot), grid, {NEXT: seen(0).hidden()}, {}, set())
@@ -66,10 +68,7 @@ def test_a_cell_is_not_covered_where_the_table_shows_its_own_pattern():
 
 
 def test_a_white_tile_that_is_lifted_off_dark_flecks_has_not_become_a_black_one():
-    (shoot, grid), memory = flecked(0), Beliefs()
-    memory.absorb(dict.fromkeys(TILES, seen(-12)), TILES, TILES)
-    updater = Updater(memory, None)
-    updater.learn_table(look_at(shoot), grid)
+    shoot, grid, memory, updater = learnt(0)
     memory.absorb({NEXT: seen(-12)}, [NEXT], [NEXT])
     likely = {NEXT: seen(-3, over=Kind.BLACK)}
     handled = updater.update(look_at(shoot), grid, likely, {NEXT: compared(9, Kind.BLACK)}, {NEXT})
