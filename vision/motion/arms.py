@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.grid import bearing
 from vision.motion.thumbnail import Mask
 
+Places = NDArray[np.complex128]
 SMALLEST_ARM, LARGEST_ARM = 0.004, 0.55
 """As shares of the picture. More than the largest is a knock or a change of lamp."""
 LEAST_MOVEMENT = 0.008
@@ -20,6 +22,8 @@ SAME_ARM_DEGREES = 70
 SAME_REACH_SECONDS, ONE_GLANCE_SECONDS = 0.7, 0.25
 MOST_REACHES = 8
 OUTLINE_SAY = 5
+SAME_ENTRY_PIXELS = 35
+_GAP = np.ones((9, 9), np.uint8)
 SHOULDER_PITCHES = 16.0
 """About how far from the middle of the board a player's shoulder is."""
 
@@ -45,11 +49,22 @@ class Reach:
         lately = seconds - self.last_seen < SAME_REACH_SECONDS
         return lately and math.degrees(apart) < SAME_ARM_DEGREES
 
-    def lay_on(self, shape: Mask, seconds: float) -> bool:
-        """Whether most of this shape was where it is, a glance ago."""
+    def has_grown_to(self, shape: Mask, seconds: float) -> bool:
+        """Or shrunk to it, since the glance before."""
         if self.shape is None or seconds - self.last_seen > ONE_GLANCE_SECONDS:
             return False
-        return 2 * cv2.countNonZero(self.shape & shape) > cv2.countNonZero(shape)
+        smaller = min(cv2.countNonZero(self.shape), cv2.countNonZero(shape))
+        return 3 * cv2.countNonZero(self.shape & shape) > smaller
+
+    def lay_on(self, shape: Mask) -> bool:
+        """Whether it was last seen on most of this shape."""
+        shared = 0 if self.shape is None else cv2.countNonZero(self.shape & shape)
+        return 2 * shared > cv2.countNonZero(shape)
+
+    def entry_along(self, rim: Places) -> complex:
+        """Fingers that touch the picture's edge farther on are not where the arm comes in."""
+        near = rim[np.abs(rim - self.entries / self.weight) < SAME_ENTRY_PIXELS]
+        return complex((near if len(near) else rim).mean())
 
     @property
     def bearing(self) -> float:
@@ -75,7 +90,7 @@ class Reach:
         return bearing((shoulder.real, shoulder.imag))
 
 
-def arms_in(intruders: Mask) -> Iterator[tuple[Mask, int, complex, complex]]:
+def arms_in(intruders: Mask) -> Iterator[tuple[Mask, int, complex, Places]]:
     """Each shape that comes in over the picture's edge: its area, its centre, and where it does."""
     count, labels, sizes, centres = cv2.connectedComponentsWithStats(intruders, ltype=cv2.CV_16U)
     for label in range(1, count):
@@ -84,9 +99,16 @@ def arms_in(intruders: Mask) -> Iterator[tuple[Mask, int, complex, complex]]:
             shape = (labels == label).view(np.uint8) * np.uint8(255)
             rim = shape.copy()
             rim[RIM_PIXELS:-RIM_PIXELS, RIM_PIXELS:-RIM_PIXELS] = 0
-            entry = cv2.findNonZero(rim)
-            if entry is not None:
-                yield shape, area, complex(*centres[label]), complex(*entry.reshape(-1, 2).mean(0))
+            if (entry := cv2.findNonZero(rim)) is not None:
+                yield shape, area, complex(*centres[label]), entry.reshape(-1, 2) @ (1, 1j)
+
+
+def _with_its_parts(shape: Mask, intruders: Mask) -> Mask:
+    """An arm of the table's own colour shows in pieces, of which only one reaches the edge."""
+    if np.array_equal(shape, intruders):
+        return shape
+    _, labels = cv2.connectedComponents(cv2.dilate(intruders, _GAP), ltype=cv2.CV_16U)
+    return np.asarray(intruders * (labels == labels.flat[shape.argmax()]))
 
 
 def _slant_of(shape: Mask) -> complex:
@@ -105,24 +127,25 @@ class Reaches:
         self._reaches: list[Reach] = []
 
     def follow(self, intruders: Mask, moving: Mask, seconds: float) -> None:
-        for shape, area, centre, entry in arms_in(intruders):
-            pull = area * (entry - centre)
+        for shape, area, centre, rim in arms_in(intruders):
             if not (movement := cv2.countNonZero(shape & moving) / shape.size):
                 continue
             outline, latest = area * _slant_of(shape), self._reaches[::-1]
+            going_on = next((each for each in latest if each.has_grown_to(shape, seconds)), None)
+            entry = going_on.entry_along(rim) if going_on else complex(rim.mean())
+            pull = area * (entry - centre)
             if reach := next((each for each in latest if each.runs_like(pull, seconds)), None):
                 reach.pull += pull
                 reach.entries += area * entry
                 reach.weight += area
                 reach.outline += outline
             # Fingers that touch another edge of the picture are no second arm.
-            elif not (
-                reach := next((each for each in latest if each.lay_on(shape, seconds)), None)
-            ):
+            elif not (reach := going_on if going_on and going_on.lay_on(shape) else None):
                 reach = Reach(pull, area * entry, area, shape, seconds, seconds, 0.0, outline)
                 self._reaches = [*self._reaches[1 - MOST_REACHES :], reach]
             reach.movement += movement
-            reach.swept, reach.shape, reach.last_seen = reach.swept | shape, shape, seconds
+            reach.swept = reach.swept | _with_its_parts(shape, intruders)
+            reach.shape, reach.last_seen = shape, seconds
 
     def wait(self, seconds: float) -> None:
         """An arm that is lying still is the same reach when it moves again."""

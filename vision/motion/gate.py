@@ -103,7 +103,9 @@ class MotionGate:
         stopped = self._due is not None and now > self.moved_at
         noise = self.latest.noise(self._previous) if stopped else 0.0
         self._exposure.add(self.steadier.steadying(frame.picture), now, noise)
-        return self._due is not None and now >= self._due and self._exposure.is_long_enough
+        is_due = self._due is not None and now >= self._due and self._exposure.is_long_enough
+        # The glance before must show the same scene, or any change would pass for its noise.
+        return is_due and (self.latest.dark or not self._previous.dark)
 
     def look(self) -> Look:
         return Look(

@@ -41,3 +41,21 @@ def test_fingers_that_touch_another_edge_of_the_picture_are_no_second_arm():
         reaches.follow(shape, shape, frame / 10)
     [reach] = reaches.take()
     assert reach.bearing == pytest.approx(90, abs=10)
+
+
+def test_an_arm_that_runs_along_the_top_of_the_picture_still_comes_from_the_left():
+    reaches = Reaches()
+    for frame, columns in enumerate((15, 100, 100, 15)):
+        shape = np.zeros((100, 140), np.uint8)
+        shape[12:36, :columns] = shape[:36, 40:columns] = 255
+        reaches.follow(shape, shape, frame / 10)
+    [reach] = reaches.take()
+    assert reach.bearing == pytest.approx(270, abs=10)
+
+
+def test_a_hand_has_swept_its_cells_though_its_wrist_is_the_colour_of_the_table():
+    mask, reaches = from_the_left(90), Reaches()
+    mask[:, 50:56], mask[80:90, 120:130] = 0, 255
+    reaches.follow(mask, mask, 0)
+    [reach] = reaches.take()
+    assert reach.swept[50, 80] and not reach.swept[85, 125]

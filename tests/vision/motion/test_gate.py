@@ -63,3 +63,11 @@ def test_an_arm_shows_though_something_else_leans_in_and_the_table_before_it_wou
             cv2.rectangle(picture, (200, 360 - 70 * step), (270, 360), (120, 120, 120), -1)
             gate.wants_a_look(Frame(picture, 0.2 + 0.2 * step))
     assert [round(reach.bearing, -1) for reach in gate.reaches.take()] == [180]
+
+
+def test_the_first_frame_after_the_dark_is_not_looked_at_as_nothing_tells_its_noise():
+    gate = MotionGate(Frame(cloth(0), 0))
+    gate.wants_a_look(Frame(cloth(0) // 40, 1))
+    gate.miss()
+    with patch.object(Thumbnail, "moved_from", return_value=None):
+        assert [gate.wants_a_look(Frame(cloth(30), now)) for now in (2, 2.2)] == [False, True]
