@@ -127,7 +127,18 @@ def hinders_start(
     has_pawn = any(isinstance(piece, Standing) for piece in board.pieces.values())
     is_cut_map = (in_use or has_pawn) and _is_part_of_a_map(board)
     beside = {other for cell in board.pieces for _, other in cell.neighbours()}
-    return hinders_play(picture, board, grid, beside if is_cut_map else ())
+    problem = hinders_play(picture, board, grid, beside if is_cut_map else ())
+    if problem is None and grid and has_pawn and _is_half_read(board):
+        return want_of_light(picture, grid, _cells(board))
+    return problem
+
+
+def want_of_light(picture: Picture, grid: Grid, cells: Collection[Cell]) -> Problem:
+    """For tiles that can hardly be read."""
+    grey = grey_of(picture)
+    if np.median([levels_across(grey, grid, cell) for cell in cells]) >= BURNT_LEVEL:
+        return Problem.BRIGHT
+    return Problem.DARK if is_dark(picture) else Problem.FLAT_LIGHT
 
 
 def hinders_play(
@@ -209,6 +220,12 @@ def _is_part_of_a_map(board: Board) -> bool:
     is_whole = extent.columns == extent.rows and len(board.pieces) > 3 * MAP_TILES
     across = extent_of(black)
     return max(across.columns, across.rows) >= MAP_CELLS_ACROSS and not is_whole
+
+
+def _is_half_read(board: Board) -> bool:
+    """Too little of a map shows for a game to begin, and much of that is in doubt."""
+    sure, unsure = len(board.pieces), len(board.doubts)
+    return unsure > FEWEST_TILES and 3 * unsure >= sure and sure + unsure < 3 * MAP_TILES
 
 
 def _sides_passed(picture: Picture, grid: Grid, cells: Collection[Cell]) -> tuple[str, ...]:

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 
-import cv2
 import numpy as np
 
 from calibration.grid import Grid
 from referee.pieces import BLANK, Board, Colour, Odds, Sides, Tile
-from vision.aiming import BURNT_LEVEL, Problem, is_dark, levels_across
+from vision.aiming import BURNT_LEVEL, Problem, levels_across, want_of_light
 from vision.frames import Picture
 
 SURELY_FLAT, UNREADABLE = 0.8, 0.45
@@ -20,10 +19,7 @@ def hinders_reading(picture: Picture, board: Board, grid: Grid | None) -> Proble
     tiles = len(board.pieces) + len(board.doubts)
     if grid is None or len(unread) < max(FEWEST_UNREAD, UNREAD_SHARE * tiles):
         return None
-    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8)
-    if np.median([levels_across(grey, grid, cell) for cell in unread]) >= BURNT_LEVEL:
-        return Problem.BRIGHT
-    return Problem.DARK if is_dark(picture) else Problem.FLAT_LIGHT
+    return want_of_light(picture, grid, unread)
 
 
 def burns_out_strokes(picture: Picture, board: Board, grid: Grid) -> bool:

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.gemmea.scene import KitScene
 from calibration.grid import Grid
 from gemji.wording.obstacles import in_writing
-from referee.pieces import Board, Cell, Extent
+from referee.pieces import Board, Cell, Colour, Extent, Sides, Standing, Tile
 from tests.printed_kits import cut_tiles, face_of, lay, photograph
 from vision.aiming import Problem, ViewAdvice, advise, corners_fit, hinders_start, tile_pixels
 from vision.still import Still
@@ -153,3 +153,16 @@ def test_corners_for_another_board_are_named():
 )
 def test_tiles_too_small_to_be_found_are_seen_by_a_close_look(zoom, is_far):
     assert (problems(view(zoom=zoom)[0], NOTHING) == [Problem.FAR]) == is_far
+
+
+@pytest.mark.parametrize(
+    ("sure", "unsure", "pawns", "problem"),
+    [(9, 5, 1, Problem.FLAT_LIGHT), (9, 5, 0, None), (20, 2, 1, None), (33, 15, 1, None)],
+    ids=["half read", "still being laid", "clear", "whole"],
+)
+def test_a_map_that_is_too_faint_to_be_found_asks_for_light(sure, unsure, pawns, problem):
+    cells, tile = list(Extent(Cell(0, 0), 7, 7)), Tile(Colour.WHITE, Sides.N)
+    pieces = dict(zip(cells, [Standing(3)] * pawns + [tile] * sure, strict=False))
+    doubts = {key: {tile: 0.6, None: 0.4} for key in cells[-unsure:]}
+    picture, grid = np.full((600, 800, 3), 90, np.uint8), Grid.square((200, 500), 60, 0)
+    assert hinders_start(picture, Board(pieces, doubts), grid, False) == problem
