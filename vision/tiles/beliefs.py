@@ -67,6 +67,10 @@ class Beliefs:
         return joined_to([*self._floor], self.occupied) if self._floor else self.playing_area
 
     @property
+    def pawns(self) -> set[Cell]:
+        return {cell for cell, piece in self.pieces.items() if isinstance(piece, Standing)}
+
+    @property
     def holes(self) -> set[Cell]:
         """Cells of a floor whose tiles may only have been missed while it was laid."""
         return set(self._floor or ()) - self.beliefs.keys()
@@ -168,8 +172,7 @@ class Beliefs:
         # Walls may come to hide a floor's colour, and one that is still being laid has no pawns.
         if len(self.pieces) < SMALLEST_FLOOR:
             self._floor = None
-        standing = any(isinstance(piece, Standing) for piece in self.pieces.values())
-        if standing and not self.is_floor and (floor := floor_of(self.pieces)):
+        if self.pawns and not self.is_floor and (floor := floor_of(self.pieces)):
             self.beliefs = {
                 c: seen for c, seen in self.beliefs.items() if (c in floor) == bool(seen.piece)
             }

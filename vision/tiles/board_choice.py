@@ -4,6 +4,7 @@ import numpy as np
 
 from calibration.grid import Grid
 from referee.pieces import Cell, extent_of
+from vision.cells import around
 from vision.lesson.model import Lesson
 from vision.motion.arms import Reach
 from vision.motion.look import Look
@@ -19,6 +20,8 @@ from vision.tiles.tracker import Tracker
 
 SHADOW_CELLS = 0.7
 """How far beyond a board its own pieces change the picture."""
+TOO_WIDE = 1.6
+"""In cells, for a tile."""
 
 
 class BoardChoice:
@@ -58,7 +61,10 @@ class BoardChoice:
         laid = [spot for spot in changes.new if spot.laying]
         self._rivals.unweighed += laid
         self.tiles_laid += len(laid)
-        self._in_sight = self._follow(look, changes)
+        if self._is_cut_too_fine(laid):
+            self._earned, self._in_sight = 0.0, True
+        else:
+            self._in_sight = self._follow(look, changes)
         self._rivals.afresh |= look.new_table and not self._in_sight
         held = Holder(
             self.tracker, self._claim, self._spots_on_board().values(), self._tile_width()
@@ -79,6 +85,15 @@ class BoardChoice:
         found = survey_grid(look.picture, grid, LARGEST_MAP, self._lesson)
         self.tracker = Tracker(BoardCandidate(grid, found.sightings), look, self._lesson, True)
         return True
+
+    def _is_cut_too_fine(self, laid: list[Spot]) -> bool:
+        """Part of a first tile can pass for a whole one, until the next comes down beside it."""
+        tracker = self.tracker
+        if tracker is None or tracker.memory.printed or self._claim >= claims.PROVEN:
+            return False
+        near = around(tracker.memory.playing_area)
+        cells = zip(cells_of(tracker.grid, laid), laid, strict=True)
+        return any(c in near and spot.width > TOO_WIDE * tracker.grid.pitch(c) for c, spot in cells)
 
     def _tile_width(self) -> float | None:
         """Until a board is well chosen, tiles are sought at every size."""

@@ -41,8 +41,8 @@ def middle_of(extent: Extent) -> tuple[float, float]:
     return column + (extent.columns - 1) / 2, row + (extent.rows - 1) / 2
 
 
-def in_view(picture: Picture, grid: Grid, extent: Extent) -> list[Cell]:
-    cells, clearance = list(extent), EDGE_CLEARANCE * grid.pitch(middle_of(extent))
+def in_view(picture: Picture, grid: Grid, extent: Extent, by: float = EDGE_CLEARANCE) -> list[Cell]:
+    cells, clearance = list(extent), by * grid.pitch(middle_of(extent))
     pixels = grid.to_picture(cells)
     inside = ((pixels > clearance) & (pixels < np.array(picture.shape[1::-1]) - clearance)).all(
         axis=1

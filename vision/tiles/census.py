@@ -118,6 +118,12 @@ class Census:
 
         While there is one, only single arrivals beside it are looked at. The rest is put off.
         """
+        changes = self._take_stock(look, width, proven)
+        if self._unaccounted and proven is None and not look.looming().any():
+            self._unaccounted.clear()  # Any that are still there have been found again.
+        return changes
+
+    def _take_stock(self, look: Look, width: float | None, proven: Mask | None) -> Changes:
         thumbnail, earlier = look.thumbnail, self._earlier
         self._earlier = look.picture, thumbnail
         if earlier is None or earlier[0].shape != look.picture.shape:
@@ -149,7 +155,9 @@ class Census:
             box = np.divide(cv2.boundingRect(swept), thumbnail.scale)
             hints = _hints_in(look.picture, box, width, FAINTEST_ARRIVAL)
             found, whole = found + [m.only(_fresh(thumbnail, swept, m)) for m in hints], False
-        found = [marks.only(_fresh(thumbnail, changes, marks)) for marks in found]
+        # A dark first tile may differ from a dark table in one corner only.
+        plain = PLAIN_MARK if width is None and look.reaches and not whole else 1
+        found = [m.only(_fresh(thumbnail, changes, m) | (m.strengths > plain)) for m in found]
         unknown, staying = self._sort_out(found)
         unconfirmed = [spot for spot in at_stake if spot not in staying]
         sure = [spot for spot in self.spots if spot not in unconfirmed]
@@ -264,7 +272,8 @@ class Census:
         """Gives those that are really new, and not old ones pushed aside."""
         arrived = []
         for spot in new:
-            near = (old for old in gone if spot.widths_to(old) < NUDGED)
+            near = (old for old in gone if min(new, key=old.widths_to) is spot)
+            near = (old for old in near if spot.widths_to(old) < NUDGED)
             same_tile = (old for old in near if old.laying or _alike(spot, old, NUDGED))
             if nudged := next(same_tile, None):
                 spot.laying, spot.loose = nudged.laying, nudged.loose and not nudged.laying

@@ -13,8 +13,8 @@ from referee.pieces import Cell, extent_of
 from vision.frames import Picture
 from vision.tiles.cell_reader import straighten
 
-SAME_PATTERN = 0.85
-"""A correlation. Only the hard edge of a shadow, falling across a tile, comes near it."""
+SAME_PATTERN, SAME_ALONG_EDGE = 0.85, 0.6
+"""Correlations. The hard edge of a shadow runs on across a tile, so it must not count alone."""
 _RIM = MARGIN_PIXELS + CELL_PIXELS // 6
 _MIDDLE = np.s_[_RIM:-_RIM, _RIM:-_RIM]
 
@@ -30,8 +30,16 @@ class TablePattern:
     def shows(self, picture: Picture, grid: Grid, cell: Cell) -> bool:
         now, bare = (straighten(each, grid, extent_of([cell])) for each in (picture, self._grey))
         now_detail, bare_detail = _detail(cv2.cvtColor(now, cv2.COLOR_BGR2GRAY)), _detail(bare)
-        both = np.sum(now_detail**2 + bare_detail**2)
-        return bool(2 * np.sum(now_detail * bare_detail) > SAME_PATTERN * both)
+        if not _agree(now_detail, bare_detail, SAME_PATTERN):
+            return False
+        slopes = np.reshape(np.gradient((now_detail, bare_detail), axis=(1, 2)), (2, 2, -1))
+        now_slopes, bare_slopes = slopes.swapaxes(0, 1)
+        along = np.linalg.eigh(bare_slopes @ bare_slopes.T)[1][:, 0]
+        return _agree(along @ now_slopes, along @ bare_slopes, SAME_ALONG_EDGE)
+
+
+def _agree(one: Floats, other: Floats, correlation: float) -> bool:
+    return bool(2 * np.sum(one * other) > correlation * np.sum(one**2 + other**2))
 
 
 def _detail(window: ArrayLike) -> Floats:

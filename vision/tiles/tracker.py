@@ -102,6 +102,11 @@ class Tracker:
         leaning = around(changed) & board if self.memory.is_floor else set()
         wanted = touched | changed | leaning | self.memory.hidden
         compared = self._updater.compare(look, self.grid, wanted)
+        if not _suspects(compared, least=0) - self.memory.pawns:
+            # Nothing has come, it seems. But a palm or a fingertip may stir no cell.
+            under_arm = around(look.swept(self.grid, watched)) & self.memory.playing_area - wanted
+            compared |= self._updater.compare(look, self.grid, under_arm)
+            touched |= under_arm
         return _Stir(touched, changed, compared)
 
     def _look_closer(

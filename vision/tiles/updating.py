@@ -5,19 +5,23 @@ from dataclasses import replace
 
 from calibration.grid import Grid
 from models.channels import Kind
-from referee.pieces import Cell
+from referee.pieces import Cell, extent_of
 from vision.cells import around, joined_to
 from vision.lesson.model import Lesson
 from vision.motion.look import Look
 from vision.tiles.beliefs import SETTLED, Beliefs
 from vision.tiles.board_cells import SMALLEST_FLOOR
-from vision.tiles.cell_reader import Sightings
+from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.cell_reading import FACES, SURE
 from vision.tiles.census import MOST_LAID
 from vision.tiles.comparing import Comparisons, EarlierPictures
 from vision.tiles.table_pattern import TablePattern
 from vision.tiles.weighing import OVERLOOKED, WORTH_READING, Weigher
 from vision.tiles.witnesses import Witnesses
+
+ROOM_FOR_AN_ARM = 1.3
+"""In cells, from the middle of one to the picture's edge."""
+TRACE_OF_COVER = 0.01
 
 
 class Updater:
@@ -48,6 +52,7 @@ class Updater:
         late = (changed | memory.news(readings)) & readings.keys() - compared.keys()
         compared = compared | self.compare(look, grid, late)
         readings = readings | self._uncovered(look, grid, readings, compared)
+        readings |= _under_its_fringe(readings, compared, memory.news(readings))
         # Beside the playing area, the comparison may bear the reader out, but not overrule it.
         aside = {c for c in readings.keys() - memory.playing_area if not readings[c].piece}
         compared = {cell: each for cell, each in compared.items() if cell not in aside}
@@ -114,9 +119,10 @@ class Updater:
         if not (newly := covered & compared.keys() - before):
             return {}
         overhung = look.overhung(grid, list(covered))
-        hands = joined_to(
-            {*overhung, *before, *(c for c in newly if compared[c].shows_cover)}, covered
-        )
+        # At the picture's edge there is no room for an arm to show.
+        outermost = newly - set(in_view(look.picture, grid, extent_of(newly), ROOM_FOR_AN_ARM))
+        plain = {cell for cell in newly if compared[cell].shows_cover}
+        hands = joined_to(overhung | before | plain | outermost & memory.occupied, covered)
         return {
             cell: readings[cell].uncovered()
             for cell in newly - overhung
@@ -150,3 +156,13 @@ class Updater:
         occupied = self._memory.occupied
         gone = [c for c in occupied & readings.keys() if readings[c].kind is Kind.EMPTY]
         return len(gone) > max(MOST_LAID, len(occupied) / 2)
+
+
+def _under_its_fringe(readings: Sightings, compared: Comparisons, news: set[Cell]) -> Sightings:
+    """Beside a head or a hand, a wisp of hair or a fingertip is much like a stroke."""
+    fringe = around([cell for cell, seen in readings.items() if seen.covered]) & news
+    return {
+        cell: readings[cell].hidden()
+        for cell in fringe & compared.keys()
+        if compared[cell].shows_cover and readings[cell].chances[Kind.COVERED] > TRACE_OF_COVER
+    }

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from models.channels import ARBITER_PLANES, OUTCOMES, Kind
 from models.inference import Floats, run_arbiter
 from referee.pieces import Cell
+from vision.cells import around
 from vision.tiles.cell_reader import Sightings
 from vision.tiles.comparing import Comparison
 
@@ -26,6 +27,9 @@ ON_A_WALL = 1.0
 """The arbiter has learnt that fouls are rare, which is for the rules to weigh."""
 ONLY_ARRIVAL = 1.3
 """For a likely tile, when an arm has come and there is no other."""
+PLAIN_STROKE, PLAIN_STROKES = 6.0, 2.5
+"""A logit for all four sides, and what it adds for a new tile: the arbiter hears of no strokes."""
+BESIDE_THE_MOVE = 4.5
 LIKELY, SOME_CHANCE = 0.8, 0.1
 _FLAT = [Kind.BLACK, Kind.WHITE]
 _NEVER_SEEN = (SUREST, *[0.0] * (len(Kind) - 1))
@@ -65,6 +69,8 @@ class Witnesses:
             logits[_FLAT] = np.logaddexp(logits[_FLAT], logits[Kind.ONE_PAWN] + read[_FLAT])
             logits[Kind.ONE_PAWN] += read[Kind.ONE_PAWN]
             logits[_FLAT] -= OTHER_COLOUR * was[_FLAT[::-1]]
+            logits[_FLAT] += PLAIN_STROKES * self._plainly_stroked() * was[Kind.EMPTY]
+            logits[_FLAT] -= BESIDE_THE_MOVE * self._only_framed() * was[Kind.EMPTY]
             arrivals = _shared_out(logits)[_FLAT].sum(axis=0) * was[Kind.EMPTY]
             if self.reached and np.count_nonzero(arrivals > SOME_CHANCE) == 1:
                 logits[_FLAT] += ONLY_ARRIVAL * (arrivals > LIKELY)
@@ -96,6 +102,19 @@ class Witnesses:
         for plane, part in zip(planes, parts, strict=True):
             plane[:] = part
         return planes
+
+    def _plainly_stroked(self) -> Floats:
+        pairs = ((self.readings[cell], self.comparisons[cell]) for cell in self.cells)
+        least = (min(*map(abs, seen.strokes), 2 * told.changed) for seen, told in pairs)
+        stroked = [max(self.readings[cell].strokes) > 0 for cell in self.cells]
+        return np.asarray(np.greater([*least], PLAIN_STROKE) & stroked, np.float32)
+
+    def _only_framed(self) -> Floats:
+        """Each new tile beside it makes a bare cell more like a blank."""
+        laid = around([cell for cell, told in self.comparisons.items() if told.shows_a_new_tile])
+        blanks = [max(self.readings[cell].strokes) < 0 for cell in self.cells]
+        same = [cell in laid and self.comparisons[cell].changed < 0 for cell in self.cells]
+        return np.asarray(np.logical_and(blanks, same), np.float32)
 
     def _rising_next_door(self, changed: Floats, named: Floats, was: Floats) -> Floats:
         """A piece that has come down there may lean over this cell, or shade it."""

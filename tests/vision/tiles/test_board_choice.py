@@ -401,3 +401,45 @@ def test_tiles_that_one_arm_tipped_out_are_one_deed():
     heap = [Cell(0, 0), Cell(1, 0), Cell(1, 1), Cell(2, 1)]
     layings = {cell: Laying(order, reach) for order, cell in enumerate(heap)}
     assert claims.claim_by_play(layings, np.inf) == claims.FIRST_MOVE
+
+
+def test_a_tile_is_found_under_the_arm_though_its_cell_seemed_neither_stirred_nor_changed(
+    monkeypatch,
+):
+    table = Table({}, printed=(5, 5))
+    play(table, [1, 2])
+    for sign in ("touched", "changed"):
+        monkeypatch.setattr(Look, sign, lambda *_: set())
+    monkeypatch.setattr(census.Census, "update", lambda *_: census.Changes())
+    assert faces(play(table, [3])) == faces_after(3)
+
+
+def test_a_grid_that_fits_only_a_quarter_of_the_first_tile_is_given_up_at_the_second(monkeypatch):
+    table = Table({}, wide=True)
+    monkeypatch.setattr(tracker, "relocated", lambda *_: None)
+    play(table, [1])
+    held = table.watcher._choice.tracker
+    quarter = Grid(held.grid.homography @ [[0.5, 0, 0.2], [0, 0.5, 0.2], [0, 0, 1]])
+    held._reader.grid = quarter
+    table.watcher._choice._earned = 2.5
+    assert faces(play(table, [2])) == faces_after(2)
+    assert table.watcher.grid.pitch((0, 0)) > 1.8 * quarter.pitch((0, 0))
+
+
+def test_a_spare_tile_that_went_from_sight_in_one_game_is_not_expected_in_the_next():
+    table = Table({}, wide=True)
+    counted = table.watcher._choice._census
+    place = table.shoot.pixel(table.shoot.spot(MOVES[0][0]))
+    counted._unaccounted.append(Spot(place, table.shoot.tile_pixels, 0))
+    table.after(table.shoot.reach(table.north, [Cell(2, 2)]))
+    table.after(table.shoot.reach(table.south, [Cell(2, 2)], played(1), linger=3))
+    assert table.watcher.tiles_laid == 1
+
+
+def test_a_plain_first_tile_counts_though_little_of_its_place_looks_different(monkeypatch):
+    table = Table({}, wide=True)
+    monkeypatch.setattr(census, "FRESH", 1.0)
+    monkeypatch.setattr(census, "square_in", lambda *_: None)
+    places = census._changed_places
+    monkeypatch.setattr(census, "_changed_places", lambda *given: places(*given[:-1], 0.15))
+    assert faces(play(table, [1])) == faces_after(1)

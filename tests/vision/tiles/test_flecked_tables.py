@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -20,6 +21,7 @@ from vision.motion.arms import Reach
 from vision.motion.gate import MotionGate
 from vision.tiles.beliefs import Beliefs
 from vision.tiles.comparing import EarlierPictures
+from vision.tiles.table_pattern import TablePattern
 from vision.tiles.updating import Updater
 
 [NEXT] = MORE.keys() - TILES.keys()
@@ -109,3 +111,14 @@ def test_a_tile_that_an_arm_plainly_brought_is_one_though_the_same_shadow_lies_a
     likely = {NEXT: seen(-3, over=Kind.BLACK)}
     updater.update(look, grid, likely, {NEXT: compared(9, Kind.BLACK)}, {NEXT})
     assert memory.occupied == MORE.keys()
+
+
+@pytest.mark.parametrize("blank", [False, True])
+def test_the_edge_of_a_shadow_is_not_the_tables_own_pattern(blank):
+    flecks = cv2.resize(np.random.default_rng(0).uniform(170, 200, (40, 40, 3)), (160, 160))
+    shade, grid = np.ones((160, 160, 1)), Grid.square((80, 80), 48, 0)
+    shade[:76] = 0.35
+    pattern = TablePattern((flecks * shade).astype(np.uint8), grid, ())
+    if blank:
+        flecks[56:104, 56:104] = 185
+    assert pattern.shows((flecks * shade).astype(np.uint8), grid, Cell(0, 0)) != blank

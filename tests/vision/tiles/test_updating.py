@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -42,3 +44,30 @@ def test_a_table_the_colour_of_skin_is_in_view_again_when_it_looks_as_before(cha
     memory.absorb(hand, [bare], [bare])
     Updater(memory, None).update(look, grid, hand, {bare: compared(change, Kind.COVERED)}, {bare})
     assert (bare in memory.hidden) == covered
+
+
+def after_update(readings, comparisons, centre=(160, 120)):
+    """Of a board with a tile on its first cell."""
+    picture, cell = np.full((240, 320, 3), 128, np.uint8), Cell(0, 0)
+    look, memory = MotionGate(Frame(picture, 0)).look(), Beliefs()
+    memory.absorb({cell: seen(Kind.WHITE)}, [cell], [cell])
+    Updater(memory, None).update(
+        look, Grid.square(centre, 40, 0), readings, comparisons, {*readings}
+    )
+    return memory
+
+
+@pytest.mark.parametrize(("row", "covered"), [(30, True), (120, False)])
+def test_fingers_at_the_edge_of_the_picture_hide_a_tile_though_no_arm_shows(row, covered):
+    cell = Cell(0, 0)
+    memory = after_update({cell: seen(Kind.COVERED)}, {cell: compared(8, Kind.EMPTY)}, (160, row))
+    assert (cell in memory.hidden) == covered
+
+
+@pytest.mark.parametrize(("named", "laid"), [(Kind.COVERED, False), (Kind.WHITE, True)])
+def test_a_wisp_of_hair_beside_a_head_is_no_tile(named, laid):
+    wisp, head = Cell(1, 0), Cell(2, 0)
+    kinds = tuple({Kind.WHITE: 3, Kind.COVERED: 0}.get(kind, -9) for kind in Kind)
+    readings = {wisp: replace(seen(Kind.WHITE), kinds=kinds), head: seen(Kind.COVERED)}
+    memory = after_update(readings, {wisp: compared(4, named), head: compared(7, Kind.COVERED)})
+    assert (wisp in memory.occupied, wisp in memory.hidden) == (laid, not laid)

@@ -10,6 +10,7 @@ from referee.pieces import BLANK, Cell, Colour, Extent, Standing, Tile
 from tests.vision.tiles.test_weighing import compared, seen, witnesses
 from vision.cells import around
 from vision.tiles.cell_reading import SURE
+from vision.tiles.comparing import Comparison
 from vision.tiles.weighing import Weigher
 
 START, HERE, BESIDE = Cell(0, 0), Cell(2, 1), Cell(2, 2)
@@ -126,3 +127,19 @@ def test_a_slight_sign_does_not_become_a_likely_pawn_because_one_was_lifted(monk
 def test_a_thick_tile_that_is_plainly_read_is_no_pawn_whatever_the_comparison_shows():
     weighed, _ = on_paper({HERE: seen(-3, Kind.ONE_PAWN)}, {HERE: compared(9, Kind.ONE_PAWN)})
     assert weighed[HERE].chances[Kind.WHITE] > SURE
+
+
+@pytest.mark.parametrize(("strokes", "sure"), [((10, 13, 10, -11), True), ((2, 3, -2, -3), False)])
+def test_plain_strokes_where_the_table_has_changed_are_a_tile_even_off_the_board(strokes, sure):
+    tile = replace(seen(-12, over=Kind.BLACK), strokes=strokes)
+    told = Comparison(6.2, (1, -1, -1, -2, -3, -4, -1))
+    heard = replace(
+        witnesses({HERE: tile}, {HERE: told}, {HERE: seen(10)}), playing_area=(), swept=()
+    )
+    assert (Weigher().weighed(heard)[0][HERE].chances[Kind.BLACK] > SURE) == sure
+
+
+def test_a_bare_cell_has_not_become_a_blank_because_a_tile_came_down_beside_it():
+    readings = {HERE: seen(-5), BESIDE: seen(-12, over=Kind.BLACK)}
+    weighed, changed = on_paper(readings, {HERE: compared(-2), BESIDE: compared(12, Kind.BLACK)})
+    assert changed == {BESIDE} and weighed[HERE].piece is None
