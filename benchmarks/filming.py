@@ -50,6 +50,10 @@ def framed_cells(script: Script) -> tuple[list[Cell], tuple[int, int] | None]:
     return cells, None
 
 
+def _opens_with_a_take_back(due: Sequence[Due]) -> bool:
+    return [each.event["type"] for each in due[:2]] == ["move", "undone"]
+
+
 class Manner:
     """Something that happens while a game is filmed. Each method is one moment to step in at."""
 
@@ -151,6 +155,8 @@ class Filming:
             due += [Due(event, placed, shoot.seconds) for event, placed in unseen]
             unseen = []
             yield from shoot.wait(self.pause(action))
+        while script.setup.options.get("grid") == "free" and _opens_with_a_take_back(due):
+            del due[:2]  # No game had begun, as no second tile had come.
         if script.setup.game == "roots" and len(due) > 1:
             # One tile alone does not tell which game this is, so it may wait for the second.
             due[0] = due[0]._replace(clear=due[1].clear)
