@@ -39,7 +39,7 @@ from referee.following.tracking.appearance import (
 )
 from referee.games.maze.moves import Pass, Walk, Wall, map_text, parse_map
 from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
-from referee.games.maze.rules import PAWNS, Maze
+from referee.games.maze.rules import NESTS, PAWNS, Maze
 from referee.pieces import Cell, Piece, Standing, Tile
 from referee.rules import DISTURBED, Foul, Move, News
 from referee.verdicts import Asked, Learnt, Moved, Question, Verdict
@@ -52,7 +52,7 @@ SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
 NEARLY_SURE, FAINT_PAWN, TRACE_OF_PAWN, CONCEIVABLE = 0.9, 0.3, 0.1, 0.005
-LIKELIEST = 0.5
+LIKELIEST, HALF_READ = 0.5, 0.85
 RARER_FOUL = 0.02  # a count so likely explains a walk better than a slip that ends just there
 RARER_DETOUR = 4  # than a walk that takes the shortest way, by each one that is open
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
@@ -63,8 +63,10 @@ PASS = 0.5
 UNSEEN_WALL = 2.0  # beyond being missed, as white on black hardly ever is
 SLIGHT = 0.7  # a wall's strokes are misread
 DISPLACED = 0.9  # a pawn that is missed is read on the next cell
+HALF_SEEN = 1.2  # less, for one that is half read on a wall
 LEANING = 5.0  # ...or on both
 MISCOUNTED = 0.4  # pawns that stand together
+THINNED_STACK = 2.0
 FALLEN = 0.3
 PAWN_UNNOTICED = 2.0  # on a stack, or dark on the dark map
 TOO_FAR = 1.0  # nobody miscounts by so much
@@ -75,6 +77,10 @@ class MazeAppearance(Appearance[Maze]):
     @cached_property
     def _said(self) -> Maze:
         return cast(Maze, self.history.position)
+
+    @cached_property
+    def _told(self) -> Table:
+        return self.table(self._said)
 
     @cached_property
     def _walks(self) -> dict[Hashable, list[Walk]]:
@@ -116,7 +122,9 @@ class MazeAppearance(Appearance[Maze]):
             return False
         if cell in self._said.owners:  # a pawn that stands on a new tile has not fallen on this one
             landed = sight.now.holding(Standing, 1 - FAINT_PAWN) & sight.changed
-            return landed <= self._said.owners.keys() and shown in PAWN_STROKES
+            # A tile beside a stack is first read in its shadow, and may be a stroke out.
+            misread = cell in NESTS and shown in (known - 1, known + 1) and sight.arms_over(cell)
+            return landed <= self._said.owners.keys() and shown in PAWN_STROKES and not misread
         if disputed:
             return True
         # One stroke more or fewer, and nothing else, is how a misreading looks.
@@ -185,13 +193,24 @@ class MazeAppearance(Appearance[Maze]):
         # One that leans can be read on the next cell alone.
         ends = set(cells).union(*map(beside, landed))
         # A pawn that has gone has come down somewhere, though it may not show there.
-        gone = set() if landed else {cell for cell, top in tops.items() if top not in STANDING}
+        gone = {c for c, top in tops.items() if top not in STANDING or self._has_thinned(c)}
         for walk in walks:
             shows = walk.end in ends if walk.end else walk.start in cells or way_out in cells
-            shows = shows or walk.start in gone
+            shows = shows or (walk.start in gone and not landed)
             if shows and not self._miscounted(position, walk):
                 cost = self._staying(walk.end) * (walk.start in leavers) if walk.end else EXIT
                 yield Attempt(walk, _changes(position, walk), cost)
+
+    def _has_thinned(self, cell: Cell) -> bool:
+        """A stack is often miscounted, but seldom anew and for sure just as an arm has left it."""
+        if cell not in self.sight.changed or not self.sight.arms_over(cell):
+            return False
+        was, now = self.sight.earlier(cell) or {}, self.sight.now.get(cell) or {}
+        fewer = (
+            min(was.get(Standing(n + 1), 0.0), now.get(Standing(n), 0.0)) >= SURE for n in STANDING
+        )
+        told = any(cell in move.cells for move in self.history.moves[-2:])
+        return any(fewer) and not told
 
     def _staying(self, end: Cell) -> float:
         """The watcher makes much of a slight sign, as it does not know that a pawn may leave."""
@@ -244,7 +263,8 @@ class MazeAppearance(Appearance[Maze]):
             walk = Walk(start, None if leaves else end)
             lone = position.pawns[owner - 1].count(start) == 1
             # One that shows on two cells side by side may lean, or have fallen across them.
-            enough = TRACE_OF_PAWN if start in beside(end) else SURE
+            carried = end in self.sight.changed and self.sight.arms_over(start, end)
+            enough = (FAINT_PAWN if carried else TRACE_OF_PAWN) if start in beside(end) else SURE
             stays = lone and self._odds.get(start, {}).get(1, 0.0) >= enough
             if start == end or stays:
                 continue
@@ -267,13 +287,17 @@ class MazeAppearance(Appearance[Maze]):
         there, seen = table.get(cell), read.get(cell)
         if there == WAY_OUT and seen != WALL:
             return 0.0 if seen is None or seen in STANDING else FALLEN
+        if self._has_thinned(cell) and there == self._told.get(cell) != seen:
+            return THINNED_STACK
         if there in STANDING:
-            lost = any(read.get(other) not in STANDING for other in self._said.owners)
+            left = self._said.owners.keys() & self.sight.changed
+            lost = any(read.get(other) not in STANDING for other in left)
             if seen == WALL and lost:  # a low camera sees its face
                 return 3 * SLIGHT
             standing = max(self._odds.get(cell, {}).get(count, 0.0) for count in STANDING)
             faint = math.log(self._odds[cell][seen] / standing) if standing else math.inf
-            return min(faint + MISCOUNTED, _pawn_misread(cell, seen, table, read))
+            missed = _pawn_misread(cell, seen, table, read) - HALF_SEEN * self._leans(cell, table)
+            return min(faint + MISCOUNTED, missed)
         if there == WALL and seen not in STANDING:
             return SLIGHT if seen == WHITE else MISSED + SLIGHT
         pawns = [other for other in around(cell) if table.get(other) in STANDING]
@@ -292,6 +316,14 @@ class MazeAppearance(Appearance[Maze]):
         if seen == WHITE and by_a_pawn:
             return 2 * SLIGHT
         return MISSED + SLIGHT if seen in (ODD, None) else PHANTOM
+
+    def _leans(self, cell: Cell, table: Table) -> bool:
+        """A dark pawn shows better against the wall next door than where it stands."""
+        walls = (other for other in beside(cell) if table.get(other) == WALL)
+        chances = (self.sight.now.chance(wall, Standing) for wall in walls)
+        return self.sight.now.chance(cell, Tile) > 0.5 and any(
+            0.5 < each < HALF_READ for each in chances
+        )
 
     def _displaced(self, stands_on: Cell, read: Table) -> float:
         """Whatever is saved by a doubt about the pawn's own cell is spent on the one next door."""
@@ -372,7 +404,7 @@ def _pawn_misread(cell: Cell, seen: Look, table: Table, read: Table) -> float:
         return SLIGHT + FALLEN
     if any(read.get(other) in (WHITE, ODD) and other not in table for other in around(cell)):
         return FALLEN
-    return MISSED
+    return MISSED + SLIGHT * (seen == WALL)
 
 
 def _changes(position: Maze, walk: Walk) -> dict[Cell, Look]:

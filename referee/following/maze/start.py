@@ -12,7 +12,7 @@ from referee.following.seats import apart
 from referee.games.maze.moves import map_text
 from referee.games.maze.paths import CELLS, MAP, SIZE, UNREAD
 from referee.games.maze.rules import CORNERS, NESTS, PAWNS, WALLS, Maze
-from referee.pieces import Cell, Extent, Standing, Tile
+from referee.pieces import BLANK, Cell, Colour, Extent, Odds, Standing, Tile
 from referee.placement import Placement
 from referee.rules import News, Setup
 from referee.verdicts import Corrected, Learnt, Notice, NoticeKind, Started, Verdict
@@ -27,6 +27,7 @@ LEAST_COMPARED = 15
 TO_HOME = 155.0
 """Degrees from the game's north to the seat of the player on `g1`: south, and a little right."""
 BOTTOM = 180.0
+BLACK_BLANK = Tile(Colour.BLACK, BLANK)
 
 
 def placements(readings: CellOdds) -> list[Placement]:
@@ -58,7 +59,7 @@ def facing(sight: Observation, bearing: float | None) -> Placement | None:
     """With the stacks on `g1` and `a7`, and `g1` toward the bearing."""
 
     def stacks(placement: Placement) -> float:
-        return sum(sight.now.chance(placement.to_camera(cell), Standing) for cell in CORNERS)
+        return sum(_like_a_stack(sight.now.get(placement.to_camera(cell))) for cell in CORNERS)
 
     def turned_away(placement: Placement) -> float:
         towards = BOTTOM if bearing is None else bearing
@@ -66,6 +67,12 @@ def facing(sight: Observation, bearing: float | None) -> Placement | None:
 
     ways = placements(sight.now)
     return min(ways, key=lambda way: (-round(stacks(way), 3), turned_away(way)), default=None)
+
+
+def _like_a_stack(odds: Odds | None) -> float:
+    """The edges of dark pawns can read as a blank, or as nothing, and no tile of a map does."""
+    looks = grouped(odds or {}, lambda piece: isinstance(piece, Standing) or piece)
+    return looks.get(True, 0.0) + STANDING * (looks.get(None, 0.0) + looks.get(BLACK_BLANK, 0.0))
 
 
 def map_seen(readings: CellOdds) -> str:
@@ -95,6 +102,7 @@ def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | Unc
         if walls:  # perhaps the last game's, still to be cleared
             return Unclear(News("map-white", cells=tuple(sorted(white))))
     blank = [cell for cell in CELLS if sure_count(seen.now.get(cell)) == 0]
+    blank = [cell for cell in blank if cell not in CORNERS]
     faults = {"map-blank": blank, "map-white": sorted(white - laid)}
     news = tuple(News(kind, cells=tuple(cells)) for kind, cells in faults.items() if cells)
     loose = [Learnt(loose=frozenset(white - laid))] if white - laid else []

@@ -81,8 +81,11 @@ class Leaders:
 
     def _is_seen_lifted(self, hypothesis: Hypothesis) -> bool:
         """Not if the piece still shows where it was put, and not where it would be back."""
-        cells = self._history.steps[-1].cells if hypothesis.lifts(self._said) else None
-        return cells is not None and len(hypothesis.misfits.keys() & cells) < 2
+        # Where arms show, a piece that goes without one may have fallen over.
+        untouched = not self._evidence.arms and all(hypothesis.seats.arms)
+        if untouched or not hypothesis.lifts(self._said):
+            return False
+        return len(hypothesis.misfits.keys() & self._history.steps[-1].cells) < 2
 
     def _is_called(self, hypothesis: Hypothesis) -> bool:
         called, offence = self._history.foul, hypothesis.offence
@@ -111,7 +114,8 @@ class Leaders:
         def spares(rival: Hypothesis) -> bool:
             # Where one stroke is a toss-up, the others are less sure than they seem.
             other_face = cell and cell in rival.table and self._is_illegible(cell)
-            lead = DECISIVE if cell in untold or other_face or ignored else ENOUGH
+            shorter_way = untold and rival.table == best.table
+            lead = DECISIVE if cell in untold or other_face or ignored or shorter_way else ENOUGH
             close = self._rank(rival) < self._rank(best) + lead - math.log(max(odds, 1))
             return close and (self._is_innocent(rival) or self._is_called(rival))
 
@@ -276,14 +280,17 @@ class Leaders:
         if (cell := best.turns[index].shown_on) is None or cell in self._evidence.covered:
             return False
         armless = best.turns[index].bearing is None and any(best.seats.arms)
-        if cell not in best.misfits:
+        vanished = armless and cell in self._evidence.changed - self._evidence.read.keys()
+        if cell not in best.misfits and not vanished:
             toss_up = any(h.record == best.record[:index] for h in self._close_to(best, ENOUGH / 2))
             # A piece that falls by itself does not fall far.
             far = any(cell not in around(start) for start in best.turns[index].cells[:-1])
             unvouched = toss_up or (armless and not (self._evidence.arms or far))
             return self._evidence.is_sure(cell) or not unvouched
         if armless:
-            return False  # Where arms show, a piece that goes without one has fallen over.
+            # Where arms show, a piece that goes without one has fallen over, unless it plainly won.
+            won = best.position.result and not any(self._close_to(best, ENOUGH))
+            return vanished and bool(won)
         upto = best.record[: index + 1]
         # Nothing will come after the last move, and who has won may not hang on how it reads.
         result = best.position.result
@@ -382,6 +389,8 @@ class Leaders:
         placed = placed and not self._is_illegible(cell)
         left = offence.changes.keys() - best.table.keys() if out_of_turn or placed else ()
         doubted = cell in self._evidence.covered or not any(map(self._has_changed, (cell, *left)))
+        # A cell that might hold any tile is not bare.
+        doubted |= offence.changes[cell] is None and not self._evidence.is_sure(cell)
         misread = all(h.misfits.get(cell, 0.0) >= ENOUGH for h in self._fouls_like(best))
         if not self._is_called(best) and (doubted or best.unarmed or misread):
             return cannot_see([cell])
@@ -394,13 +403,17 @@ class Leaders:
         astray = self._misfits if len(self._misfits) > MOST_MISSING else astray
         if len(astray) + out_of_turn > 1 and not self._is_called(best):
             return cannot_see(astray)
+        guessed = [c for c in best.table.keys() - self._evidence.covered if self._is_illegible(c)]
+        if len(guessed) > 1 and not self._is_called(best):
+            return cannot_see(guessed)
         # A piece that is nowhere to be seen may only be in the hand, on its way.
         in_hand = offence.foul.rule == WRONG_PLACE and offence.changes[cell] is None
         foul = offence.foul
         if self._history.chosen and offence.move:
             foul = replace(foul, rule=WRONG_PLACE, cells=foul.cells[:2], reason="", number=None)
         offer = None if self._history.chosen else offence.offer
-        return FoulSeen(offence.text, foul, best.offender, PATIENCE * in_hand, offer)
+        wait = max(PATIENCE * in_hand, HESITATION * (not self._evidence.is_sure(cell)))
+        return FoulSeen(offence.text, foul, best.offender, wait, offer)
 
     def _has_changed(self, cell: Cell) -> bool:
         """For sure, from how the game has it."""

@@ -9,6 +9,7 @@ from referee.following import Choices
 from referee.games.roots.rules import FACES
 from referee.notation import parse_cell
 from referee.pieces import Arm, Colour, Standing, Tile
+from referee.placement import Placement
 from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk, walled
 from tests.referee.following.test_roots import lay, opened
 from tests.referee.simulated import SEATS, Table, brief, cells, tile
@@ -353,9 +354,10 @@ def test_a_count_that_is_only_all_but_sure_yields_to_players_who_play_on():
     assert walk(table, 2, "a7-a5") == ["restored", "revised", "1 g1-g4", "2 a7-a5"]
 
 
-def test_a_pawn_that_shows_on_two_cells_side_by_side_is_not_accused_of_moving():
+@pytest.mark.parametrize(("arm", "chance"), [(None, 0.2), (2, 0.3)])
+def test_a_pawn_that_shows_on_two_cells_side_by_side_is_not_accused_of_moving(arm, chance):
     table = arranged("d4 g1", "c5 a7")
-    assert walk(table, 2, "c5-c4", doubts=faintly("c5", 0.2)) == []
+    assert walk(table, arm, "c5-c4", doubts=faintly("c5", chance)) == []
 
 
 def test_the_arm_of_a_legal_move_is_not_blamed_for_a_shadow_that_came_with_it():
@@ -532,3 +534,71 @@ def test_a_stack_that_is_always_read_one_short_makes_up_no_move():
         assert walk(table, 1, "g1-g5", **one) == ["no-path g1-g5"]
         assert walk(table, 1, "g5-g1", **two) == ["restored"]
     assert walk(table, 1, "g1-e1", **one) == ["1 g1-e1"]
+
+
+def test_a_pawn_that_goes_from_sight_with_no_arm_has_not_left_by_its_exit():
+    table = arranged("b6 g1", "c5 e4")
+    assert walk(table, None, "b6-") == []
+
+
+def test_a_wall_in_a_nest_is_no_pawn_from_a_stack_that_has_long_been_hard_to_see():
+    table, missed = walled(), {"misread": {parse_cell("g1"): black("")}}
+    table.look(changed=(), **missed)
+    assert put(table, 1, "f2", **missed) == ["nest wall f2"]
+
+
+def test_a_step_out_of_turn_is_called_though_the_pawn_leaves_a_trace_of_itself_behind():
+    table = arranged("d4 g1", "c5 a7")
+    assert walk(table, 2, "c5-c4", doubts=faintly("c5", 0.2)) == ["turn c5-c4"]
+
+
+def test_a_pawn_leaves_from_a_tile_that_was_misread_beside_the_stack():
+    table = arranged("b7 g1", "c5 e4")
+    assert walk(table, 1, "b7-", misread={parse_cell("b7"): black("N")}) == ["1 b7-out"]
+
+
+@pytest.mark.parametrize(("bare", "told"), [(0.75, []), (0.99, ["disturbed c3"])])
+def test_a_tile_is_not_called_missing_while_its_cell_may_hold_any(bare, told):
+    table = Table(Choices("roots"))
+    table.look()
+    assert lay(table, 1, "c3 NS") + lay(table, 2, "c4 S") + lay(table, 1, "d4 NS")
+    odds = {None: bare} | {Tile(Colour.WHITE, face): (1 - bare) / len(FACES) for face in FACES}
+    assert brief(table.reach(2, {"c3": ()}, doubts={parse_cell("c3"): odds})) == told
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_stacks_that_read_as_a_blank_and_a_gap_still_show_which_corners_are_nests(turns):
+    table = Table(None, laid_out(), grid=False, placement=Placement(turns), north=90)
+    unseen = {"misread": {parse_cell("g1"): black(""), parse_cell("a7"): None}}
+    table.look(**unseen)
+    table.seats = (270, 90)
+    assert put(table, 1, "b1", **unseen) in (["1 wall b1"], ["1 wall f7"])
+    assert not any(event.get("news") for event in table.log)
+
+
+def test_a_dark_pawn_that_is_half_read_on_the_wall_beside_it_is_no_foul():
+    table = arranged("c2 g1", "c5 a7")
+    wall, missed = {Standing(): 0.82, tile("EW"): 0.18}, {parse_cell("c1"): black("N")}
+    faults = {"doubts": {parse_cell("b1"): wall}, "misread": missed, "changed": cells("c2 b1")}
+    assert walk(table, 1, "c2-c1", **faults) in ([], ["1 c2-c1"])
+
+
+@pytest.mark.parametrize(("faint", "told"), [("c3", ["parity b3 N"]), ("c3 c2", [])])
+def test_nobody_is_accused_while_two_tiles_can_only_be_guessed(faint, told):
+    table = opened()
+    doubts = {c: {table.piles[c][0]: 0.55, tile("NES"): 0.45} for c in cells(faint)}
+    table.look(doubts=doubts)
+    assert lay(table, 1, "b3 N", doubts=doubts) == told
+
+
+def test_nobody_moves_out_of_turn_after_a_pawn_has_surely_left_its_stack_unseen():
+    table, unseen = walled(), {"misread": {parse_cell("g3"): black("NS")}}
+    assert walk(table, 1, "g1-g3", changed=cells("g1"), **unseen) == []
+    assert "turn a7-a5" not in walk(table, 2, "a7-a5", changed=cells("a7 a5"), **unseen)
+
+
+def test_a_pawn_that_falls_from_sight_untouched_has_not_gone_back_to_its_stack():
+    table, miscounted = walled(), {parse_cell("g1"): Standing(3)}
+    assert walk(table, 1, "g1-g3", misread=miscounted) == ["1 g1-g3"]
+    fallen = miscounted | {parse_cell("g3"): black("NS")}
+    assert brief(table.look(misread=fallen, changed=cells("g3 g1"))) == []
