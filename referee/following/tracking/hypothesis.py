@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from referee.following.seats import Seats
@@ -80,6 +81,20 @@ class Hypothesis:
     @property
     def cost(self) -> float:
         return self.spent + sum(self.misfits.values())
+
+    @property
+    def plays_on(self) -> bool:
+        """Past a foul."""
+        return any(turn.forced for turn in self.turns)
+
+    @property
+    def is_innocent(self) -> bool:
+        return not (self.offence or self.plays_on)
+
+    @property
+    def played_since_foul(self) -> int:
+        since = takewhile(lambda turn: not turn.forced, reversed(self.turns))
+        return sum(bool(turn.shown_on) for turn in since)
 
     def follows(self, said: Record) -> bool:
         return self.record[: len(said)] == said

@@ -1,0 +1,146 @@
+"""Which history leads, given what has been said, and what even that one cannot explain."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from referee.following.tracking.appearance import MISSED, MISTAKEN
+from referee.following.tracking.costs import REVISED
+from referee.following.tracking.evidence import Evidence
+from referee.following.tracking.hypothesis import Hypothesis, Ply, Record, shared
+from referee.pieces import Cell
+from referee.rules import News
+from referee.verdicts import (
+    Learnt,
+    Notice,
+    NoticeKind,
+    Verdict,
+)
+
+# Differences of cost.
+ENOUGH = 1.0  # to accuse somebody, or to tell of a move that hardly shows
+DECISIVE = 2.5  # to ask nothing, and wait for nothing
+LEGIBLE = 0.7  # the chance of a cell's likeliest reading
+MOST_MISSING = 2  # pieces, before the table no longer matches the game
+BEARING_OUT = 2  # later moves, before play outweighs a clear reading
+AGREEING = 3  # later moves, before a foul counts as accepted
+
+
+class Ranking:
+    def __init__(self, evidence: Evidence, beam: Sequence[Hypothesis], said: Record) -> None:
+        self.evidence, self.said = evidence, said
+        self.game, self.history = evidence.game, evidence.game.history
+        self.ranked = sorted(beam, key=self._rank)
+
+    def _rank(self, hypothesis: Hypothesis) -> float:
+        called, said = self.history.foul, self.said
+        keeps_word = hypothesis.follows(said) or self._is_seen_lifted(hypothesis)
+        if called and keeps_word and not self.is_called(hypothesis):
+            keeps_word = hypothesis.mended == called.move or hypothesis.plays_on
+        if hypothesis.offence and not hypothesis.offence.move and hypothesis.old_turns > len(said):
+            keeps_word = False  # It has as disturbed a piece that was told as taken back.
+        return hypothesis.cost + REVISED * (not keeps_word)
+
+    def _is_seen_lifted(self, hypothesis: Hypothesis) -> bool:
+        """Not if the piece still shows where it was put, and not where it would be back."""
+        # Where arms show, a piece that goes without one may have fallen over.
+        untouched = not self.evidence.arms and all(hypothesis.seats.arms)
+        if untouched or not hypothesis.lifts(self.said):
+            return False
+        return len(hypothesis.misfits.keys() & self.history.steps[-1].cells) < 2
+
+    def is_called(self, hypothesis: Hypothesis) -> bool:
+        called, offence = self.history.foul, hypothesis.offence
+        return bool(called and offence and offence.text == called.move)
+
+    def close_to(self, best: Hypothesis, within: float) -> Iterator[Hypothesis]:
+        most = self._rank(best) + within
+        return (other for other in self.ranked if other is not best and self._rank(other) < most)
+
+    def new_turns(self, hypothesis: Hypothesis) -> Sequence[Ply]:
+        return hypothesis.turns[shared(hypothesis.record, self.said) :]
+
+    @cached_property
+    def best(self) -> Hypothesis:
+        """The cheapest, but with the benefit of the doubt."""
+        best = self.ranked[0]
+        if best.is_innocent or self.is_called(best):
+            return best
+        # Several readings of one piece may each be a foul, and together outweigh an excuse.
+        odds = sum(math.exp(best.cost - h.cost) for h in self.fouls_like(best))
+        # One that rests on a piece which was never told of may rest on nothing.
+        untold = {turn.shown_on for turn in self.new_turns(best) if turn.shown_on}
+        cell = best.offence and best.offence.shown_on
+        ignored = best.plays_on and best.played_since_foul >= AGREEING
+
+        def spares(rival: Hypothesis) -> bool:
+            # Where one stroke is a toss-up, the others are less sure than they seem.
+            other_face = cell and cell in rival.table and self.is_illegible(cell)
+            shorter_way = untold and rival.table == best.table
+            lead = DECISIVE if cell in untold or other_face or ignored or shorter_way else ENOUGH
+            close = self._rank(rival) < self._rank(best) + lead - math.log(max(odds, 1))
+            return close and (rival.is_innocent or self.is_called(rival))
+
+        return next(filter(spares, self.ranked), best)
+
+    def is_illegible(self, cell: Cell) -> bool:
+        return self.evidence.chance(cell, self.evidence.read.get(cell)) < LEGIBLE
+
+    def fouls_like(self, one: Hypothesis) -> Iterator[Hypothesis]:
+        cell = one.offence and one.offence.shown_on
+        alike = (h for h in self.ranked if h.offence and h.offence.shown_on == cell)
+        return (h for h in alike if h.record == one.record)
+
+    def counted(self, best: Hypothesis) -> tuple[Verdict, ...]:
+        setup, players = self.history.opening.setup, best.position.setup.players
+        if players == setup.players:
+            return ()
+        news = News(NoticeKind.PLAYERS, number=players)
+        return Learnt(replace(setup, players=players)), Notice(news)
+
+    @cached_property
+    def misfits(self) -> set[Cell]:
+        return {cell for cell, cost in self.best.misfits.items() if cost >= MISSED}
+
+    @cached_property
+    def astray(self) -> set[Cell]:
+        """Misfits that may be a move. A cell that nobody has handled was only ever misread."""
+        guessed = (turn.shown_on for turn in self.best.turns if turn.shown_on)
+        return self.misfits & self.evidence.as_baseline().handled.union(guessed)
+
+    @cached_property
+    def other_pieces(self) -> set[Cell]:
+        """Where the game has one piece, and another is read."""
+        return self.best.misfits.keys() & self.best.table.keys() & self.evidence.read.keys()
+
+    @cached_property
+    def misread_of_old(self) -> set[Cell]:
+        """Play has gone on since, so nothing was done there."""
+        sight = self.game.sight
+        untouched = self.other_pieces - sight.changed if sight.before else set()
+        return untouched | self.borne_out | self._conjured
+
+    @cached_property
+    def _conjured(self) -> set[Cell]:
+        """Pieces that turned up with no arm, on a table where arms show."""
+        sight, best = self.game.sight, self.best
+        extra = best.misfits.keys() - best.table.keys() - self.evidence.renewed
+        brought = {cell for cell in sight.changed if sight.arms_over(cell)}
+        return extra - brought if all(best.seats.arms) else set()
+
+    @cached_property
+    def borne_out(self) -> set[Cell]:
+        """Pieces read as others, on which the players have built as if they were legal."""
+        shown = [turn.shown_on for turn in self.new_turns(self.best) if turn.shown_on]
+        return self.other_pieces.intersection(shown[:-BEARING_OUT]) - set(shown[-BEARING_OUT:])
+
+    @cached_property
+    def unexplained(self) -> frozenset[Cell]:
+        """Where something has been done that even the best history cannot account for."""
+        handled, misfits = self.evidence.as_baseline().handled, self.best.misfits
+        odd = self.astray & handled - self.evidence.covered - self.misread_of_old
+        plain = {cell for cell in odd if misfits[cell] > MISTAKEN}
+        return frozenset(odd if len(odd) + bool(self.best.offence) > MOST_MISSING else plain)
