@@ -61,7 +61,7 @@ class Decider:
         state = self._state
         if history := state.history:
             state.say(*history.owed())
-            if not history.awaiting and (move := state.table.automatic(history.position)):
+            if not history.awaiting and (move := state.table.automatic(history, history.position)):
                 state.say(replace(moved(history.position, move), inferred=True))
                 state.start_afresh()
 

@@ -69,7 +69,7 @@ class TableReader(ABC):
         """The corrections that make the position what the table shows."""
         return {}
 
-    def automatic(self, position: Position[Any]) -> Move | None:
+    def automatic(self, history: GameHistory, position: Position[Any]) -> Move | None:
         """The move that the referee makes for the player, if there is one."""
         return None
 

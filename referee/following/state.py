@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from referee.following.findings import Agrees, Finding, Gone
 from referee.following.interface import Choices, TableReader
@@ -180,7 +181,7 @@ class FollowState:
         """The latest move that a player made, with what was inferred around it. Gives its cells."""
         assert self.history
         steps = self.history.steps
-        first, last = last_move(steps, self.table.automatic, on_table=lifted)
+        first, last = last_move(steps, partial(self.table.automatic, self.history), on_table=lifted)
         cause, cells = steps[last].cause, {cell for step in steps[first:] for cell in step.cells}
         took = TookBack(steps[first].before.to_move, CORRECTION, len(steps) - first)
         if isinstance(cause, Moved):

@@ -4,6 +4,8 @@ import cmath
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -23,9 +25,19 @@ SAME_REACH_SECONDS, ONE_GLANCE_SECONDS = 0.7, 0.25
 MOST_REACHES = 8
 OUTLINE_SAY = 5
 SAME_ENTRY_PIXELS = 35
-_GAP = np.ones((9, 9), np.uint8)
+_THIN, _GAP = np.ones((5, 5), np.uint8), np.ones((9, 9), np.uint8)
 SHOULDER_PITCHES = 16.0
 """About how far from the middle of the board a player's shoulder is."""
+
+
+class Intruder(NamedTuple):
+    """A shape that comes in over the picture's edge."""
+
+    shape: Mask
+    area: int
+    centre: complex
+    rim: Places
+    """Where it does."""
 
 
 @dataclass
@@ -43,6 +55,8 @@ class Reach:
     """The sum of `_slant_of` its shapes, weighted likewise."""
     shape: Mask | None = None
     """As it was last seen."""
+    done_before: Mask | None = None
+    """What earlier arms had left, which is not its doing."""
 
     def runs_like(self, pull: complex, seconds: float) -> bool:
         apart = abs(cmath.phase(pull * self.pull.conjugate()))
@@ -65,6 +79,10 @@ class Reach:
         """Fingers that touch the picture's edge farther on are not where the arm comes in."""
         near = rim[np.abs(rim - self.entries / self.weight) < SAME_ENTRY_PIXELS]
         return complex((near if len(near) else rim).mean())
+
+    def sweep(self, mask: Mask, movement: float, seconds: float) -> None:
+        self.swept = self.swept | (mask if self.done_before is None else mask & ~self.done_before)
+        self.movement, self.last_seen = self.movement + movement, seconds
 
     @property
     def bearing(self) -> float:
@@ -90,8 +108,7 @@ class Reach:
         return bearing((shoulder.real, shoulder.imag))
 
 
-def arms_in(intruders: Mask) -> Iterator[tuple[Mask, int, complex, Places]]:
-    """Each shape that comes in over the picture's edge: its area, its centre, and where it does."""
+def arms_in(intruders: Mask) -> Iterator[Intruder]:
     count, labels, sizes, centres = cv2.connectedComponentsWithStats(intruders, ltype=cv2.CV_16U)
     for label in range(1, count):
         area = int(sizes[label, cv2.CC_STAT_AREA])
@@ -100,7 +117,15 @@ def arms_in(intruders: Mask) -> Iterator[tuple[Mask, int, complex, Places]]:
             rim = shape.copy()
             rim[RIM_PIXELS:-RIM_PIXELS, RIM_PIXELS:-RIM_PIXELS] = 0
             if (entry := cv2.findNonZero(rim)) is not None:
-                yield shape, area, complex(*centres[label]), entry.reshape(-1, 2) @ (1, 1j)
+                yield Intruder(
+                    shape, area, complex(*centres[label]), entry.reshape(-1, 2) @ (1, 1j)
+                )
+
+
+def _solid_part(found: Intruder) -> Intruder:
+    """Without the thin edge of a patch of sun, which runs into the hand and would turn it."""
+    solid = arms_in(np.asarray(cv2.morphologyEx(found.shape, cv2.MORPH_OPEN, _THIN)))
+    return next((each for each in solid if 2 * each.area > found.area), found)
 
 
 def _with_its_parts(shape: Mask, intruders: Mask) -> Mask:
@@ -109,6 +134,11 @@ def _with_its_parts(shape: Mask, intruders: Mask) -> Mask:
         return shape
     _, labels = cv2.connectedComponents(cv2.dilate(intruders, _GAP), ltype=cv2.CV_16U)
     return np.asarray(intruders * (labels == labels.flat[shape.argmax()]))
+
+
+def _left_lying(intruders: Mask) -> Mask:
+    arms = (_with_its_parts(shape, intruders) for shape, *_ in arms_in(intruders))
+    return np.asarray(reduce(lambda rest, arm: rest & ~arm, arms, intruders))
 
 
 def _slant_of(shape: Mask) -> complex:
@@ -127,25 +157,49 @@ class Reaches:
         self._reaches: list[Reach] = []
 
     def follow(self, intruders: Mask, moving: Mask, seconds: float) -> None:
-        for shape, area, centre, rim in arms_in(intruders):
-            if not (movement := cv2.countNonZero(shape & moving) / shape.size):
-                continue
-            outline, latest = area * _slant_of(shape), self._reaches[::-1]
-            going_on = next((each for each in latest if each.has_grown_to(shape, seconds)), None)
-            entry = going_on.entry_along(rim) if going_on else complex(rim.mean())
-            pull = area * (entry - centre)
-            if reach := next((each for each in latest if each.runs_like(pull, seconds)), None):
-                reach.pull += pull
-                reach.entries += area * entry
-                reach.weight += area
-                reach.outline += outline
-            # Fingers that touch another edge of the picture are no second arm.
-            elif not (reach := going_on if going_on and going_on.lay_on(shape) else None):
-                reach = Reach(pull, area * entry, area, shape, seconds, seconds, 0.0, outline)
-                self._reaches = [*self._reaches[1 - MOST_REACHES :], reach]
-            reach.movement += movement
-            reach.swept = reach.swept | _with_its_parts(shape, intruders)
-            reach.shape, reach.last_seen = shape, seconds
+        arms = list(arms_in(intruders))
+        if not arms:
+            self._follow_inland(intruders, moving, seconds)
+        for found in arms:
+            if movement := cv2.countNonZero(found.shape & moving) / moving.size:
+                solid = _solid_part(found)
+                reach = self._reach_of(solid, seconds) or self._begin(solid, intruders, seconds)
+                # A plain sleeve under a shaking camera has few edges, but grows all the same.
+                grown = 0 if reach.shape is None else solid.area - cv2.countNonZero(reach.shape)
+                movement = max(movement, grown / moving.size * (2 * grown > solid.area))
+                reach.sweep(_with_its_parts(found.shape, intruders), movement, seconds)
+                reach.shape = solid.shape
+
+    def _follow_inland(self, intruders: Mask, moving: Mask, seconds: float) -> None:
+        """Where it lies across its owner's other hand, an arm does not show at the edge."""
+        reach = max(self._reaches, key=lambda each: each.last_seen, default=None)
+        if reach and seconds - reach.last_seen < SAME_REACH_SECONDS:
+            movement = cv2.countNonZero(intruders & moving) / moving.size
+            if movement > LEAST_MOVEMENT and cv2.mean(intruders)[0] < LARGEST_ARM * 255:
+                reach.sweep(intruders, movement, seconds)
+
+    def _reach_of(self, arm: Intruder, seconds: float) -> Reach | None:
+        """The one under way that this shape belongs to, and has now had its say in."""
+        (shape, area, centre, rim), latest = arm, self._reaches[::-1]
+        going_on = next((each for each in latest if each.has_grown_to(shape, seconds)), None)
+        entry = going_on.entry_along(rim) if going_on else complex(rim.mean())
+        pull = area * (entry - centre)
+        if reach := next((each for each in latest if each.runs_like(pull, seconds)), None):
+            reach.pull += pull
+            reach.entries += area * entry
+            reach.weight += area
+            reach.outline += area * _slant_of(shape)
+            return reach
+        # Fingers that touch another edge of the picture are no second arm.
+        return going_on if going_on and going_on.lay_on(shape) else None
+
+    def _begin(self, arm: Intruder, intruders: Mask, seconds: float) -> Reach:
+        shape, area, entry = arm.shape, arm.area, complex(arm.rim.mean())
+        pull, outline = area * (entry - arm.centre), area * _slant_of(shape)
+        reach = Reach(pull, area * entry, area, shape, seconds, seconds, 0.0, outline)
+        reach.done_before = _left_lying(intruders) if self.so_far else None
+        self._reaches = [*self._reaches[1 - MOST_REACHES :], reach]
+        return reach
 
     def wait(self, seconds: float) -> None:
         """An arm that is lying still is the same reach when it moves again."""

@@ -10,6 +10,7 @@ from typing import cast
 
 from referee.following.findings import Revised
 from referee.following.maze.owners import misjudged
+from referee.following.maze.recounting import CONCEIVABLE, recounted
 from referee.following.maze.tiles import (
     PAWN_STROKES,
     counts_if_bare,
@@ -37,12 +38,12 @@ from referee.following.tracking.appearance import (
     Offence,
     Table,
 )
-from referee.games.maze.moves import Pass, Walk, Wall, map_text, parse_map
+from referee.games.maze.moves import Pass, Walk, Wall
 from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
 from referee.games.maze.rules import NESTS, PAWNS, Maze
 from referee.pieces import Cell, Piece, Standing, Tile
 from referee.rules import DISTURBED, Foul, Move, News
-from referee.verdicts import Asked, Learnt, Moved, Question, Verdict
+from referee.verdicts import Asked, Moved, Question, Verdict
 
 # Pawns look like their number, and the rest like these.
 WALL = "wall"
@@ -51,10 +52,7 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
-NEARLY_SURE, FAINT_PAWN, TRACE_OF_PAWN, CONCEIVABLE = 0.9, 0.3, 0.1, 0.005
-LIKELIEST, HALF_READ = 0.5, 0.85
-RARER_FOUL = 0.02  # a count so likely explains a walk better than a slip that ends just there
-RARER_DETOUR = 4  # than a walk that takes the shortest way, by each one that is open
+NEARLY_SURE, HALF_READ, FAINT_PAWN, TRACE_OF_PAWN = 0.9, 0.85, 0.3, 0.1
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
@@ -339,35 +337,25 @@ class MazeAppearance(Appearance[Maze]):
         return PAWN_UNNOTICED if now in STANDING else UNNOTICED
 
     def excuse(self, offence: Offence) -> Revised | None:
-        if not isinstance(walk := offence.move, Walk):
+        walk, rule, said = offence.move, offence.foul.rule, self.current(self._said)
+        after_a_pass = rule in ("turn", "no-wall-left") and said.foul(Pass())
+        if after_a_pass and (shut_in := recounted(said, self.sight, Pass(), played_on=False)):
+            return Revised(shut_in, afresh=True)
+        if not isinstance(walk, Walk):
             return None
-        if offence.foul.rule == "turn":
+        if rule == "turn":
             return misjudged(self.history, self.sight, walk)
-        by_known_counts = offence.foul.rule == "no-path" and self.current(self._said).foul(walk)
-        recounted = by_known_counts and self._recounted(walk, played_on=False)
-        return Revised(recounted, afresh=True) if recounted else None
+        by_known_counts = rule == "no-path" and said.foul(walk)
+        learnt = by_known_counts and recounted(said, self.sight, walk, played_on=False)
+        return Revised(learnt, afresh=True) if learnt else None
 
     def excuse_ignored(self, move: Move) -> tuple[Verdict, ...] | None:
         if not isinstance(move, Walk):
             return None
-        if (foul := self.current(self._said).foul(move)) is None:  # but for a tile that is unread
+        said = self.current(self._said)
+        if (foul := said.foul(move)) is None:  # but for a tile that is unread
             return ()
-        return self._recounted(move, played_on=True) if foul.rule == "no-path" else None
-
-    def _recounted(self, walk: Walk, *, played_on: bool) -> tuple[Learnt] | None:
-        """The walk is legal if its first tile has another count that is likely enough."""
-        said, setup = self._said, self._said.setup
-        on_map = dict(zip(CELLS, parse_map(setup.options["map"]), strict=True))
-        for cell in filter(INDEX.__contains__, beside(walk.start)):
-            # After a single step the pawn hides that tile, which was last read in its shadow.
-            odds = self.sight.earlier(cell) if cell == walk.end else self.sight.now.get(cell)
-            seen = counts_of(odds)
-            for count in (n for n in seen if n not in (UNREAD, on_map[cell])):
-                likely = seen[count] > _enough_to_excuse(walk, cell, count, played_on)
-                if likely and not self.current(said).amended(cell.name, str(count)).foul(walk):
-                    counts = map_text([*(on_map | {cell: count}).values()])
-                    return (Learnt(setup.with_options(map=counts)),)
-        return None
+        return recounted(said, self.sight, move, played_on=True) if foul.rule == "no-path" else None
 
     def remark(self, cells: Collection[Cell]) -> News | None:
         tops = {cell: likeliest(odds) for cell, odds in self._odds.items()}
@@ -377,14 +365,6 @@ class MazeAppearance(Appearance[Maze]):
         near = (other for cell in missing for other in (cell, *around(cell)))
         fallen = any(tops.get(other) in (WHITE, ODD) for other in near)
         return News("pawn-fallen" if fallen else "pawn-missing", cells=missing)
-
-
-def _enough_to_excuse(walk: Walk, first: Cell, count: int, played_on: bool) -> float:
-    """The chance of this count on the walk's first tile."""
-    if played_on:
-        return CONCEIVABLE / 2
-    detour = walk.end and count > distance(walk.start, walk.end)
-    return (LIKELIEST if first == walk.end else RARER_FOUL) * (RARER_DETOUR if detour else 1)
 
 
 def _look(piece: Piece | None) -> Look:

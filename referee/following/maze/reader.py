@@ -10,6 +10,7 @@ from referee.following.interface import TableReader
 from referee.following.maze import start
 from referee.following.maze.appearance import ODD, MazeAppearance
 from referee.following.maze.owners import first_corner, pawns_have_moved, seats_fit, swapped
+from referee.following.maze.recounting import must_pass
 from referee.following.maze.tiles import is_bare, sure_count
 from referee.following.observation import SURE, Observation, around
 from referee.games.maze.moves import Pass, map_text, parse_map
@@ -75,12 +76,11 @@ class MazeTable(TableReader):
         counts = {c.name: str(n) for c, n in shown.items() if n and known[c] not in (n, UNREAD)}
         return counts | start.adopted(position, sight.now)
 
-    def automatic(self, position: Position[Any]) -> Move | None:
+    def automatic(self, history: GameHistory, position: Position[Any]) -> Move | None:
         position = cast(Maze, position)
-        player, other = position.to_move, position.opponent
-        if position.walls_left[player - 1] or position.foul(Pass()) or not position.stuck(player):
+        if not must_pass(history, position):
             return None
-        return None if position.stuck(other) and not position.walls_left[other - 1] else Pass()
+        return None if must_pass(history, position.play_unchecked(Pass())) else Pass()
 
 
 def _before_play(sight: Observation) -> Finding | None:

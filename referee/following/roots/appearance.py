@@ -30,7 +30,7 @@ AS_IF_DRAWN = 1.1  # for a foul that a draw would excuse, so that the arm must c
 TWO_FAULTS = 2.0  # a tile of the wrong parity is also in the wrong place
 RIVAL_FACE = 0.1  # the chance at which a foul may be named by its second reading
 UNREADABLE = 0.15  # the most that each other face gains, as a share of a blank's odds
-MISSED_STROKES = 4.7  # harder than a blank, which may be of the table's own colour
+MISSED_STROKES = 5.9  # harder than a blank, which may be of the table's own colour
 _BITS = {face: face.value for face in FACES}
 _SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
 """The step to each neighbour, the bit of the side that faces it, and the bit of its own side."""

@@ -3,14 +3,15 @@
 import math
 from dataclasses import replace
 
-from referee.following.findings import HESITATION, PATIENCE, Finding, FoulSeen, Revised, cannot_see
+from referee.following.findings import PATIENCE, Finding, FoulSeen, Revised, cannot_see
 from referee.following.observation import SURE
 from referee.following.tracking.appearance import Offence
 from referee.following.tracking.ranking import DECISIVE, ENOUGH, MOST_MISSING, Ranking
-from referee.pieces import Cell
+from referee.pieces import Cell, Tile
 from referee.verdicts import WRONG_PLACE
 
 BEYOND_DOUBT = math.log(SURE / (1 - SURE))  # a difference of cost
+SECOND_LOOK = 0.3  # seconds in which a reading that is in doubt is taken again
 OUT_OF_TURN = "turn"
 
 
@@ -28,7 +29,7 @@ def accusation(ranking: Ranking) -> Finding | None:
         return cannot_see(unclear)
     # A piece that is nowhere to be seen may only be in the hand, on its way.
     in_hand = foul.rule == WRONG_PLACE and offence.changes[cell] is None
-    wait = max(PATIENCE * in_hand, HESITATION * (not ranking.evidence.is_sure(cell)))
+    wait = max(PATIENCE * in_hand, SECOND_LOOK * (not ranking.evidence.is_sure(cell)))
     if chosen and offence.move:
         foul = replace(foul, rule=WRONG_PLACE, cells=foul.cells[:2], reason="", number=None)
     return FoulSeen(offence.text, foul, best.offender, wait, None if chosen else offence.offer)
@@ -71,5 +72,5 @@ def _unclear_elsewhere(ranking: Ranking, offence: Offence) -> set[Cell]:
     astray = lost if out_of_turn else ranking.astray - ranking.misread_of_old
     if len(astray := astray - offence.changes.keys()) + out_of_turn > 1:
         return astray
-    guessed = set(filter(ranking.is_illegible, table.keys() - ranking.evidence.covered))
+    guessed = set(filter(ranking.is_illegible, ranking.game.sight.now.holding(Tile) & table.keys()))
     return guessed if len(guessed) > 1 else set()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from referee.following.interface import TableReader
@@ -93,7 +94,7 @@ class BeamTracker:
         said = record_of(self._history)
         if self._latest is None:
             evidence = Evidence(self._appearance(sight), self._baseline, self._reach)
-            search = Search(evidence, said, self._table.automatic)
+            search = Search(evidence, said, partial(self._table.automatic, self._history))
             self._latest = evidence, search.extended(self._beam)
         return Leaders(*self._latest, said)
 

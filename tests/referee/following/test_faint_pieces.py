@@ -602,3 +602,26 @@ def test_a_pawn_that_falls_from_sight_untouched_has_not_gone_back_to_its_stack()
     assert walk(table, 1, "g1-g3", misread=miscounted) == ["1 g1-g3"]
     fallen = miscounted | {parse_cell("g3"): black("NS")}
     assert brief(table.look(misread=fallen, changed=cells("g3 g1"))) == []
+
+
+def hemmed_in():
+    """Player 2 can leave `c1` only by `c2`, and not at all if that counts three."""
+    table = arranged("e5", "c1")
+    table.command(Correct("walls 2", "0"))
+    for name in ("d1", "e2", "c4", "b3", "d3"):
+        table.command(Correct(name, "wall"))
+        put(table, None, name)
+    return table, {"doubts": {parse_cell("c2"): {black("NS"): 0.7, black("NES"): 0.3}}}
+
+
+def test_a_player_who_has_passed_sooner_than_cross_an_unread_tile_passes_again_at_once():
+    table, unsure = hemmed_in()
+    table.command(Correct("c2", "?"))
+    assert walk(table, 1, "e5-e3", **unsure) == ["1 e5-e3"]
+    assert walk(table, 1, "e3-g3", **unsure) == ["2 pass", "1 e3-g3", "2 pass"]
+
+
+def test_nobody_is_out_of_turn_if_one_doubtful_count_shuts_the_other_player_in():
+    table, unsure = hemmed_in()
+    assert walk(table, 1, "e5-e3", **unsure) == ["1 e5-e3"]
+    assert walk(table, 1, "e3-g3", **unsure) == ["2 pass", "1 e3-g3", "2 pass"]

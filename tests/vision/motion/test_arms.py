@@ -59,3 +59,35 @@ def test_a_hand_has_swept_its_cells_though_its_wrist_is_the_colour_of_the_table(
     reaches.follow(mask, mask, 0)
     [reach] = reaches.take()
     assert reach.swept[50, 80] and not reach.swept[85, 125]
+
+
+def test_the_edge_of_a_patch_of_sun_does_not_turn_the_hand_that_it_runs_into():
+    mask, reaches = from_the_left(30), Reaches()
+    cv2.line(mask, (25, 50), (100, 99), 255, 2)
+    reaches.follow(mask, mask, 0)
+    assert reaches.take()[0].bearing == pytest.approx(270, abs=5)
+
+
+def test_a_plain_sleeve_is_an_arm_though_few_of_its_edges_are_seen_to_move():
+    reaches, speck = Reaches(), np.zeros((100, 140), np.uint8)
+    speck[50, 2:6] = 255
+    for frame, columns in enumerate((8, 40, 60)):
+        reaches.follow(from_the_left(columns), speck, frame / 10)
+    assert len(reaches.take()) == 1
+
+
+def test_an_arm_goes_on_though_a_hand_that_rests_at_the_edge_hides_its_elbow():
+    fingers, hand, reaches = from_the_left(10), from_the_left(90), Reaches()
+    hand[:, :30] = 0
+    for frame, shape in enumerate((fingers, hand)):
+        reaches.follow(shape, shape, frame / 10)
+    assert reaches.take()[0].swept[50, 80]
+
+
+def test_a_second_arm_has_not_laid_what_the_first_one_left():
+    reaches, wall = Reaches(), np.zeros((100, 140), np.uint8)
+    wall[45:55, 60:70] = 255
+    masks = [from_the_left(80), from_the_left(20)[:, ::-1] | wall, from_the_left(100)[:, ::-1]]
+    for frame, mask in enumerate(masks):
+        reaches.follow(np.ascontiguousarray(mask), np.ascontiguousarray(mask), frame / 5)
+    assert [bool(reach.swept[50, 65]) for reach in reaches.take()] == [True, False]

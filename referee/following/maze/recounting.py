@@ -1,0 +1,67 @@
+"""What the players' moves tell of tiles that were misread, or never read."""
+
+from dataclasses import replace
+from itertools import product
+from typing import cast
+
+from referee.following.maze.tiles import counts_of
+from referee.following.observation import Observation, beside, distance
+from referee.games.maze.moves import Pass, Walk, map_text, parse_map
+from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
+from referee.games.maze.rules import Maze
+from referee.history import GameHistory
+from referee.pieces import Cell
+from referee.verdicts import Learnt, Moved
+
+LIKELIEST, CONCEIVABLE = 0.5, 0.005
+MOST_UNREAD = 4  # tiles, whose every count is tried
+RARER_FOUL = 0.02  # a count so likely explains a walk better than a slip that ends just there
+RARER_DETOUR = 4  # than a walk that takes the shortest way, by each one that is open
+
+
+def recounted(
+    position: Maze, sight: Observation, move: Walk | Pass, *, played_on: bool
+) -> tuple[Learnt] | None:
+    """Only the first tile of a walk counts, so only those beside a pawn are in question."""
+    walk = move if isinstance(move, Walk) else None
+    starts = [walk.start] if walk else position.pawns[position.to_move - 1]
+    on_map = dict(zip(CELLS, parse_map(position.setup.options["map"]), strict=True))
+    for cell in (cell for start in starts for cell in beside(start) if cell in on_map):
+        # After a single step the pawn hides that tile, which was last read in its shadow.
+        seen = counts_of(sight.earlier(cell) if walk and cell == walk.end else sight.now.get(cell))
+        for count in (n for n in seen if n not in (UNREAD, on_map[cell])):
+            enough = CONCEIVABLE / 2 if played_on else _enough_to_excuse(walk, cell, count)
+            if seen[count] > enough and not position.amended(cell.name, str(count)).foul(move):
+                counts = map_text([*(on_map | {cell: count}).values()])
+                return (Learnt(position.setup.with_options(map=counts)),)
+    return None
+
+
+def _enough_to_excuse(walk: Walk | None, first: Cell, count: int) -> float:
+    """The chance of this count on the walk's first tile."""
+    if walk is None or walk.end is None:
+        return RARER_FOUL
+    detour = count > distance(walk.start, walk.end)
+    return (LIKELIEST if first == walk.end else RARER_FOUL) * (RARER_DETOUR if detour else 1)
+
+
+def must_pass(history: GameHistory, position: Maze) -> bool:
+    """Whatever the unread tiles count, as far as the player's last pass leaves that open."""
+    player = position.to_move
+    if position.walls_left[player - 1] or position.foul(Pass()):
+        return False
+    firsts = {cell for pawn in position.pawns[player - 1] for cell in beside(pawn)} - position.walls
+    unread = [INDEX[c] for c in firsts if c in INDEX and position.counts[INDEX[c]] == UNREAD]
+    passes = [
+        cast(Maze, step.before)
+        for step in history.steps
+        if isinstance(step.cause, Moved) and step.cause.move == str(Pass())
+        if step.before.to_move == player and step.before is not position
+    ]
+    if not passes or len(unread) > MOST_UNREAD:
+        return position.stuck(player)
+    tried = product(range(1, MOST_STEPS + 1), repeat=len(unread))
+    guesses = (dict(zip(unread, counts, strict=True)) for counts in tried)
+    maps = (tuple(guess.get(i, n) for i, n in enumerate(position.counts)) for guess in guesses)
+    possible = [counts for counts in maps if replace(passes[-1], counts=counts).stuck(player)]
+    return all(replace(position, counts=c).stuck(player) for c in possible or [position.counts])
