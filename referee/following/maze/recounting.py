@@ -14,7 +14,7 @@ from referee.pieces import Cell
 from referee.verdicts import Learnt, Moved
 
 LIKELIEST, CONCEIVABLE = 0.5, 0.005
-MOST_UNREAD = 4  # tiles, whose every count is tried
+MOST_UNREAD = 3  # tiles, whose every count is tried
 RARER_FOUL = 0.02  # a count so likely explains a walk better than a slip that ends just there
 RARER_DETOUR = 4  # than a walk that takes the shortest way, by each one that is open
 
@@ -46,7 +46,7 @@ def _enough_to_excuse(walk: Walk | None, first: Cell, count: int) -> float:
 
 
 def must_pass(history: GameHistory, position: Maze) -> bool:
-    """Whatever the unread tiles count, as far as the player's last pass leaves that open."""
+    """Whatever the unread tiles count, as far as the player's passes leave that open."""
     player = position.to_move
     if position.walls_left[player - 1] or position.foul(Pass()):
         return False
@@ -63,5 +63,5 @@ def must_pass(history: GameHistory, position: Maze) -> bool:
     tried = product(range(1, MOST_STEPS + 1), repeat=len(unread))
     guesses = (dict(zip(unread, counts, strict=True)) for counts in tried)
     maps = (tuple(guess.get(i, n) for i, n in enumerate(position.counts)) for guess in guesses)
-    possible = [counts for counts in maps if replace(passes[-1], counts=counts).stuck(player)]
+    possible = [c for c in maps if all(replace(each, counts=c).stuck(player) for each in passes)]
     return all(replace(position, counts=c).stuck(player) for c in possible or [position.counts])
