@@ -22,7 +22,9 @@ OTHER_COLOUR = 2.3
 """Against a tile's being swapped, and not lifted off a table of the other colour."""
 ONLY_LANDING, FROM_NOWHERE = 1.4, -1.0
 """For signs of a pawn: on one cell alone when one was lifted, and anywhere when none was."""
-NEARLY_EVEN = -0.2
+NEARLY_EVEN, A_HINT = -0.2, -1.4
+FAINTEST_LANDING, STANDING_OUT = -6.0, 3.0
+"""A pawn beside another may give no more sign than this, and still the only one."""
 ON_A_WALL = 1.0
 """The arbiter has learnt that fouls are rare, which is for the rules to weigh."""
 ONLY_ARRIVAL = 1.3
@@ -142,11 +144,16 @@ def _for_landings(outcomes: Floats, was: Floats) -> Floats:
     lifted = outcomes.sum(axis=0)[had_pawns].max(initial=0)
     if lifted < SOME_CHANCE:
         return np.asarray(FROM_NOWHERE * landings)
-    alone = lifted > LIKELY and landings.sum() == 1
-    gain = (ONLY_LANDING + ON_A_WALL * was[Kind.WHITE]) * landings * alone
     # It may also have left by its exit, so only the rules can make more of a slight sign.
     chances = outcomes[Kind.ONE_PAWN].clip(1e-6, 1 - 1e-6)
     odds = np.log(chances / (1 - chances))
+    if lifted > LIKELY and not landings.any():
+        signs = np.where(had_pawns, -np.inf, odds)
+        best, second = np.sort([*signs, -np.inf])[:-3:-1]
+        stands_out = best > max(FAINTEST_LANDING, second + STANDING_OUT)
+        return np.asarray((A_HINT - odds) * (signs == best) * stands_out)
+    alone = lifted > LIKELY and landings.sum() == 1
+    gain = (ONLY_LANDING + ON_A_WALL * was[Kind.WHITE]) * landings * alone
     slight = (odds < 0) & (was[Kind.WHITE] < 0.5)
     return np.asarray(np.where(slight, np.clip(NEARLY_EVEN - odds, 0, gain), gain))
 

@@ -143,3 +143,11 @@ def test_a_bare_cell_has_not_become_a_blank_because_a_tile_came_down_beside_it()
     readings = {HERE: seen(-5), BESIDE: seen(-12, over=Kind.BLACK)}
     weighed, changed = on_paper(readings, {HERE: compared(-2), BESIDE: compared(12, Kind.BLACK)})
     assert changed == {BESIDE} and weighed[HERE].piece is None
+
+
+@pytest.mark.parametrize(("other", "hinted"), [(-9, True), (-3, False)])
+def test_the_only_faint_sign_of_a_lifted_pawn_is_left_for_the_rules_to_weigh(other, hinted):
+    far = Cell(5, 5)
+    signs = {HERE: compared(-3, Kind.ONE_PAWN), far: compared(other, Kind.ONE_PAWN)}
+    weighed, _ = on_a_map(dict.fromkeys(signs, UNREAD_PAWN), signs)
+    assert (0.1 < pawn_chance(weighed, HERE) < 0.3) == hinted
