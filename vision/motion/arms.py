@@ -124,8 +124,12 @@ def arms_in(intruders: Mask) -> Iterator[Intruder]:
 
 def _solid_part(found: Intruder) -> Intruder:
     """Without the thin edge of a patch of sun, which runs into the hand and would turn it."""
-    solid = arms_in(np.asarray(cv2.morphologyEx(found.shape, cv2.MORPH_OPEN, _THIN)))
-    return next((each for each in solid if 2 * each.area > found.area), found)
+    shape = np.asarray(cv2.morphologyEx(found.shape, cv2.MORPH_OPEN, _THIN), np.uint8)
+    rim = found.rim[shape[found.rim.imag.astype(int), found.rim.real.astype(int)] > 0]
+    moments = cv2.moments(shape, binaryImage=True)
+    if 2 * (area := int(moments["m00"])) < found.area or not len(rim):
+        return found
+    return Intruder(shape, area, complex(moments["m10"], moments["m01"]) / area, rim)
 
 
 def _with_its_parts(shape: Mask, intruders: Mask) -> Mask:

@@ -37,6 +37,7 @@ from referee.verdicts import (
     Verdict,
 )
 
+SELDOM = 2.0  # the cost of a move with no arm, after half a dozen with one
 CARRYING = 2.0  # seconds for which a piece on its way back from a foul may be off the table
 
 
@@ -138,18 +139,18 @@ class Leaders(Ranking):
         """Whether a move can be told of, with no later one to bear it out."""
         if (cell := best.turns[index].shown_on) is None or cell in self.evidence.covered:
             return False
+        starts, evidence = best.turns[index].cells[:-1], self.evidence
         armless = best.turns[index].bearing is None and any(best.seats.arms)
-        vanished = armless and cell in self.evidence.changed - self.evidence.read.keys()
-        if cell not in best.misfits and not vanished:
-            toss_up = any(h.record == best.record[:index] for h in self.close_to(best, ENOUGH / 2))
-            # A piece that falls by itself does not fall far.
-            far = any(cell not in around(start) for start in best.turns[index].cells[:-1])
-            unvouched = toss_up or (armless and not (self.evidence.arms or far))
-            return self.evidence.is_sure(cell) or not unvouched
-        if armless:
-            # Where arms show, a piece that goes without one has fallen over, unless it plainly won.
+        # Where arms show, a piece that goes without one may have fallen over, though not far.
+        near = armless and all(cell in around(start) for start in starts)
+        if armless and cell in evidence.changed - evidence.read.keys():
             won = best.position.result and not any(self.close_to(best, ENOUGH))
-            return vanished and bool(won)
+            return bool(won)
+        if (armless and cell in best.misfits) or (starts and near and evidence.armless > SELDOM):
+            return False
+        if cell not in best.misfits:
+            toss_up = any(h.record == best.record[:index] for h in self.close_to(best, ENOUGH / 2))
+            return evidence.is_sure(cell) or not (toss_up or (near and not evidence.arms))
         upto = best.record[: index + 1]
         # Nothing will come after the last move, and who has won may not hang on how it reads.
         result = best.position.result
@@ -158,7 +159,7 @@ class Leaders(Ranking):
         )
         doubted = any(not rival.follows(upto) for rival in rivals)
         # A piece that is seen to have left has gone somewhere.
-        left = set(best.turns[index].cells[:-1]) & self.evidence.renewed - best.misfits.keys()
+        left = set(starts) & self.evidence.renewed - best.misfits.keys()
         return (best.misfits[cell] < DECISIVE or bool(left)) and not doubted
 
     def _plays(self, best: Hypothesis) -> Finding | None:

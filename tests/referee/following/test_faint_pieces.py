@@ -625,3 +625,9 @@ def test_nobody_is_out_of_turn_if_one_doubtful_count_shuts_the_other_player_in()
     table, unsure = hemmed_in()
     assert walk(table, 1, "e5-e3", **unsure) == ["1 e5-e3"]
     assert walk(table, 1, "e3-g3", **unsure) == ["2 pass", "1 e3-g3", "2 pass"]
+
+
+def test_a_pawn_that_shows_on_the_next_tile_with_no_arm_has_fallen_there_and_not_stepped():
+    table = arranged("c2 g1", "c5 a7")
+    assert walk(table, None, "c2-c1") == []
+    assert walk(table, 2, "c5-e5") == ["1 c2-c1", "2 c5-e5"]

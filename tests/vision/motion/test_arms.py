@@ -91,3 +91,12 @@ def test_a_second_arm_has_not_laid_what_the_first_one_left():
     for frame, mask in enumerate(masks):
         reaches.follow(np.ascontiguousarray(mask), np.ascontiguousarray(mask), frame / 5)
     assert [bool(reach.swept[50, 65]) for reach in reaches.take()] == [True, False]
+
+
+def test_a_hand_that_touches_the_bottom_is_not_cut_off_at_a_wrist_that_hardly_shows():
+    sleeve, reaches = from_the_left(30), Reaches()
+    arm = sleeve.copy()
+    arm[40:42, :50] = arm[40:, 50:90] = 255
+    for frame, shape in enumerate((sleeve, arm)):
+        reaches.follow(shape, shape, frame / 10)
+    assert len(reaches.take()) == 1
