@@ -11,7 +11,6 @@ from referee.pieces import Cell, Tile
 from referee.verdicts import WRONG_PLACE
 
 BEYOND_DOUBT = math.log(SURE / (1 - SURE))  # a difference of cost
-SECOND_LOOK = 0.3  # seconds in which a reading that is in doubt is taken again
 OUT_OF_TURN = "turn"
 
 
@@ -29,10 +28,10 @@ def accusation(ranking: Ranking) -> Finding | None:
         return cannot_see(unclear)
     # A piece that is nowhere to be seen may only be in the hand, on its way.
     in_hand = foul.rule == WRONG_PLACE and offence.changes[cell] is None
-    wait = max(PATIENCE * in_hand, SECOND_LOOK * (not ranking.evidence.is_sure(cell)))
     if chosen and offence.move:
         foul = replace(foul, rule=WRONG_PLACE, cells=foul.cells[:2], reason="", number=None)
-    return FoulSeen(offence.text, foul, best.offender, wait, None if chosen else offence.offer)
+    offer = None if chosen else offence.offer
+    return FoulSeen(offence.text, foul, best.offender, PATIENCE * in_hand, offer)
 
 
 def _excuse(ranking: Ranking) -> Revised | None:
