@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee.following.findings import PATIENCE, Finding, FoulSeen, Revised, cannot_see
 from referee.following.observation import SURE
 from referee.following.tracking.appearance import Offence
-from referee.following.tracking.ranking import DECISIVE, ENOUGH, MOST_MISSING, Ranking
+from referee.following.tracking.ranking import DECISIVE, ENOUGH, MOST_MISSING, RankedHistories
 from referee.pieces import Cell, Tile
 from referee.verdicts import WRONG_PLACE
 
@@ -14,7 +14,7 @@ BEYOND_DOUBT = math.log(SURE / (1 - SURE))  # a difference of cost
 OUT_OF_TURN = "turn"
 
 
-def accusation(ranking: Ranking) -> Finding | None:
+def accusation(ranking: RankedHistories) -> Finding | None:
     if excuse := _excuse(ranking):
         return excuse
     best, chosen = ranking.best, ranking.history.chosen
@@ -34,7 +34,7 @@ def accusation(ranking: Ranking) -> Finding | None:
     return FoulSeen(offence.text, foul, best.offender, PATIENCE * in_hand, offer)
 
 
-def _excuse(ranking: Ranking) -> Revised | None:
+def _excuse(ranking: RankedHistories) -> Revised | None:
     first = ranking.ranked[0]
     if not first.offence and any(t.shown_on in first.misfits for t in ranking.new_turns(first)):
         # A move that does not show may only be standing in for one that has an excuse.
@@ -43,7 +43,7 @@ def _excuse(ranking: Ranking) -> Revised | None:
     return ranking.game.excuse(first.offence) if new and first.offence else None
 
 
-def _shows(ranking: Ranking, offence: Offence) -> bool:
+def _shows(ranking: RankedHistories, offence: Offence) -> bool:
     best, evidence, cell = ranking.best, ranking.evidence, offence.shown_on
     # A cell that might hold any tile is not bare.
     half_gone = offence.changes[cell] is None and not evidence.is_sure(cell)
@@ -60,7 +60,7 @@ def _shows(ranking: Ranking, offence: Offence) -> bool:
     return any(evidence.chance(each, before.get(each)) <= 1 - SURE for each in telling)
 
 
-def _unclear_elsewhere(ranking: Ranking, offence: Offence) -> set[Cell]:
+def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """With so much amiss, the referee's whole view of the board may be wrong."""
     table, out_of_turn = ranking.best.table, offence.foul.rule == OUT_OF_TURN
     if len(ranking.misfits) > MOST_MISSING:

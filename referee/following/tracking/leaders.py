@@ -23,7 +23,7 @@ from referee.following.seats import Seats, logged
 from referee.following.tracking.accusing import accusation
 from referee.following.tracking.appearance import MISSED, MISTAKEN
 from referee.following.tracking.hypothesis import Hypothesis, Ply, shared
-from referee.following.tracking.ranking import AGREEING, DECISIVE, ENOUGH, Ranking
+from referee.following.tracking.ranking import AGREEING, DECISIVE, ENOUGH, RankedHistories
 from referee.history import moved
 from referee.pieces import Cell
 from referee.rules import Move, News
@@ -45,7 +45,7 @@ def _as_plays(turns: Iterable[Ply]) -> tuple[Play, ...]:
     return tuple(Play(t.move, t.inferred, t.bearing, t.forced) for t in turns if t.move)
 
 
-class Leaders(Ranking):
+class Leaders(RankedHistories):
     @property
     def is_lost(self) -> bool:
         return bool(self.unexplained) or self.best.plays_on

@@ -29,7 +29,7 @@ BEARING_OUT = 2  # later moves, before play outweighs a clear reading
 AGREEING = 3  # later moves, before a foul counts as accepted
 
 
-class Ranking:
+class RankedHistories:
     def __init__(self, evidence: Evidence, beam: Sequence[Hypothesis], said: Record) -> None:
         self.evidence, self.said = evidence, said
         self.game, self.history = evidence.game, evidence.game.history
