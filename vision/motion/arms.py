@@ -176,8 +176,7 @@ class Reaches:
 
     def _follow_inland(self, intruders: Mask, moving: Mask, seconds: float) -> None:
         """Where it lies across its owner's other hand, an arm does not show at the edge."""
-        reach = max(self._reaches, key=lambda each: each.last_seen, default=None)
-        if reach and seconds - reach.last_seen < SAME_REACH_SECONDS:
+        if (reach := self._last_seen) and seconds - reach.last_seen < SAME_REACH_SECONDS:
             movement = cv2.countNonZero(intruders & moving) / moving.size
             if movement > LEAST_MOVEMENT and cv2.mean(intruders)[0] < LARGEST_ARM * 255:
                 reach.sweep(intruders, movement, seconds)
@@ -207,8 +206,12 @@ class Reaches:
 
     def wait(self, seconds: float) -> None:
         """An arm that is lying still is the same reach when it moves again."""
-        if self._reaches:
-            max(self._reaches, key=lambda reach: reach.last_seen).last_seen = seconds
+        if reach := self._last_seen:
+            reach.last_seen = seconds
+
+    @property
+    def _last_seen(self) -> Reach | None:
+        return max(self._reaches, key=lambda reach: reach.last_seen, default=None)
 
     def forget(self, since: float) -> None:
         """Those that began once the picture could no longer be trusted."""

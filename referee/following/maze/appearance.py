@@ -191,10 +191,11 @@ class MazeAppearance(Appearance[Maze]):
         # One that leans can be read on the next cell alone.
         ends = set(cells).union(*map(beside, landed))
         # A pawn that has gone has come down somewhere, though it may not show there.
-        gone = {c for c, top in tops.items() if top not in STANDING or self._has_thinned(c)}
+        left = (c for c, top in tops.items() if top not in STANDING or self._has_thinned(c))
+        gone = set() if landed else set(left)
         for walk in walks:
             shows = walk.end in ends if walk.end else walk.start in cells or way_out in cells
-            shows = shows or (walk.start in gone and not landed)
+            shows = shows or walk.start in gone
             if shows and not self._miscounted(position, walk):
                 cost = self._staying(walk.end) * (walk.start in leavers) if walk.end else EXIT
                 yield Attempt(walk, _changes(position, walk), cost)
@@ -285,7 +286,7 @@ class MazeAppearance(Appearance[Maze]):
         there, seen = table.get(cell), read.get(cell)
         if there == WAY_OUT and seen != WALL:
             return 0.0 if seen is None or seen in STANDING else FALLEN
-        if self._has_thinned(cell) and there == self._told.get(cell) != seen:
+        if there == self._told.get(cell) != seen and self._has_thinned(cell):
             return THINNED_STACK
         if there in STANDING:
             left = self._said.owners.keys() & self.sight.changed

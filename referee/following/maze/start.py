@@ -101,8 +101,7 @@ def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | Unc
             return Unclear(News("pawns-misplaced")) if len(pawns) > 1 else None
         if walls:  # perhaps the last game's, still to be cleared
             return Unclear(News("map-white", cells=tuple(sorted(white))))
-    blank = [cell for cell in CELLS if sure_count(seen.now.get(cell)) == 0]
-    blank = [cell for cell in blank if cell not in CORNERS]
+    blank = [cell for cell in CELLS if cell not in CORNERS and sure_count(seen.now.get(cell)) == 0]
     faults = {"map-blank": blank, "map-white": sorted(white - laid)}
     news = tuple(News(kind, cells=tuple(cells)) for kind, cells in faults.items() if cells)
     loose = [Learnt(loose=frozenset(white - laid))] if white - laid else []
