@@ -124,8 +124,7 @@ def train_anew(games: int, work: Path, output: Path) -> None:
     from models.training import arbiter, scene_cache, train  # Late, as they need torch.
 
     recipe = arbiter.recipe(hear_game, shelves=-(-games // scene_cache.SHELF_SCENES))
-    train.save(train.train(recipe, work, seed=2), checkpoint := output / "arbiter.pt")
-    train.export(train.restored(recipe, checkpoint), checkpoint.with_suffix(".onnx"))
+    train.ship(recipe, train.train(recipe, work, seed=2), output)
 
 
 def main() -> None:

@@ -43,7 +43,11 @@ MAGNIFIER_CHANNELS, MAGNIFIER_PLANES = 4, 6
 # Its channels are separate opinions, each the logit of that change against none.
 OUTCOMES = (Kind.EMPTY, Kind.BLACK, Kind.WHITE, Kind.ONE_PAWN)
 UNCHANGED = len(OUTCOMES)
-ARBITER_CHANNELS, ARBITER_PLANES = 4, 25
+JURORS, ARBITER_PLANES = 4, 25
+# The collator's opinions begin with three logits, in this unit, and three more signs.
+OPINIONS, OPINION_UNIT, SIGNS = 15, 5, 6
+READ, MAGNIFIED = 0, 1
+COLLATOR_PLANES = OPINIONS + 3 * SIGNS
 
 Lean = tuple[float, float]
 """From a pawn's foot to its top, east and north, in cells for each cell of its height."""
@@ -119,6 +123,13 @@ def prepare_face(face: NDArray[Any]) -> NDArray[np.float32]:
     np.clip(planes[:5], -6, 6, planes[:5])
     planes[5] = light / 64 - 2
     return planes
+
+
+def prepare_opinions(opinions: NDArray[Any]) -> NDArray[np.float32]:
+    """Each side hears the signs on the other three too, in an order that no mirror changes."""
+    left, facing, right = (np.roll(opinions[:SIGNS], turns, axis=1) for turns in (1, 2, 3))
+    planes = (opinions, facing, np.maximum(left, right), np.minimum(left, right))
+    return np.concatenate(planes, dtype=np.float32)
 
 
 def upright(planes: NDArray[Any], lean: Lean, back: bool = False) -> NDArray[Any]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.channels import Lean, prepare, prepare_face, prepare_pair, upright
+from models.channels import Lean, prepare, prepare_face, prepare_opinions, prepare_pair, upright
 
 Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).parent
@@ -57,6 +57,12 @@ def run_magnifier(face: NDArray[Any]) -> Floats:
 def run_arbiter(planes: Floats) -> Floats:
     """Rows and columns."""
     return np.asarray(load_network(WEIGHTS / "arbiter.onnx")(planes).mean(axis=0))
+
+
+def run_collator(opinions: Floats) -> Floats:
+    """A row for each side, and a column for each tile."""
+    planes = prepare_opinions(opinions)
+    return np.asarray(load_network(WEIGHTS / "collator.onnx")(planes).mean(axis=0))
 
 
 def run_comparer(now: NDArray[Any], before: NDArray[Any], lean: Lean) -> Floats:

@@ -14,9 +14,8 @@ from vision.tiles.board_cells import on_board, printed_grid
 from vision.tiles.cell_reader import middle_of, read_groups
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import find_marks
-from vision.tiles.faint_strokes import all_brought_out
+from vision.tiles.faint_strokes import collated
 from vision.tiles.find_board import FEW_CELLS, BoardCandidate, likeliest, survey_grid, unruled
-from vision.tiles.matching import matched
 from vision.tiles.own_frames import finders_word
 
 SURE = 0.7
@@ -55,9 +54,8 @@ def looked_again(picture: Picture, survey: BoardCandidate, lesson: Lesson | None
         again = read_groups(picture, survey.grid, around(unsure), sides, lesson)
         again = unruled(again) if survey.across_lines else again
         sightings = sightings | {c: sightings[c].pooled(again[c]) for c in unsure & again.keys()}
-    sightings = all_brought_out(picture, survey.grid, sightings, board, (1, 6), lesson)
     if not lesson:
-        sightings |= matched(picture, survey.grid, sightings, board)
+        sightings |= collated(picture, survey.grid, sightings, on_board(sightings), (1, 6))
     return replace(survey, sightings=sightings)
 
 

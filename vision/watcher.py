@@ -13,7 +13,7 @@ from vision.motion.gate import GRIP_SECONDS, STILL_HAND_SECONDS, MotionGate, Zon
 from vision.motion.look import SWEPT, Look
 from vision.motion.thumbnail import Thumbnail
 from vision.still import board_of
-from vision.tiles.beliefs import BEYOND_TEMPER, Beliefs
+from vision.tiles.beliefs import Beliefs
 from vision.tiles.board_choice import BoardChoice
 from vision.tiles.cell_reader import Sightings, in_view, middle_of
 from vision.tiles.cell_reading import FACES, SURE
@@ -21,6 +21,7 @@ from vision.tiles.cell_reading import FACES, SURE
 REACH_CELLS = 0.4
 """Movement this far beyond the playing area holds up a look."""
 BLINDING_COVER = 0.8
+NO_DOUBT_LEFT = 0.995
 
 
 class Watcher:
@@ -119,7 +120,7 @@ class Watcher:
         extent = extent_of(memory.board or memory.beliefs, ring=1)
         visible, middle = in_view(look.picture, grid, extent), middle_of(extent)
         hidden, area = memory.hidden | (memory.board - set(visible)), memory.playing_area
-        beliefs = memory.tempered().items()
+        beliefs = memory.beliefs.items()
         known = {c: seen for c, seen in beliefs if c not in hidden and (c in area or seen.piece)}
         x, y = grid.to_picture(middle) * thumbnail.scale
         swept = [thumbnail.cells_under(reach.swept, grid, visible, SWEPT) for reach in reaches]
@@ -147,5 +148,5 @@ def _slight_doubts(known: Sightings) -> dict[Cell, Odds]:
     return {
         cell: {piece: chance for piece, chance in seen.odds.items() if piece in FACES[Kind.BLACK]}
         for cell, seen in known.items()
-        if seen.kind is Kind.BLACK and SURE <= seen.confidence < BEYOND_TEMPER
+        if seen.kind is Kind.BLACK and SURE <= seen.confidence < NO_DOUBT_LEFT
     }

@@ -9,7 +9,7 @@ import torch
 
 from models.inference import WEIGHTS
 from models.training.recipes import COMPARER, FINDER, MAGNIFIER, READER
-from models.training.train import export, restored, save, train
+from models.training.train import ship, train
 
 
 def main() -> None:
@@ -44,9 +44,7 @@ def main() -> None:
     for recipe in [courses[options.only]] if options.only else courses.values():
         recipe = replace(recipe, steps=options.steps or recipe.steps, bfloat16=options.bfloat16)
         recipe = replace(recipe, shelves=options.shelves or recipe.shelves)
-        network = train(recipe, options.work, options.seed, options.start)
-        save(network, checkpoint := options.output / f"{recipe.name}.pt")
-        export(restored(recipe, checkpoint), checkpoint.with_suffix(".onnx"))
+        ship(recipe, train(recipe, options.work, options.seed, options.start), options.output)
 
 
 if __name__ == "__main__":

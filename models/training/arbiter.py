@@ -1,13 +1,14 @@
 """How the arbiter is trained. Its games come from `benchmarks.arbiter`."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from models.channels import ARBITER_PLANES, OUTCOMES, UNCHANGED
 from models.synthetic.paint import Rng
 from models.training.losses import arbiter_losses
-from models.training.networks import Arbiter
+from models.training.networks import Jury
 from models.training.samples import Sample
 from models.training.train import Recipe
 
@@ -15,7 +16,8 @@ CELLS, WEIGHTIEST, STEPS = 24, 700, 3500
 
 
 def recipe(hear_game: Callable[[int, int], Sample], shelves: int) -> Recipe:
-    return Recipe("arbiter", Arbiter, hear_game, shelves, _sample, arbiter_losses, 24, STEPS)
+    network = partial(Jury, ARBITER_PLANES)
+    return Recipe("arbiter", network, hear_game, shelves, _sample, arbiter_losses, 24, STEPS)
 
 
 def _sample(rng: Rng, game: Sample) -> Sample:

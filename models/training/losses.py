@@ -71,6 +71,11 @@ def arbiter_losses(answers: Tensor, truth: Tensor, weight: Tensor) -> dict[str, 
     return {"outcome": _mean(wrong, weight)}
 
 
+def collator_losses(answers: Tensor, strokes: Tensor, weight: Tensor) -> dict[str, Tensor]:
+    wrong = _yes_or_no(answers, strokes[:, None].expand_as(answers))
+    return {"strokes": _mean(wrong.mean(1).sum(1), weight)}
+
+
 def finder_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:
     wanted, heat_weight, weight = truth
     logits, heat = answers[:, HEAT], wanted[:, HEAT]

@@ -5,12 +5,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.channels import (
-    ARBITER_CHANNELS,
-    ARBITER_PLANES,
     COMPARER_CHANNELS,
     COMPARER_PLANES,
     FINDER_CHANNELS,
     HEAT,
+    JURORS,
     MAGNIFIER_CHANNELS,
     MAGNIFIER_PLANES,
     READER_CHANNELS,
@@ -99,18 +98,16 @@ class Magnifier(nn.Module):
         return torch.as_tensor(self.answers(self.layers(face)))
 
 
-class Arbiter(nn.Module):
+class Jury(nn.Module):
     """Several small opinions side by side. Where they differ, their mean is the less sure."""
 
     WIDTH, GAIN = 12, 4
 
-    def __init__(self) -> None:
+    def __init__(self, planes: int) -> None:
         super().__init__()
-        self.direct = nn.Conv2d(ARBITER_PLANES, ARBITER_CHANNELS, 1)
-        self.inner = nn.Conv2d(ARBITER_PLANES, self.WIDTH * ARBITER_CHANNELS, 1)
-        self.answers = nn.Conv2d(
-            self.WIDTH * ARBITER_CHANNELS, ARBITER_CHANNELS, 1, groups=ARBITER_CHANNELS
-        )
+        self.direct = nn.Conv2d(planes, JURORS, 1)
+        self.inner = nn.Conv2d(planes, self.WIDTH * JURORS, 1)
+        self.answers = nn.Conv2d(self.WIDTH * JURORS, JURORS, 1, groups=JURORS)
 
     def forward(self, planes: Tensor) -> Tensor:
         bent = self.answers(functional.silu(self.inner(planes)))

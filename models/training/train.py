@@ -130,3 +130,9 @@ def export(network: nn.Module, file: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
+
+
+def ship(recipe: Recipe, network: nn.Module, folder: Path) -> None:
+    """Its checkpoint, and an ONNX file of the very same weights."""
+    save(network, checkpoint := folder / f"{recipe.name}.pt")
+    export(restored(recipe, checkpoint), checkpoint.with_suffix(".onnx"))

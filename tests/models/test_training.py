@@ -3,11 +3,13 @@ import sys
 import numpy as np
 import pytest
 
+from benchmarks import strokes
 from benchmarks.arbiter import hear_game, train_anew
 from benchmarks.stills import random_stacks
 from models import inference
 from models.channels import (
     ARBITER_PLANES,
+    COLLATOR_PLANES,
     COMPARER_CHANNELS,
     FINDER_CHANNELS,
     MAGNIFIER_CHANNELS,
@@ -48,18 +50,25 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
     assert inference.run_magnifier(face_of(window[:, :80])).shape == (MAGNIFIER_CHANNELS,)
 
 
-@pytest.mark.parametrize("name", ["finder", "reader", "comparer", "magnifier", "arbiter"])
+@pytest.mark.parametrize(
+    "name", ["finder", "reader", "comparer", "magnifier", "arbiter", "collator"]
+)
 def test_each_checkpoint_answers_as_the_shipped_network_does(name):
     import torch
 
-    from models.training import arbiter, recipes, train
+    from models.training import arbiter, collator, recipes, train
 
-    recipe = getattr(recipes, name.upper(), None) or arbiter.recipe(hear_game, shelves=1)
+    panels = {
+        "arbiter": arbiter.recipe(hear_game, 1),
+        "collator": collator.recipe(strokes.hear_table, 1),
+    }
+    recipe = panels.get(name) or getattr(recipes, name.upper())
     network = train.restored(recipe, inference.WEIGHTS / f"{name}.pt")
     now, before = np.random.default_rng(0).integers(0, 256, (2, 128, 128, 3), np.uint8)
     pair = prepare_pair(now, before, (0.3, -0.5))
     others = {"comparer": pair, "magnifier": prepare_face(face_of(now))}
     others["arbiter"] = np.random.default_rng(0).random((ARBITER_PLANES, 4, 9), np.float32)
+    others["collator"] = np.random.default_rng(0).random((COLLATOR_PLANES, 4, 9), np.float32)
     planes = others.get(name, prepare(now))
     shipped = inference.load_network(inference.WEIGHTS / f"{name}.onnx")(planes)
     answers = network.eval()(torch.from_numpy(planes[None]))[0].detach().numpy()
@@ -93,3 +102,14 @@ def test_the_arbiter_learns_from_a_filmed_game(tmp_path, monkeypatch):
     logits = inference.load_network(tmp_path / "arbiter.onnx")(planes).mean(axis=0)
     found = np.pad(logits, ((0, 1), (0, 0))).argmax(axis=0)
     assert np.mean((found == truth)[truth != UNCHANGED]) > 0.8
+
+
+def test_the_collator_learns_from_drawn_tables(tmp_path, monkeypatch):
+    from models.training import collator, scene_cache
+
+    monkeypatch.setattr(scene_cache, "SHELF_SCENES", 8)
+    monkeypatch.setattr(collator, "STEPS", 800)
+    strokes.train_anew(8, tmp_path, tmp_path)
+    shares = strokes.measure(scene_cache.load_shelf(tmp_path, strokes.hear_table, 2, 0), tmp_path)
+    assert shares["collator"]["misread"] <= shares["reader"]["misread"] < 0.3
+    assert shares["collator"]["in doubt"] < shares["reader"]["in doubt"]

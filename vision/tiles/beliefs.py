@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
-from statistics import median, mode
+from statistics import mode
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from vision.tiles.claims import claim_by_looks
 SETTLED = 0.99
 """Below this confidence, a new piece is looked at again until it has had its share of looks."""
 ENOUGH_FRAMES = 6
-BEYOND_TEMPER = 0.995
 # A belief is dropped when a new look gives it less than this chance; otherwise the two are pooled.
 TOLERANCE_HANDLED = 0.03
 TOLERANCE_UNTOUCHED = 0.0005
@@ -87,17 +86,6 @@ class Beliefs:
     @property
     def claim(self) -> float:
         return claim_by_looks(self.pieces, self.printed)
-
-    def tempered(self) -> Sightings:
-        """The beliefs, with strokes as sure as this table's tiles of each colour warrant."""
-        tempered = dict(self.beliefs)
-        for kind in FACES:
-            tiles = {cell: seen for cell, seen in self.beliefs.items() if seen.kind is kind}
-            if unsure := [cell for cell, seen in tiles.items() if seen.confidence < BEYOND_TEMPER]:
-                clarity = median(abs(logit) for seen in tiles.values() for logit in seen.strokes)
-                of_a_floor = self.is_floor and kind is Kind.BLACK
-                tempered |= {cell: tiles[cell].tempered(clarity, of_a_floor) for cell in unsure}
-        return tempered
 
     def keeping_names(self, grid: Grid) -> Grid:
         """Another grid of the same tiles, shifted so that those known so far keep their cells."""

@@ -16,10 +16,9 @@ from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.cell_reader import Sightings, read_groups
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import FAINTEST
-from vision.tiles.faint_strokes import all_brought_out
+from vision.tiles.faint_strokes import collated
 from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
 from vision.tiles.likeness import likened
-from vision.tiles.matching import matched
 from vision.tiles.own_frames import (
     Placed,
     find_tiles,
@@ -146,12 +145,12 @@ class BoardReader:
             stroked = isinstance(seen.piece, Tile) and seen.piece.strokes
             if stroked and seen.chances[Kind.EMPTY] > MAY_BE_TABLE:
                 pooled[cell] = self._without_surroundings(picture, cell, seen)
-        unread = memory.news(on_grid) | memory.unsettled | memory.in_doubt(on_grid)
-        sides = self._side + 2, self._side + 7
-        read = all_brought_out(picture, self.grid, sightings | pooled, unread, sides, self._lesson)
-        unsure = read.keys() & (unread | memory.news(read))
-        if not self._lesson:
-            read |= matched(picture, self.grid, memory.beliefs | read, unsure)
+        read = sightings | pooled
+        unsure = memory.news(sightings) | memory.news(read) | memory.unsettled
+        unsure = read.keys() & (unsure | memory.in_doubt(read))
+        if not self._lesson:  # Taught tiles are read as they were taught.
+            sides = self._side + 2, self._side + 7
+            read |= collated(picture, self.grid, memory.beliefs | read, unsure, sides)
         return read | likened(picture, self.grid, memory.beliefs | read, unsure)
 
     def _without_surroundings(self, picture: Picture, cell: Cell, seen: Sighting) -> Sighting:

@@ -20,11 +20,6 @@ SURE = 0.95
 """In a film, a cell of less confidence than this is in doubt."""
 NEGLIGIBLE = 0.003
 SURE_LOGIT = 10
-USUAL_CLARITY, LEAST_TEMPER, MOST_TEMPER = 4.2, 0.5, 1.8
-FLOOR_TEMPER, FLOOR_LEAD = 1.25, 0.5
-"""Fitted to drawn maps. They have no blanks, and are too wide to be lit alike all over."""
-TRACE = 2.0
-"""In logits, by which one side of a blank must stand out for there to be something on it."""
 LINE_GAP, FAINTEST_LINE, TWO_STROKES = 3.0, -4.0, 0.3
 """Logits that tell of a line across a blank, and how often that is two strokes and not its logo."""
 OBSCURED = 0.15
@@ -159,19 +154,6 @@ class Sighting:
         """The chance, by this look, of the face that the other takes for likeliest."""
         pairs = zip(self.strokes, other.strokes, strict=True)
         return math.prod([_chance(own if theirs > 0 else -own) for own, theirs in pairs])
-
-    def tempered(self, clarity: float, of_a_floor: bool = False) -> Sighting:
-        """`clarity` is the usual size of a stroke's logit on this table.
-
-        Where strokes show well, a slight leaning is nearly always right. Where they hardly show,
-        even a strong one is often wrong.
-        """
-        _, usual, _, likeliest = sorted(self.strokes)
-        marked_blank = usual + TRACE < likeliest <= 0
-        most, lead = (FLOOR_TEMPER, FLOOR_LEAD) if of_a_floor else (MOST_TEMPER, 0)
-        most = 1 if self.obscured or marked_blank else most
-        scale = min(max(clarity / USUAL_CLARITY, LEAST_TEMPER), most)
-        return replace(self, strokes=tuple(scale * (logit + lead) for logit in self.strokes))
 
     def hidden(self) -> Sighting:
         """The same cell, known by other means to be covered."""

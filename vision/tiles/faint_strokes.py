@@ -1,72 +1,101 @@
-"""Further opinions on strokes that hardly show."""
+"""Puts every opinion on a stroke that hardly shows before the collator, which makes one of them."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
+from statistics import fmean, median
 
-import cv2
 import numpy as np
 
 from calibration.grid import Grid
-from models.channels import MARGIN_PIXELS, STROKES, Kind
+from models.channels import OPINION_UNIT, Kind
+from models.inference import Floats, run_collator
 from referee.pieces import Cell
 from vision.cells import around
 from vision.frames import Picture
-from vision.lesson.model import Lesson
-from vision.tiles.cell_reader import ONE_CELL, Sightings, answers_from, straighten
-from vision.tiles.cell_reading import Sighting
-from vision.tiles.magnifying import magnified
+from vision.tiles.board_cells import SMALLEST_FLOOR
+from vision.tiles.cell_reader import Sightings
+from vision.tiles.cell_reading import FACES, SURE_LOGIT
+from vision.tiles.heightening import heightened
+from vision.tiles.magnifying import SURE_STROKE, face_in, magnified
+from vision.tiles.matching import Texture, match
 
-PLAIN_STROKE = 2.5
-"""A logit that needs no further opinion. A true blank would only have its noise raised."""
-GOOD_SPREAD, LEAST_GAIN, MOST_GAIN = 12, 3, 5
-"""Grey levels over a tile's face, and the gains that may bring a face up to that."""
-ROOM = (70, 190)
-"""Grey levels between which a face is put, so that its strokes are not clipped."""
-SOFTENING = 0.7
-SAY = 0.6
-"""Of each of the two opinions. They err differently, so both are surer than their mean."""
-_FACE = np.s_[MARGIN_PIXELS + 6 : -MARGIN_PIXELS - 6, MARGIN_PIXELS + 6 : -MARGIN_PIXELS - 6]
-
-
-def brought_out(
-    picture: Picture, frame: Grid, seen: Sighting, sides: Sequence[int], lesson: Lesson | None
-) -> Sighting:
-    """`seen` lies on cell (0, 0) of `frame`. Taught tiles are read as they were taught."""
-    if lesson:
-        return seen
-    return magnified(picture, frame, _with_more_contrast(picture, frame, seen, sides), sides)
+EXEMPLARY = 2.5
+"""The logit from which a side serves as an example."""
+PLAIN = 8.0
+"""A logit that only the reader gives. How many sides have it tells how clear the table is."""
+GLARE = 0.4
+"""How much lighter than any example a face must be."""
+LIGHTER, BURNT = 7, 8
+"""Rows of the opinions."""
 
 
-def _with_more_contrast(
-    picture: Picture, frame: Grid, seen: Sighting, sides: Sequence[int]
-) -> Sighting:
-    """The reader sees light as a logarithm, which already does as much for a black tile."""
-    if seen.kind is not Kind.WHITE or min(map(abs, seen.strokes)) > PLAIN_STROKE:
-        return seen
-    window = cv2.GaussianBlur(straighten(picture, frame, ONE_CELL).astype("f"), (0, 0), SOFTENING)
-    face = window[_FACE]
-    gain = min(GOOD_SPREAD / (float(face.mean(axis=2).std()) + 0.5), MOST_GAIN)
-    if gain < LEAST_GAIN:
-        return seen
-    colour = np.median(face, axis=(0, 1))
-    level = colour + np.clip(colour.mean(), *ROOM) - colour.mean()
-    shown = np.clip((window - colour) * gain + level, 0, 255).astype(np.uint8)
-    strokes = SAY * (answers_from(shown, sides)[STROKES, 0, 0] + seen.strokes)
-    return replace(seen, strokes=tuple(strokes.tolist()), looks=seen.looks + len(sides))
-
-
-def all_brought_out(
-    picture: Picture,
-    grid: Grid,
-    sightings: Sightings,
-    cells: Collection[Cell],
-    sides: Sequence[int],
-    lesson: Lesson | None,
+def collated(
+    picture: Picture, grid: Grid, tiles: Sightings, cells: Collection[Cell], sides: Sequence[int]
 ) -> Sightings:
-    """But none beside a pawn: one tile alone shows too little of it to tell its shadow."""
-    cells = set(cells) - around([cell for cell, seen in sightings.items() if seen.standing])
-    return sightings | {
-        cell: brought_out(picture, grid.renamed(0, np.negative(cell)), seen, sides, lesson)
-        for cell, seen in sightings.items()
-        if cell in cells and seen.on_grid
+    """Those of the `cells` that are unsure. The other `tiles` serve as examples."""
+    if not (heard := opinions(picture, grid, tiles, cells, sides)):
+        return {}
+    read = np.array([tiles[cell].strokes for cell in heard])
+    every = np.stack([*heard.values()], axis=-1)
+    logits = run_collator(every).T.clip(1 - PLAIN, PLAIN - 1)
+    # Drawn glare may be kinder than real glare, and a blinded camera tells nothing of a bare side.
+    in_glare = (every[LIGHTER].T > GLARE) & (read.max(axis=1, keepdims=True) < 0)
+    burnt = (every[BURNT].T > 0.5) & (read > -SURE_STROKE)
+    least = np.select([burnt, in_glare], [read / 2, read], -np.inf).clip(max=0)
+    logits = np.where(np.abs(read) > PLAIN, read, np.maximum(logits, least))
+    return {
+        cell: replace(tiles[cell], strokes=tuple(strokes))
+        for cell, strokes in zip(heard, logits.tolist(), strict=True)
     }
+
+
+def opinions(
+    picture: Picture, grid: Grid, tiles: Sightings, cells: Collection[Cell], sides: Sequence[int]
+) -> dict[Cell, Floats]:
+    """For each unsure tile, a row for each opinion and a column for each of its sides."""
+    table = _Opinions(picture, grid, tiles)
+    unsure = (c for c in table.flat.keys() & cells if min(map(abs, tiles[c].strokes)) < SURE_STROKE)
+    return {cell: table.on(cell, sides) for cell in sorted(unsure)}
+
+
+class _Opinions:
+    def __init__(self, picture: Picture, grid: Grid, tiles: Sightings) -> None:
+        self._picture, self._grid = picture, grid
+        self.flat = {c: s for c, s in tiles.items() if s.kind in FACES and (s.on_grid or s.frame)}
+        self._shaded = around([cell for cell, seen in tiles.items() if seen.standing])
+        """Beside a pawn, a side may be hidden or in its shadow."""
+
+    @cached_property
+    def _examples(self) -> dict[Cell, Texture]:
+        clear = sorted(self.flat.keys() - self._shaded)
+        return {c: Texture.of(face_in(self._picture, self._grid, self.flat[c])) for c in clear}
+
+    def _showing(self, cells: Collection[Cell], side: int, sign: int) -> list[Texture]:
+        return [self._examples[c] for c in cells if sign * self.flat[c].strokes[side] > EXEMPLARY]
+
+    def _boldness(self, cells: Collection[Cell]) -> list[float]:
+        return [face.boldness[side] for side in range(4) for face in self._showing(cells, side, 1)]
+
+    def on(self, cell: Cell, sides: Sequence[int]) -> Floats:
+        seen = self.flat[cell]
+        own = Texture.of(face := face_in(self._picture, self._grid, seen))
+        closer = magnified(face, sides), heightened(self._picture, self._grid, seen, sides)
+        logits = np.clip([seen.strokes, *closer], -SURE_LOGIT, SURE_LOGIT)
+        others = [other for other in self._examples if other != cell]
+        alike = [other for other in others if self.flat[other].kind is seen.kind]
+        matches = [
+            match(own, side, self._showing(alike, side, 1), self._showing(alike, side, -1))
+            for side in range(4)
+        ]
+        bold, black = self._boldness(alike) or self._boldness(others), seen.kind is Kind.BLACK
+        setting = (
+            median(bold or [0]),
+            bool(bold),
+            fmean(abs(logit) > PLAIN for c in (cell, *alike) for logit in self.flat[c].strokes),
+            black,
+            black and bool(self._shaded) and len(self.flat) >= SMALLEST_FLOOR,  # a map: no blanks
+            cell in self._shaded,
+        )
+        rows = (logits / OPINION_UNIT, own.boldness, np.transpose(matches), own.burnt)
+        return np.vstack([*rows, np.outer(setting, np.ones(4))], dtype=np.float32)

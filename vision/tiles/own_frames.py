@@ -15,7 +15,6 @@ from vision.lesson.model import Lesson
 from vision.tiles.cell_reader import ONE_CELL, Sightings, read_cells, straighten
 from vision.tiles.cell_reading import SURE, Sighting
 from vision.tiles.detector import FAINTEST_ARRIVAL, marks_at
-from vision.tiles.faint_strokes import brought_out
 
 WINDOW_SCALE = 0.6
 """Leaves the finder enough pixels of a tile in the roomiest cell."""
@@ -131,7 +130,6 @@ def read_misfits(
             # Alone, any empty cell looks like a blank that just fills it.
             if not (misfits[index] or max(own.strokes) > 0):
                 continue
-            own = brought_out(picture, frame, own, sides, lesson)
             if own.tile_chance > first.tile_chance:
                 better[cell] = replace(own, on_grid=False, frame=frame)
     return better

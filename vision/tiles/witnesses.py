@@ -22,9 +22,9 @@ OTHER_COLOUR = 2.3
 """Against a tile's being swapped, and not lifted off a table of the other colour."""
 ONLY_LANDING, FROM_NOWHERE = 1.4, -1.0
 """For signs of a pawn: on one cell alone when one was lifted, and anywhere when none was."""
-NEARLY_EVEN, A_HINT = -0.2, -1.4
-FAINTEST_LANDING, STANDING_OUT = -6.0, 3.0
-"""A pawn beside another may give no more sign than this, and still the only one."""
+NEARLY_EVEN, FAINTEST_LANDING = -0.2, -5.5
+HINTS, LEAST_SHARE = 0.3, 0.2
+"""The chance that faint signs of a lifted pawn share, and the least share that is worth telling."""
 ON_A_WALL = 1.0
 """The arbiter has learnt that fouls are rare, which is for the rules to weigh."""
 ONLY_ARRIVAL = 1.3
@@ -76,7 +76,7 @@ class Witnesses:
             arrivals = _shared_out(logits)[_FLAT].sum(axis=0) * was[Kind.EMPTY]
             if self.reached and np.count_nonzero(arrivals > SOME_CHANCE) == 1:
                 logits[_FLAT] += ONLY_ARRIVAL * (arrivals > LIKELY)
-        logits[Kind.ONE_PAWN] += _for_landings(_shared_out(logits), was)
+        logits[Kind.ONE_PAWN] += _for_landings(_shared_out(logits), was, self._signs_of_pawns())
         return dict(zip(self.cells, _shared_out(logits).T, strict=True))
 
     def planes(self) -> Floats:
@@ -104,6 +104,14 @@ class Witnesses:
         for plane, part in zip(planes, parts, strict=True):
             plane[:] = part
         return planes
+
+    def _signs_of_pawns(self) -> Floats:
+        """Logits that rank faint signs better than the arbiter's do. Fitted to drawn moves."""
+        told = [self.comparisons[cell] for cell in self.cells]
+        named = softmaxes(np.transpose([each.kinds[: Kind.COVERED] for each in told]))
+        read = softmaxes(np.transpose([self.readings[c].kinds[: Kind.COVERED] for c in self.cells]))
+        named, read = (_logit(each[Kind.ONE_PAWN :].sum(axis=0)) for each in (named, read))
+        return np.asarray((named + [each.changed for each in told]) / 2 + read.clip(-SUREST) / 4)
 
     def _plainly_stroked(self) -> Floats:
         pairs = ((self.readings[cell], self.comparisons[cell]) for cell in self.cells)
@@ -137,7 +145,7 @@ def _shared_out(logits: Floats) -> Floats:
     return np.asarray(odds / (1 + odds.sum(axis=0)))
 
 
-def _for_landings(outcomes: Floats, was: Floats) -> Floats:
+def _for_landings(outcomes: Floats, was: Floats, signs: Floats) -> Floats:
     """The arbiter hears of one cell and its neighbours, but a pawn must come from somewhere."""
     had_pawns = was[Kind.ONE_PAWN] > 0.5
     landings = (outcomes[Kind.ONE_PAWN] > SOME_CHANCE) & ~had_pawns
@@ -145,17 +153,21 @@ def _for_landings(outcomes: Floats, was: Floats) -> Floats:
     if lifted < SOME_CHANCE:
         return np.asarray(FROM_NOWHERE * landings)
     # It may also have left by its exit, so only the rules can make more of a slight sign.
-    chances = outcomes[Kind.ONE_PAWN].clip(1e-6, 1 - 1e-6)
-    odds = np.log(chances / (1 - chances))
-    if lifted > LIKELY and not landings.any():
-        signs = np.where(had_pawns, -np.inf, odds)
-        best, second = np.sort([*signs, -np.inf])[:-3:-1]
-        stands_out = best > max(FAINTEST_LANDING, second + STANDING_OUT)
-        return np.asarray((A_HINT - odds) * (signs == best) * stands_out)
+    odds = _logit(outcomes[Kind.ONE_PAWN])
     alone = lifted > LIKELY and landings.sum() == 1
     gain = (ONLY_LANDING + ON_A_WALL * was[Kind.WHITE]) * landings * alone
     slight = (odds < 0) & (was[Kind.WHITE] < 0.5)
-    return np.asarray(np.where(slight, np.clip(NEARLY_EVEN - odds, 0, gain), gain))
+    gain = np.where(slight, np.clip(NEARLY_EVEN - odds, 0, gain), gain)
+    if lifted <= LIKELY or (odds[~had_pawns] > 0).any():
+        return gain
+    # The rules know where it can have gone, so they are told of each of the likeliest cells.
+    shares = softmaxes([*np.where(had_pawns, -np.inf, signs), FAINTEST_LANDING])[:-1]
+    return np.where(shares > LEAST_SHARE, np.maximum(gain, _logit(HINTS * shares) - odds), gain)
+
+
+def _logit(chances: Floats) -> Floats:
+    chances = chances.clip(1e-9, 1 - 1e-9)
+    return np.asarray(np.log(chances / (1 - chances)))
 
 
 def softmaxes(logits: ArrayLike) -> Floats:

@@ -72,6 +72,8 @@ STEP = 0.02  # for each step of a foul, so that the nearer pawn is blamed
 
 
 class MazeAppearance(Appearance[Maze]):
+    rests_on_turns = frozenset({"turn", "no-wall-left"})
+
     @cached_property
     def _said(self) -> Maze:
         return cast(Maze, self.history.position)

@@ -23,13 +23,14 @@ from referee.games.roots.rules import CENTRE, FACES, Draw, Lay, Roots
 from referee.notation import cell_name
 from referee.pieces import Cell, Piece, Sides, Tile
 from referee.rules import DISTURBED, Foul, News
-from referee.verdicts import Corrected, Learnt, Notice, Question
+from referee.verdicts import Corrected, Learnt, Notice, Question, Verdict
 
 DRAW = 2.0
 AS_IF_DRAWN = 1.1  # for a foul that a draw would excuse, so that the arm must clearly tell
 TWO_FAULTS = 2.0  # a tile of the wrong parity is also in the wrong place
 RIVAL_FACE = 0.1  # the chance at which a foul may be named by its second reading
 UNREADABLE = 0.15  # the most that each other face gains, as a share of a blank's odds
+STEEPNESS = 5  # ...which grows as the square of its doubt
 MISSED_STROKES = 5.9  # harder than a blank, which may be of the table's own colour
 _BITS = {face: face.value for face in FACES}
 _SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
@@ -41,16 +42,30 @@ def _look(piece: Piece | None) -> int | None:
 
 
 def _or_unreadable(odds: dict[Look, float]) -> dict[Look, float]:
-    """Strokes are lost all together, in glare or flat light: a doubtful blank may be any face."""
+    """Strokes are lost all together, in glare or flat light: a doubtful blank may be any face.
+
+    One that is only a little in doubt hardly ever is.
+    """
     if likeliest(odds) != 0:
         return odds
-    doubt = min(1 - odds[0] - odds.get(None, 0.0), UNREADABLE)
+    doubt = min(STEEPNESS * (1 - odds[0] - odds.get(None, 0.0)) ** 2, UNREADABLE)
     faces = {bits: odds.get(bits, 0.0) for bits in range(1, len(FACES)) if doubt > 0}
     return odds | {bits: chance + doubt * (odds[0] - chance) for bits, chance in faces.items()}
 
 
 def _one_stroke_apart(one: Look, other: Look) -> bool:
     return isinstance(one, int) and isinstance(other, int) and (one ^ other).bit_count() == 1
+
+
+def one_more_tile(position: Roots) -> Corrected | None:
+    """For a winner who was thought to have laid their last."""
+    winner = position.result and position.result.winner
+    return Corrected({f"hand {winner}": "1"}) if winner and not position.hands[winner - 1] else None
+
+
+def _guesses_hands(cause: Verdict) -> bool:
+    """As taking up a game that is under way does."""
+    return isinstance(cause, Corrected) and {"turn", "hand 1"} <= cause.facts.keys()
 
 
 def _fitting(position: Roots, cell: Cell) -> Iterator[int]:
@@ -67,6 +82,7 @@ def _fitting(position: Roots, cell: Cell) -> Iterator[int]:
 
 class RootsAppearance(Appearance[Roots]):
     unseen_question = Question.DREW
+    rests_on_turns = frozenset({"parity", "joker-spent", "game-over"})
 
     def odds(self) -> Mapping[Cell, Mapping[Look, float]]:
         listed = self.sight.now.listed
@@ -154,6 +170,9 @@ class RootsAppearance(Appearance[Roots]):
         position = cast(Roots, history.position)
         if rule == "mismatch" and isinstance(offence.move, Lay):
             return self._reread(position, offence.foul.cells[1], offence.move)
+        if rule == "game-over" and any(_guesses_hands(step.cause) for step in history.steps):
+            recounted = one_more_tile(position)
+            return recounted and Revised((recounted,), afresh=True)
         return self._other_joker(position) if rule == "joker-spent" else None
 
     def _reread(self, position: Roots, cell: Cell, lay: Lay) -> Revised | None:

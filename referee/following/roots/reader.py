@@ -10,7 +10,7 @@ from referee.following.findings import Agrees, Finding, Gone
 from referee.following.interface import TableReader
 from referee.following.observation import POSSIBLE, SURE, Observation, beside
 from referee.following.roots import start
-from referee.following.roots.appearance import RootsAppearance
+from referee.following.roots.appearance import RootsAppearance, one_more_tile
 from referee.following.roots.start import MOST_TILES, faces
 from referee.following.seats import apart
 from referee.games.roots.rules import CENTRE, GRID, SIZE, Roots
@@ -73,9 +73,7 @@ class RootsTable(TableReader):
         return start.joined(position, seen | hidden)
 
     def recount(self, position: Position[Any]) -> Corrected | None:
-        winner = position.result and position.result.winner
-        laid_the_last = winner and not cast(Roots, position).hands[winner - 1]
-        return Corrected({f"hand {winner}": "1"}) if laid_the_last else None
+        return one_more_tile(cast(Roots, position))
 
     def offer(self, history: GameHistory) -> Learnt | None:
         if history.foul and history.foul.foul.rule == "joker-spent":
@@ -133,7 +131,8 @@ def _loose(position: Roots, loose: frozenset[Cell], sight: Observation) -> froze
         reached |= {cell for cell in tiles - loose if not reached.isdisjoint(beside(cell))}
     # Several that came side by side, and clear of the game, are a hand or the stock.
     joined = any(other in position.tiles for cell in reached for other in beside(cell))
-    paired = {cell for cell in reached if not reached.isdisjoint(beside(cell))}
+    plain = reached & sight.now.holding(Tile, start.LIKELY)
+    paired = {cell for cell in reached if len(plain) > 1 and not reached.isdisjoint(beside(cell))}
     if position.free and position.tiles and not joined and paired and paired <= sight.changed:
         reached -= paired
     return frozenset(filter(still_loose, loose)).union(tiles - reached - loose)

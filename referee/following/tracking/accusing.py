@@ -62,14 +62,14 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
 
 def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """With so much amiss, the referee's whole view of the board may be wrong."""
-    table, out_of_turn = ranking.best.table, offence.foul.rule == OUT_OF_TURN
+    table, by_turns = ranking.best.table, offence.foul.rule in ranking.game.rests_on_turns
     if len(ranking.misfits) > MOST_MISSING:
         return ranking.misfits
     # One that has lost sight of pieces may have lost count of the turns.
     never_shown = ranking.game.table(ranking.history.opening).keys()
     lost = ranking.astray | ranking.misfits.intersection(table) - never_shown
-    astray = lost if out_of_turn else ranking.astray - ranking.misread_of_old
-    if len(astray := astray - offence.changes.keys()) + out_of_turn > 1:
+    astray = lost if by_turns else ranking.astray - ranking.misread_of_old
+    if len(astray := astray - offence.changes.keys()) + by_turns > 1:
         return astray
     guessed = set(filter(ranking.is_illegible, ranking.game.sight.now.holding(Tile) & table.keys()))
     return guessed if len(guessed) > 1 else set()

@@ -60,6 +60,8 @@ class Appearance(ABC, Generic[P]):
 
     unseen_question: ClassVar[str | None] = None
     """What to ask when it is only a guess that a player made the unseen move."""
+    rests_on_turns: ClassVar[frozenset[str]] = frozenset({"turn"})
+    """The rules that would seem to be broken if a move had been overlooked."""
 
     def __init__(self, history: GameHistory, sight: Observation) -> None:
         self.history, self.sight = history, sight

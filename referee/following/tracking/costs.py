@@ -27,7 +27,7 @@ REFILLED = 1.5  # a move ends where another has just left, so that nothing shows
 THINNED = 1.0  # gained by a move that nearly shows, if its stack looks changed too
 VANISHED = 1.0  # beyond being missed, for a piece that was seen until now
 NO_ARM = 2.5  # there were arms, but none that could have made this move
-IDLE_ARM = 0.7
+IDLE_ARM, MOST_IDLE = 0.7, 2  # more arms than that are one hand that taps or fidgets
 OVERSHOT = 0.02  # for each cell that an arm went past its move: enough to settle a tie
 UNUSUAL = 1.25  # a deed with no arm, on a table where they show
 
@@ -154,7 +154,7 @@ class Costs:
         now, evidence = progress.now, self._evidence
         touched = {cell: now.table.get(cell) for cell, _ in now.table.items() ^ self._was.items()}
         idle = len(evidence.arms) - max(progress.arms_used, progress.mended)
-        spent = now.spent + self._unnoticed(touched) + IDLE_ARM * max(idle, 0)
+        spent = now.spent + self._unnoticed(touched) + IDLE_ARM * min(max(idle, 0), MOST_IDLE)
         recounted = touched.keys() & self._was.keys() & now.table.keys()
         spent += min(evidence.spill, MISSED) * len(self._stirred - recounted)
         if evidence.armless < NO_ARM:  # or else it has fallen over

@@ -99,6 +99,10 @@ class Hypothesis:
     def follows(self, said: Record) -> bool:
         return self.record[: len(said)] == said
 
+    def course(self, turns: int) -> list[tuple[int, tuple[Cell, ...]]]:
+        """Who played where in the first so many, whatever the pieces were."""
+        return [(turn.before.to_move, turn.cells) for turn in self.turns[:turns]]
+
     def lifts(self, said: Record) -> bool:
         was = self.lifted_from
         return was is not None and was[: len(said)] == said and not self.follows(said)

@@ -151,16 +151,17 @@ class Leaders(RankedHistories):
         if cell not in best.misfits:
             toss_up = any(h.record == best.record[:index] for h in self.close_to(best, ENOUGH / 2))
             return evidence.is_sure(cell) or not (toss_up or (near and not evidence.arms))
-        upto = best.record[: index + 1]
         # Nothing will come after the last move, and who has won may not hang on how it reads.
         result = best.position.result
         rivals = (
             h for h in self.close_to(best, ENOUGH) if not result or h.position.result != result
         )
-        doubted = any(not rival.follows(upto) for rival in rivals)
+        # To wait would not make a face plainer. It is mended later, if play shows it to be wrong.
+        doubted = any(rival.course(index + 1) != best.course(index + 1) for rival in rivals)
         # A piece that is seen to have left has gone somewhere.
         left = set(starts) & self.evidence.renewed - best.misfits.keys()
-        return (best.misfits[cell] < DECISIVE or bool(left)) and not doubted
+        most = MISSED if cell in self.other_pieces else DECISIVE
+        return (best.misfits[cell] < most or bool(left)) and not doubted
 
     def _plays(self, best: Hypothesis) -> Finding | None:
         turns = list(self.new_turns(best))

@@ -194,7 +194,12 @@ class Search:
         second = bool(self._evidence.arms and progress.acts)
         *starts, end = offence.changes
         fallen = self._evidence.armless >= UNUSUAL and any(end in around(s) for s in starts)
-        after.unarmed = arm.bearing is None and (late or second or fallen)
+        # A piece does not come down before the reach that lifts it.
+        unmoved = end not in self._evidence.renewed | self._evidence.touchable
+        stale = bool(
+            unmoved and self._evidence.arms and self._evidence.renewed.intersection(starts)
+        )
+        after.unarmed = stale or (arm.bearing is None and (late or second or fallen))
         after.spent += cost + arm.cost
         table = {**now.table, **offence.changes}
         self._lay_out(after, {cell: look for cell, look in table.items() if look is not None})

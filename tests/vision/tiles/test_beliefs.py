@@ -95,16 +95,6 @@ def test_a_pawn_beside_a_tile_does_not_give_it_other_strokes_at_one_look():
     assert memory.piece(HERE).strokes is Sides.N
 
 
-def test_a_slight_stroke_is_sure_where_strokes_show_well_and_a_strong_one_not_where_they_do_not():
-    def confidence(logit, elsewhere):
-        tiles = {Cell(n, 1): seen(Kind.BLACK, (elsewhere,) * 4) for n in range(4)}
-        memory = Beliefs()
-        memory.absorb(tiles | {HERE: seen(Kind.BLACK, (logit, -12, -12, -12))}, ALL, ALL)
-        return memory.tempered()[HERE].confidence
-
-    assert confidence(2.5, elsewhere=10) > SURE > confidence(4, elsewhere=2)
-
-
 def test_a_hole_in_a_floor_is_read_again_once_the_pawns_stand():
     floor, memory = dict.fromkeys(Extent(HERE, 7, 7), seen(Kind.BLACK)), Beliefs()
     memory.absorb(floor | {BESIDE: seen(Kind.EMPTY), HERE: seen(Kind.THREE_PAWNS)}, floor, floor)
@@ -128,20 +118,9 @@ def test_a_tile_that_lies_apart_from_a_floor_does_not_bring_the_players_hands_in
     assert Cell(8, 3) in memory.occupied and memory.contested == floor.keys()
 
 
-def among_clear_tiles(strokes):
-    tiles, memory = {Cell(n, 1): seen(Kind.BLACK, (10,) * 4) for n in range(4)}, Beliefs()
-    memory.absorb(tiles | {HERE: seen(Kind.BLACK, strokes)}, ALL, ALL)
-    return memory.tempered()[HERE]
-
-
 def test_a_blank_with_a_line_across_it_may_well_be_two_strokes():
-    odds = among_clear_tiles((-12, -2, -12, -2)).odds
+    odds = seen(Kind.BLACK, (-12, -2, -12, -2)).odds
     assert odds[Tile(Colour.BLACK, Sides(0))] > odds[Tile(Colour.BLACK, Sides.E | Sides.W)] > 0.2
-
-
-def test_a_blank_is_made_surer_by_a_clear_table_only_if_all_its_sides_are_alike():
-    even, marked = (among_clear_tiles(each) for each in ((-3,) * 4, (-6, -2, -6, -6)))
-    assert even.confidence > SURE > marked.confidence
 
 
 def test_a_clear_reading_is_not_worn_away_by_many_beside_a_pawn():
@@ -150,11 +129,3 @@ def test_a_clear_reading_is_not_worn_away_by_many_beside_a_pawn():
     for _ in range(40):
         belief = belief.pooled(shaded)
     assert belief.piece == clear.piece
-
-
-@pytest.mark.parametrize(("logit", "sure"), [(-2.5, False), (2.5, True)])
-def test_on_a_map_a_side_that_hardly_shows_is_less_surely_bare_than_stroked(logit, sure):
-    floor, memory = dict.fromkeys(Extent(HERE, 7, 7), seen(Kind.BLACK)), Beliefs()
-    faint = {HERE: seen(Kind.BLACK, (12, logit, -12, -12)), Cell(6, 6): seen(Kind.THREE_PAWNS)}
-    memory.absorb(floor | faint, floor, floor)
-    assert (memory.tempered()[HERE].confidence > SURE) == sure

@@ -9,7 +9,9 @@ from models.channels import Kind
 from referee.pieces import Cell, Sides
 from tests.vision.tiles.test_beliefs import EAST, NORTH, seen
 from tests.vision.tiles.test_likeness import ZIGZAG
-from vision.tiles.matching import matched
+from vision.tiles.faint_strokes import collated
+from vision.tiles.magnifying import face_in
+from vision.tiles.matching import Match, Texture, match
 
 GRID = Grid.square((60, 108), 48, 0)
 UNSURE, EXAMPLES = Cell(0, 0), [Cell(column, 0) for column in range(2, 8)]
@@ -46,7 +48,7 @@ def read(mark, strokes, examples=EXAMPLES, kind=Kind.BLACK, others=None, noise=3
         cell: replace(each, centre=tuple(GRID.to_picture(cell)))
         for cell, each in (tiles | (others or {})).items()
     }
-    return (tiles | matched(picture, GRID, tiles, [UNSURE]))[UNSURE]
+    return (tiles | collated(picture, GRID, tiles, [UNSURE], (1, 6)))[UNSURE]
 
 
 @pytest.mark.parametrize(
@@ -87,18 +89,30 @@ def test_a_tile_that_lies_askew_is_matched_in_its_own_frame():
 
 
 def test_one_example_counts_for_less_than_many():
-    one, many = (read(stroke, (9, 0, -9, -9), each).strokes[1] for each in (EXAMPLES[:1], EXAMPLES))
+    picture = np.full((170, 460, 3), 40, np.uint8)
+    stroke(picture, UNSURE)
+    tile = replace(seen(Kind.BLACK), centre=tuple(GRID.to_picture(UNSURE)))
+    own = Texture.of(face_in(picture, GRID, tile))
+    one, many = (match(own, 1, [own] * count, []).shape for count in (1, 6))
     assert 0 < one < many / 2
 
 
 @pytest.mark.parametrize(
-    ("strokes", "options"),
+    "options",
     [
-        (NORTH, {}),
-        ((9, 0.5, -9, -9), {"kind": Kind.WHITE}),
-        ((9, 0.5, -9, -9), {"others": {Cell(0, 1): seen(Kind.ONE_PAWN)}}),
+        {"kind": Kind.WHITE},
+        {"others": {Cell(n, 1): seen(Kind.ONE_PAWN) for n in (3, 6)}},
     ],
-    ids=["sure", "of another colour", "beside a pawn"],
+    ids=["of another colour", "beside a pawn"],
 )
-def test_examples_take_nothing_from_a_tile_that_they_cannot_speak_for(strokes, options):
-    assert read(smear, strokes, **options).strokes == strokes
+def test_tiles_that_cannot_speak_for_this_one_are_no_examples(options, monkeypatch):
+    matches = []
+    monkeypatch.setattr(
+        "vision.tiles.faint_strokes.match", lambda *given: matches.append(match(*given)) or Match()
+    )
+    read(smear, (9, 0.5, -9, -9), **options)
+    assert matches == [Match()] * 4
+
+
+def test_examples_take_nothing_from_a_tile_that_is_sure():
+    assert read(smear, NORTH).strokes == NORTH

@@ -118,6 +118,7 @@ def test_a_slight_sign_does_not_become_a_likely_pawn_because_one_was_lifted(monk
 
     helped = pawn_chances()
     monkeypatch.setattr("vision.tiles.witnesses.ONLY_LANDING", 0)
+    monkeypatch.setattr("vision.tiles.witnesses.HINTS", 0)
     alone = pawn_chances()
     slight = (alone > 0.2) & (alone < 0.4)
     assert slight.any() and (helped[slight] > alone[slight]).all() and helped[slight].max() < 0.5
@@ -145,9 +146,10 @@ def test_a_bare_cell_has_not_become_a_blank_because_a_tile_came_down_beside_it()
     assert changed == {BESIDE} and weighed[HERE].piece is None
 
 
-@pytest.mark.parametrize(("other", "hinted"), [(-9, True), (-3, False)])
-def test_the_only_faint_sign_of_a_lifted_pawn_is_left_for_the_rules_to_weigh(other, hinted):
+@pytest.mark.parametrize(("other", "hinted"), [(-9, False), (-3, True)])
+def test_the_likeliest_faint_signs_of_a_lifted_pawn_are_left_for_the_rules_to_weigh(other, hinted):
     far = Cell(5, 5)
     signs = {HERE: compared(-3, Kind.ONE_PAWN), far: compared(other, Kind.ONE_PAWN)}
     weighed, _ = on_a_map(dict.fromkeys(signs, UNREAD_PAWN), signs)
-    assert (0.1 < pawn_chance(weighed, HERE) < 0.3) == hinted
+    assert 0.1 < pawn_chance(weighed, HERE) < 0.3
+    assert (0.1 < pawn_chance(weighed, far) < 0.3) == hinted
