@@ -20,7 +20,7 @@ from models.training.samples import Sample
 from models.training.train import Recipe
 
 TILES, STEPS = 6, 3000
-AT_A_LOSS, NOISE = 0.3, 0.7
+AT_A_LOSS, NOISE = 0.3, 1.2
 """The share of tiles of which the magnifier is to make little, and a spread of logits."""
 
 

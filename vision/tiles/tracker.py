@@ -72,7 +72,7 @@ class Tracker:
         stir = self._stir(look, moved=bool(knocked) or look.new_view or look.new_table)
         # Within the board's own rectangle, nothing is spare.
         spare = set(cells_at(self.grid, loose)).difference(extent_of(board))
-        # Nor what plainly comes down against the game, though a spare tile was thought to lie there.
+        # Nor what plainly comes down against the game, though a spare was thought to lie there.
         laid = {cell for cell, each in stir.compared.items() if each.shows_a_new_tile}
         spare -= joined_to(memory.occupied, laid & stir.touched)
         strip = joined_to(memory.occupied, set(cells_at(self.grid, arrived)) - spare) - board

@@ -72,4 +72,6 @@ def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     if len(astray := astray - offence.changes.keys()) + by_turns > 1:
         return astray
     guessed = set(filter(ranking.is_illegible, ranking.game.sight.now.holding(Tile) & table.keys()))
-    return guessed if len(guessed) > 1 else set()
+    # A piece that is plainly in the wrong place is so whatever the faces of the others are.
+    apart = ranking.evidence.is_sure(offence.shown_on) and guessed.isdisjoint(offence.foul.cells)
+    return guessed if len(guessed) > 1 and (by_turns or not apart) else set()

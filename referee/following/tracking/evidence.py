@@ -142,8 +142,6 @@ class Evidence:
         # Odds have taken most of the change into account.
         others = self._odds.get(cell, BARE).keys() - {self.read.get(cell)}
         most = min([UNEXPLAINED, *(self.doubt(cell, look) + UNCOUNTED for look in others)])
-        if others and any(other in self._moved and other in self.read for other in beside(cell)):
-            return 0.0  # What has come down next door may lean over it.
         if self._beside_moves:
             return min(self.spill, most)
         # The more cells look changed, the likelier it is that a shadow passed.

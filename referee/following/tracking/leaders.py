@@ -146,7 +146,8 @@ class Leaders(RankedHistories):
         if armless and cell in evidence.changed - evidence.read.keys():
             won = best.position.result and not any(self.close_to(best, ENOUGH))
             return bool(won)
-        if (armless and cell in best.misfits) or (starts and near and evidence.armless > SELDOM):
+        unseen = cell in best.misfits and (starts or cell not in self.other_pieces)
+        if (armless and unseen) or (starts and near and evidence.armless > SELDOM):
             return False
         if cell not in best.misfits:
             toss_up = any(h.record == best.record[:index] for h in self.close_to(best, ENOUGH / 2))

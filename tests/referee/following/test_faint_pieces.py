@@ -5,13 +5,15 @@ from dataclasses import replace
 import pytest
 
 from referee.commands import Correct
+from referee.events import to_event
 from referee.following import Choices
 from referee.games.roots.rules import FACES
 from referee.notation import parse_cell
 from referee.pieces import Arm, Colour, Standing, Tile
 from referee.placement import Placement
+from referee.verdicts import Corrected
 from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk, walled
-from tests.referee.following.test_roots import lay, opened
+from tests.referee.following.test_roots import doubt, lay, opened
 from tests.referee.simulated import SEATS, Table, brief, cells, tile
 
 
@@ -631,3 +633,69 @@ def test_a_pawn_that_shows_on_the_next_tile_with_no_arm_has_fallen_there_and_not
     table = arranged("c2 g1", "c5 a7")
     assert walk(table, None, "c2-c1") == []
     assert walk(table, 2, "c5-e5") == ["1 c2-c1", "2 c5-e5"]
+
+
+def test_a_tile_is_told_at_once_though_it_may_be_either_of_two_legal_faces():
+    unsure = doubt("b3", N=0.5, NW=0.3, NS=0.2)
+    assert lay(opened(), 1, "b3 NW", doubts=unsure, wait=2) == ["1 b3 NW"]
+
+
+def test_a_blank_that_is_all_but_sure_is_not_taken_for_any_face_that_would_fit():
+    unsure = doubt("d3", **{"": 0.95, "N": 0.02, "E": 0.02, "S": 0.01})
+    table = opened()
+    lay(table, 1, "d4 ES"), lay(table, 2, "b3 W")
+    assert lay(table, 1, "d3", doubts=unsure) == ["mismatch d3 joker"]
+
+
+def test_a_pawn_that_is_lost_from_sight_has_not_joined_a_stack_that_was_miscounted_before():
+    table, miscounted = arranged("g1 g1 d4", "c5 a7"), {parse_cell("g1"): Standing(2)}
+    walk(table, 1, "g1-g3", misread={parse_cell("g1"): Standing(1)})
+    table.look(misread=miscounted, changed=cells("g1"))
+    walk(table, 2, "a7-a5", misread=miscounted)
+    unseen = miscounted | {parse_cell("e3"): black("NS")}
+    told = walk(table, 1, "g3-e3", misread=unseen, changed=cells("g3"))
+    assert not brief(table.log, ["illegal"]), told
+
+
+def test_a_wall_whose_strokes_do_not_show_is_told_though_its_arm_was_missed():
+    assert put(walled(), None, "d4", misread={parse_cell("d4"): tile("")}) == ["1 wall d4"]
+
+
+def test_a_tile_that_plainly_lies_apart_is_a_foul_though_two_others_cannot_be_read():
+    unread = doubt("c4", S=0.5, NS=0.5) | doubt("d2", W=0.5, EW=0.5)
+    assert lay(opened(), 1, "a1 NS", doubts=unread) == ["disconnected a1 NS"]
+    assert lay(opened(), 1, "b3 W", doubts=unread) == []
+
+
+def test_a_hand_that_taps_its_way_along_has_made_one_move():
+    table = arranged("d4 c3 g1", "b6 c5")
+    table.piles |= {parse_cell("d4"): (black("NS"),), parse_cell("e3"): (black("NS"), Standing())}
+    taps = [table.arm(1 + tap % 2, table.piles) for tap in range(12)]
+    assert brief(table.look(arms=taps, also_changed=cells("c3"))) == ["1 d4-e3"]
+
+
+def test_a_doubtful_neighbour_does_not_make_a_stock_of_a_foul():
+    table = Table(Choices("roots"), grid=False)
+    table.look()
+    lay(table, 1, "c3 NS"), lay(table, 2, "c4 S")
+    shadow = {parse_cell("f3"): {tile(""): 0.6, None: 0.4}}
+    assert lay(table, 1, "e3 NE", doubts=shadow, also_changed=cells("f3")) == ["disconnected g5 NE"]
+
+
+def test_a_win_by_a_count_that_was_only_guessed_gives_way_to_further_play():
+    table = opened()
+    table.command(Correct("hand 1", "1"))
+    guessed = Corrected({"turn": "1", "hand 1": "1", "hand 2": "4"})
+    table.log += [to_event(guessed)]
+    table.restart(), table.look()
+    assert lay(table, 1, "b3 NW") == ["1 b3 NW", "result 1"]
+    assert lay(table, 2, "d3 N") == ["corrected", "2 d3 N"]
+
+
+def test_nobody_is_accused_of_the_wrong_parity_while_a_tile_is_unaccounted_for():
+    table = opened()
+    lay(table, 1, "b3 NW")
+    missing = {parse_cell("c4"): None}
+    table.look(misread=missing)
+    assert lay(table, 2, "d3 NE", misread=missing) == []
+    assert lay(opened(), 1, "d3 N") == ["parity d3 N"]

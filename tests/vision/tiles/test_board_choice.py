@@ -443,3 +443,13 @@ def test_a_plain_first_tile_counts_though_little_of_its_place_looks_different(mo
     places = census._changed_places
     monkeypatch.setattr(census, "_changed_places", lambda *given: places(*given[:-1], 0.15))
     assert faces(play(table, [1])) == faces_after(1)
+
+
+def test_a_tile_is_seen_against_the_game_where_a_spare_one_was_wrongly_thought_to_lie(monkeypatch):
+    table, follow = Table({}, wide=True), tracker.Tracker.follow
+    play(table, [1, 2, 3, 4])
+    ghost = table.shoot.pixel(MOVES[4][0])[None]
+    monkeypatch.setattr(
+        tracker.Tracker, "follow", lambda own, look, _, new: follow(own, look, ghost, new)
+    )
+    assert faces(play(table, [5])) == faces_after(5)
