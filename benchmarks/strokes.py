@@ -117,11 +117,8 @@ def hear_table(seed: int, number: int, held_out: bool = False) -> Heard:
     picture, shoot = _photographed(rng, held_out)
     planes, truth = list[Floats](), list[list[bool]]()
     if found := likeliest(picture, find_marks(picture), None, lambda board: board.claim):
-        tiles, faces = (
-            _read(rng, picture, found.grid, found.sightings),
-            _faces_on(found.grid, shoot),
-        )
-        side = int(rng.integers(SIDES))
+        tiles = _read(rng, picture, found.grid, found.sightings)
+        faces, side = _faces_on(found.grid, shoot), int(rng.integers(SIDES))
         for among in _in_view_together(tiles, number):
             heard = opinions(picture, found.grid, among, faces, (side, side + 5))
             planes += heard.values()

@@ -35,8 +35,6 @@ class CloseUps:
     faces: Array
     strokes: Array
     """For each face: north, east, south and west."""
-    read: Array
-    """The reader's logits for the same."""
 
 
 def make_close_ups(seed: int, number: int, held_out: bool = False) -> CloseUps:
@@ -45,7 +43,7 @@ def make_close_ups(seed: int, number: int, held_out: bool = False) -> CloseUps:
     return CloseUps(*map(np.concatenate, parts))
 
 
-def _unsure_tiles(rng: Rng, held_out: bool) -> tuple[Array, Array, Array]:
+def _unsure_tiles(rng: Rng, held_out: bool) -> tuple[Array, Array]:
     hardships = scenes.drawn(rng, CHANCES)
     stage, stacks = _table(rng, hardships, held_out)
     played = stage.lay(rng, stacks)
@@ -62,7 +60,7 @@ def _unsure_tiles(rng: Rng, held_out: bool) -> tuple[Array, Array, Array]:
     read = np.array([run_reader(window)[STROKES, 0, 0] for window in windows])
     truth = np.tile(tiles.strokes[flat], EXPOSURES)[:, None] >> np.arange(4) & 1
     kept = (np.abs(read).min(axis=1) < UNSURE_LOGIT) | (rng.random(len(read)) < EASY_SHARE)
-    return np.array(list(map(face_of, windows)))[kept], truth[kept], read[kept]
+    return np.array(list(map(face_of, windows)))[kept], truth[kept]
 
 
 def _table(rng: Rng, hardships: set[Hardship], held_out: bool) -> tuple[Stage, Stacks]:

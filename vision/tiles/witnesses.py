@@ -159,10 +159,11 @@ def _for_landings(outcomes: Floats, was: Floats, signs: Floats) -> Floats:
     slight = (odds < 0) & (was[Kind.WHITE] < 0.5)
     gain = np.where(slight, np.clip(NEARLY_EVEN - odds, 0, gain), gain)
     if lifted <= LIKELY or (odds[~had_pawns] > 0).any():
-        return gain
+        return np.asarray(gain)
     # The rules know where it can have gone, so they are told of each of the likeliest cells.
     shares = softmaxes([*np.where(had_pawns, -np.inf, signs), FAINTEST_LANDING])[:-1]
-    return np.where(shares > LEAST_SHARE, np.maximum(gain, _logit(HINTS * shares) - odds), gain)
+    hinted = np.maximum(gain, _logit(HINTS * shares) - odds)
+    return np.asarray(np.where(shares > LEAST_SHARE, hinted, gain))
 
 
 def _logit(chances: Floats) -> Floats:

@@ -63,6 +63,17 @@ def one_more_tile(position: Roots) -> Corrected | None:
     return Corrected({f"hand {winner}": "1"}) if winner and not position.hands[winner - 1] else None
 
 
+def _played_on(position: Roots, lay: Lay) -> Revised | None:
+    """A tile that would be a legal move, had the winner one more."""
+    if (recounted := one_more_tile(position)) is None:
+        return None
+    for fact in recounted.facts.items():
+        position = position.amended(*fact)
+    if position.foul(lay) and position.play_unchecked(Draw()).foul(lay):
+        return None
+    return Revised((recounted,), afresh=True)
+
+
 def _guesses_hands(cause: Verdict) -> bool:
     """As taking up a game that is under way does."""
     return isinstance(cause, Corrected) and {"turn", "hand 1"} <= cause.facts.keys()
@@ -171,8 +182,7 @@ class RootsAppearance(Appearance[Roots]):
         if rule == "mismatch" and isinstance(offence.move, Lay):
             return self._reread(position, offence.foul.cells[1], offence.move)
         if rule == "game-over" and any(_guesses_hands(step.cause) for step in history.steps):
-            recounted = one_more_tile(position)
-            return recounted and Revised((recounted,), afresh=True)
+            return _played_on(position, offence.move) if isinstance(offence.move, Lay) else None
         return self._other_joker(position) if rule == "joker-spent" else None
 
     def _reread(self, position: Roots, cell: Cell, lay: Lay) -> Revised | None:

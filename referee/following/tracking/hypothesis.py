@@ -64,7 +64,7 @@ class Hypothesis:
     offender: float | None = None
     """The bearing of the arm."""
     unarmed: bool = False
-    """Arms show on this table, but there was none to spare for the offence."""
+    """Arms show on this table, but none of them can have made the offence."""
     mended: str | None = None
     """The latest foul that was put right."""
     lifted_from: Record | None = None

@@ -682,14 +682,17 @@ def test_a_doubtful_neighbour_does_not_make_a_stock_of_a_foul():
     assert lay(table, 1, "e3 NE", doubts=shadow, also_changed=cells("f3")) == ["disconnected g5 NE"]
 
 
-def test_a_win_by_a_count_that_was_only_guessed_gives_way_to_further_play():
+@pytest.mark.parametrize(
+    ("move", "told"), [("d3 N", ["corrected", "2 d3 N"]), ("e5 N", ["game-over e5 N"])]
+)
+def test_a_win_by_a_count_that_was_only_guessed_gives_way_to_further_legal_play(move, told):
     table = opened()
     table.command(Correct("hand 1", "1"))
     guessed = Corrected({"turn": "1", "hand 1": "1", "hand 2": "4"})
     table.log += [to_event(guessed)]
     table.restart(), table.look()
     assert lay(table, 1, "b3 NW") == ["1 b3 NW", "result 1"]
-    assert lay(table, 2, "d3 N") == ["corrected", "2 d3 N"]
+    assert lay(table, 2, move) == told
 
 
 def test_nobody_is_accused_of_the_wrong_parity_while_a_tile_is_unaccounted_for():
