@@ -18,13 +18,13 @@ from benchmarks.filming import TROUBLES, Filming
 from benchmarks.habits.catalogue import made, mixed
 from benchmarks.habits.scenes import random_plan, staged
 from benchmarks.scripts import Mishaps
+from benchmarks.what_lies import Top, tops_on
 from calibration.grid import Grid
 from models.channels import OUTCOMES, UNCHANGED, Kind
 from models.inference import WEIGHTS, Floats, load_network
-from models.synthetic.film import Shoot
 from models.synthetic.paint import Rng, pick
-from referee.pieces import Cell, Colour, Sides
-from vision.cells import around, cells_at
+from models.synthetic.sensor import through_jpeg
+from referee.pieces import Cell
 from vision.frames import Frame
 from vision.tiles.updating import Updater
 from vision.tiles.witnesses import Witnesses
@@ -34,9 +34,6 @@ SEED, RATE, SIZES = 52, 4, [(800, 600), (640, 480)]
 HARD_HABITS = {"roots": ["paper", "shade", "sun", "dim"], "maze": ["dark", "low", "shade", "dim"]}
 MISHAPS = Mishaps(fouls=0.2, take_backs=0.08, disturbances=0.04)
 MOST_ACTIONS, COMPRESSED = 30, 0.2
-OFF_ITS_CELL = 0.36
-Top = tuple[int, Sides | None]
-"""The `Kind` of what is uppermost on a cell, and a tile's strokes."""
 
 
 class Hearings(NamedTuple):
@@ -45,24 +42,6 @@ class Hearings(NamedTuple):
     planes: Floats
     truth: NDArray[Any]
     """For each column, one of `OUTCOMES` or else `UNCHANGED`."""
-
-
-def tops_on(grid: Grid, shoot: Shoot) -> dict[Cell, Top | None]:
-    """None where a spare tile lies near, or one that fits no cell. Bare cells are left out."""
-    tops: dict[Cell, Top | None] = {}
-    unclear = [shoot.pixel(slab.at) for slab in shoot.spares]
-    for slab in sorted(shoot.slabs, key=lambda slab: (slab.standing, slab.layer)):
-        pixel = shoot.pixel(slab.at)
-        (cell,) = cells_at(grid, pixel[None])
-        if slab.standing:
-            below, _ = tops.get(cell) or (Kind.EMPTY, None)
-            tops[cell] = max(below + 1, Kind.ONE_PAWN), None
-        elif np.abs(grid.to_cells(pixel) - cell).max() > OFF_ITS_CELL:
-            unclear.append(pixel)
-        else:
-            kind = Kind.WHITE if slab.tile.colour is Colour.WHITE else Kind.BLACK
-            tops[cell] = kind, slab.tile.strokes
-    return tops | dict.fromkeys(around(cells_at(grid, np.reshape(unclear, (-1, 2)))))
 
 
 def _staged(rng: Rng, held_out: bool) -> Filming:
@@ -93,13 +72,12 @@ def hear_game(seed: int, number: int, held_out: bool = False) -> Hearings:
         last_seen.update(now)
         return witnesses
 
-    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 90))]
+    quality = int(rng.integers(50, 90))
     compressed = rng.random() < COMPRESSED
     with patch.object(Updater, "_witnesses", overheard):
         for frame in filming.frames():
             if compressed:
-                _, file = cv2.imencode(".jpg", frame.picture, quality)
-                frame = Frame(np.asarray(cv2.imdecode(file, cv2.IMREAD_COLOR)), frame.seconds)
+                frame = Frame(through_jpeg(frame.picture, quality), frame.seconds)
             watcher.see(frame)
             if filming.done > MOST_ACTIONS:
                 break

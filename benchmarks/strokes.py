@@ -17,14 +17,15 @@ from benchmarks.evening import FINISHES
 from benchmarks.habits.catalogue import made
 from benchmarks.habits.scenes import random_plan, staged
 from benchmarks.scripts import CALM
+from benchmarks.what_lies import faces_on
 from calibration.grid import Grid
 from gemji.cameras.film import Film
 from models.channels import MAGNIFIED, OPINION_UNIT, OPINIONS, READ, prepare_opinions
 from models.inference import WEIGHTS, Floats, load_network
 from models.synthetic.film import Shoot, write_film
 from models.synthetic.paint import Rng, pick
-from referee.pieces import Cell, Sides
-from vision.cells import cells_at
+from models.synthetic.sensor import through_jpeg
+from referee.pieces import Sides
 from vision.frames import Picture
 from vision.tiles.board_cells import SMALLEST_FLOOR, on_board
 from vision.tiles.cell_reader import SIDES, Sightings, read_groups
@@ -41,7 +42,6 @@ HARD_HABITS = {
 MAZE_MOVES, MOST_FRAMES, LONE_EVERY = 14, 6, 4
 MAZE, HARD, RELIEF, LOGOS, STREAMED, COMPRESSED, READ_AGAIN = 0.2, 0.6, 0.65, 0.5, 0.3, 0.25, 0.7
 """Shares of the tables."""
-OFF_ITS_CELL = 0.36
 
 
 class Heard(NamedTuple):
@@ -73,9 +73,8 @@ def _photographed(rng: Rng, held_out: bool) -> tuple[Picture, Shoot]:
         hand = list(shoot.reach(filming.players[0], [pick(rng, list(piles))]))
         pictures = _streamed(rng, [*hand[len(hand) // 2 :], *pictures])[-frames:]
     elif rng.random() < COMPRESSED:
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 90))]
-        files = (cv2.imencode(".jpg", each, quality)[1] for each in pictures)
-        pictures = [np.asarray(cv2.imdecode(file, cv2.IMREAD_COLOR)) for file in files]
+        quality = int(rng.integers(35, 90))
+        pictures = [through_jpeg(each, quality) for each in pictures]
     return np.mean(pictures, axis=0).round().astype(np.uint8), shoot
 
 
@@ -85,18 +84,6 @@ def _streamed(rng: Rng, pictures: list[Picture]) -> list[Picture]:
         write_film(file := Path(folder, "film.mp4"), pictures, RATE, int(rng.integers(20, 32)))
         with Film(file) as film:
             return [frame.picture for frame in film]
-
-
-def _faces_on(grid: Grid, shoot: Shoot) -> dict[Cell, Sides]:
-    """Of the tiles that are uppermost on a cell of this grid, as its north has them."""
-    faces: dict[Cell, Sides | None] = {}
-    for slab in sorted(shoot.slabs, key=lambda slab: (slab.standing, slab.layer)):
-        pixels = np.array([shoot.pixel(np.add(slab.at, (0, north))) for north in (0, 1)])
-        (cell, _), (at, beyond) = cells_at(grid, pixels), grid.to_cells(pixels)
-        fits = np.abs(at - cell).max() < OFF_ITS_CELL and 0.6 < np.hypot(*beyond - at) < 1.3
-        turns = round(np.arctan2(*beyond - at) / (np.pi / 2))
-        faces[cell] = slab.tile.strokes.turned(turns) if fits and not slab.standing else None
-    return {cell: face for cell, face in faces.items() if face is not None}
 
 
 def _read(rng: Rng, picture: Picture, grid: Grid, first: Sightings) -> Sightings:
@@ -118,7 +105,7 @@ def hear_table(seed: int, number: int, held_out: bool = False) -> Heard:
     planes, truth = list[Floats](), list[list[bool]]()
     if found := likeliest(picture, find_marks(picture), None, lambda board: board.claim):
         tiles = _read(rng, picture, found.grid, found.sightings)
-        faces, side = _faces_on(found.grid, shoot), int(rng.integers(SIDES))
+        faces, side = faces_on(found.grid, shoot), int(rng.integers(SIDES))
         for among in _in_view_together(tiles, number):
             heard = opinions(picture, found.grid, among, faces, (side, side + 5))
             planes += heard.values()

@@ -46,7 +46,7 @@ UNCHANGED = len(OUTCOMES)
 JURORS, ARBITER_PLANES = 4, 25
 # The collator's opinions begin with three logits, in this unit, and three more signs.
 OPINIONS, OPINION_UNIT, SIGNS = 15, 5, 6
-READ, MAGNIFIED = 0, 1
+READ, MAGNIFIED, LIGHTER, BURNT = 0, 1, 7, 8
 COLLATOR_PLANES = OPINIONS + 3 * SIGNS
 
 Lean = tuple[float, float]

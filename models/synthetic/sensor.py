@@ -70,3 +70,8 @@ def compress(rng: Rng, picture: Array) -> Array:
             ".webp", picture, [cv2.IMWRITE_WEBP_QUALITY, int(rng.integers(45, 90))]
         )[1]
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 96))])[1]
+
+
+def through_jpeg(picture: Array, quality: int) -> Array:
+    file = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+    return np.asarray(cv2.imdecode(file, cv2.IMREAD_COLOR))

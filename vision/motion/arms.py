@@ -58,6 +58,12 @@ class Reach:
     done_before: Mask | None = None
     """What earlier arms had left, which is not its doing."""
 
+    def hear(self, arm: Intruder, entry: complex) -> None:
+        self.pull += arm.area * (entry - arm.centre)
+        self.entries += arm.area * entry
+        self.weight += arm.area
+        self.outline += arm.area * _slant_of(arm.shape)
+
     def runs_like(self, pull: complex, seconds: float) -> bool:
         apart = abs(cmath.phase(pull * self.pull.conjugate()))
         lately = seconds - self.last_seen < SAME_REACH_SECONDS
@@ -188,18 +194,14 @@ class Reaches:
         entry = going_on.entry_along(rim) if going_on else complex(rim.mean())
         pull = area * (entry - centre)
         if reach := next((each for each in latest if each.runs_like(pull, seconds)), None):
-            reach.pull += pull
-            reach.entries += area * entry
-            reach.weight += area
-            reach.outline += area * _slant_of(shape)
+            reach.hear(arm, entry)
             return reach
         # Fingers that touch another edge of the picture are no second arm.
         return going_on if going_on and going_on.lay_on(shape) else None
 
     def _begin(self, arm: Intruder, intruders: Mask, seconds: float) -> Reach:
-        shape, area, entry = arm.shape, arm.area, complex(arm.rim.mean())
-        pull, outline = area * (entry - arm.centre), area * _slant_of(shape)
-        reach = Reach(pull, area * entry, area, shape, seconds, seconds, 0.0, outline)
+        reach = Reach(0, 0, 0, arm.shape, seconds, seconds, movement=0.0)
+        reach.hear(arm, complex(arm.rim.mean()))
         reach.done_before = _left_lying(intruders) if self.so_far else None
         self._reaches = [*self._reaches[1 - MOST_REACHES :], reach]
         return reach

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache
 from statistics import fmean, median
 
 import numpy as np
 
 from calibration.grid import Grid
-from models.channels import OPINION_UNIT, Kind
+from models.channels import BURNT, LIGHTER, OPINION_UNIT, Kind, face_of
 from models.inference import Floats, run_collator
 from referee.pieces import Cell
 from vision.cells import around
@@ -17,7 +17,7 @@ from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings
 from vision.tiles.cell_reading import FACES, SURE_LOGIT
 from vision.tiles.heightening import heightened
-from vision.tiles.magnifying import SURE_STROKE, face_in, magnified
+from vision.tiles.magnifying import SURE_STROKE, magnified, window_on
 from vision.tiles.matching import Texture, match
 
 EXEMPLARY = 2.5
@@ -26,8 +26,6 @@ PLAIN = 8.0
 """A logit that only the reader gives. How many sides have it tells how clear the table is."""
 GLARE = 0.4
 """How much lighter than any example a face must be."""
-LIGHTER, BURNT = 7, 8
-"""Rows of the opinions."""
 
 
 def collated(
@@ -61,28 +59,23 @@ def opinions(
 
 class _Opinions:
     def __init__(self, picture: Picture, grid: Grid, tiles: Sightings) -> None:
-        self._picture, self._grid = picture, grid
         self.flat = {c: s for c, s in tiles.items() if s.kind in FACES and (s.on_grid or s.frame)}
         self._shaded = around([cell for cell, seen in tiles.items() if seen.standing])
         """Beside a pawn, a side may be hidden or in its shadow."""
-
-    @cached_property
-    def _examples(self) -> dict[Cell, Texture]:
-        clear = sorted(self.flat.keys() - self._shaded)
-        return {c: Texture.of(face_in(self._picture, self._grid, self.flat[c])) for c in clear}
+        self._window = window = cache(lambda cell: window_on(picture, grid, tiles[cell]))
+        self._texture = cache(lambda cell: Texture.of(face_of(window(cell))))
 
     def _showing(self, cells: Collection[Cell], side: int, sign: int) -> list[Texture]:
-        return [self._examples[c] for c in cells if sign * self.flat[c].strokes[side] > EXEMPLARY]
+        return [self._texture(c) for c in cells if sign * self.flat[c].strokes[side] > EXEMPLARY]
 
     def _boldness(self, cells: Collection[Cell]) -> list[float]:
         return [face.boldness[side] for side in range(4) for face in self._showing(cells, side, 1)]
 
     def on(self, cell: Cell, sides: Sequence[int]) -> Floats:
-        seen = self.flat[cell]
-        own = Texture.of(face := face_in(self._picture, self._grid, seen))
-        closer = magnified(face, sides), heightened(self._picture, self._grid, seen, sides)
+        seen, window, own = self.flat[cell], self._window(cell), self._texture(cell)
+        closer = magnified(face_of(window), sides), heightened(window, seen, sides)
         logits = np.clip([seen.strokes, *closer], -SURE_LOGIT, SURE_LOGIT)
-        others = [other for other in self._examples if other != cell]
+        others = sorted(self.flat.keys() - self._shaded - {cell})
         alike = [other for other in others if self.flat[other].kind is seen.kind]
         matches = [
             match(own, side, self._showing(alike, side, 1), self._showing(alike, side, -1))

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from calibration.grid import Grid
 from models.channels import MARGIN_PIXELS, STROKES, Kind
 from models.inference import Floats
 from vision.frames import Picture
 from vision.tiles.cell_reader import answers_from
 from vision.tiles.cell_reading import Sighting
-from vision.tiles.magnifying import window_on
 
 PLAIN_STROKE = 2.5
 """A logit that needs no more contrast. A true blank would only have its noise raised."""
@@ -23,18 +21,18 @@ SOFTENING = 0.7
 _FACE = np.s_[MARGIN_PIXELS + 6 : -MARGIN_PIXELS - 6, MARGIN_PIXELS + 6 : -MARGIN_PIXELS - 6]
 
 
-def heightened(picture: Picture, grid: Grid, seen: Sighting, sides: Sequence[int]) -> Floats:
+def heightened(window: Picture, seen: Sighting, sides: Sequence[int]) -> Floats:
     """Logits for its strokes, or noughts. The reader sees light as a logarithm, which already
     does as much for a black tile."""
     silent = np.zeros(4, np.float32)
     if seen.kind is not Kind.WHITE or min(map(abs, seen.strokes)) > PLAIN_STROKE:
         return silent
-    window = cv2.GaussianBlur(window_on(picture, grid, seen).astype("f"), (0, 0), SOFTENING)
-    face = window[_FACE]
+    soft = cv2.GaussianBlur(window.astype("f"), (0, 0), SOFTENING)
+    face = soft[_FACE]
     gain = min(GOOD_SPREAD / (float(face.mean(axis=2).std()) + 0.5), MOST_GAIN)
     if gain < LEAST_GAIN:
         return silent
     colour = np.median(face, axis=(0, 1))
     level = colour + np.clip(colour.mean(), *ROOM) - colour.mean()
-    shown = np.clip((window - colour) * gain + level, 0, 255).astype(np.uint8)
+    shown = np.clip((soft - colour) * gain + level, 0, 255).astype(np.uint8)
     return answers_from(shown, sides)[STROKES, 0, 0]

@@ -1,6 +1,6 @@
 """Puts all that is known of a cell before the arbiter, which says what has become of it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -76,7 +76,7 @@ class Witnesses:
             arrivals = _shared_out(logits)[_FLAT].sum(axis=0) * was[Kind.EMPTY]
             if self.reached and np.count_nonzero(arrivals > SOME_CHANCE) == 1:
                 logits[_FLAT] += ONLY_ARRIVAL * (arrivals > LIKELY)
-        logits[Kind.ONE_PAWN] += _for_landings(_shared_out(logits), was, self._signs_of_pawns())
+        logits[Kind.ONE_PAWN] += _for_landings(_shared_out(logits), was, self._signs_of_pawns)
         return dict(zip(self.cells, _shared_out(logits).T, strict=True))
 
     def planes(self) -> Floats:
@@ -145,7 +145,7 @@ def _shared_out(logits: Floats) -> Floats:
     return np.asarray(odds / (1 + odds.sum(axis=0)))
 
 
-def _for_landings(outcomes: Floats, was: Floats, signs: Floats) -> Floats:
+def _for_landings(outcomes: Floats, was: Floats, signs: Callable[[], Floats]) -> Floats:
     """The arbiter hears of one cell and its neighbours, but a pawn must come from somewhere."""
     had_pawns = was[Kind.ONE_PAWN] > 0.5
     landings = (outcomes[Kind.ONE_PAWN] > SOME_CHANCE) & ~had_pawns
@@ -161,7 +161,7 @@ def _for_landings(outcomes: Floats, was: Floats, signs: Floats) -> Floats:
     if lifted <= LIKELY or (odds[~had_pawns] > 0).any():
         return np.asarray(gain)
     # The rules know where it can have gone, so they are told of each of the likeliest cells.
-    shares = softmaxes([*np.where(had_pawns, -np.inf, signs), FAINTEST_LANDING])[:-1]
+    shares = softmaxes([*np.where(had_pawns, -np.inf, signs()), FAINTEST_LANDING])[:-1]
     hinted = np.maximum(gain, _logit(HINTS * shares) - odds)
     return np.asarray(np.where(shares > LEAST_SHARE, hinted, gain))
 
