@@ -144,6 +144,8 @@ class GameHistory:
         self.unsure: frozenset[Cell] = frozenset()
         self.seated_from = 0
         """Arms before this step were seen from where the camera used to be."""
+        self.faltered_at: int | None = None
+        """How many steps had been made when the referee last found that it had lost the thread."""
         self.seated: Seated | None = None
         """The referee's own seat, in a solo game."""
         self.chosen: Chose | None = None
@@ -282,6 +284,8 @@ class GameHistory:
         match news.kind:
             case NoticeKind.PLAYED_ON:
                 self.asked = True
+            case NoticeKind.REVISED | NoticeKind.JOINED:
+                self.faltered_at = len(self.steps)
             case NoticeKind.ANSWERED:
                 self.question = None
             case NoticeKind.MATCH_TABLE:

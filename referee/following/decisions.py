@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from referee.following.findings import (
-    HESITATION,
     PATIENCE,
     Agrees,
     Finding,
@@ -18,7 +17,7 @@ from referee.following.findings import (
     Unclear,
     Unexplained,
 )
-from referee.following.observation import Observation, around, beside
+from referee.following.observation import Observation, around
 from referee.following.registry import TABLES, other_game, setups
 from referee.following.seats import Seats, logged
 from referee.following.state import FollowState
@@ -30,7 +29,7 @@ from referee.verdicts import Fouled, Learnt, Notice, NoticeKind, Restored, Start
 
 MOST_ROUNDS = 12
 """Of learning and judging on one board."""
-HAND_NEAR = 2.0  # seconds before a piece is called a foul, with a hand still next to it
+HAND_NEAR = 2.0  # seconds before a piece is judged, with a hand still next to it
 OPENING_TILES = 6
 """So many may be a game's first moves, or a false start. More are a deal, a map or a game."""
 
@@ -118,9 +117,8 @@ class Decider:
                 untold = (news for news in table.dealing if Notice(news) not in self._told)
                 state.start(replace(started, news=(*started.news, *untold)))
                 state.say(*found[1:])
-                if not (table.has_set_up or (state.history and state.history.steps)):
-                    # Whatever lies there has been played, whether or not it was seen to come.
-                    state.sight = state.sight.reopened(frozenset(state.sight.now.holding(Tile)))
+                if not (state.history and state.history.steps):
+                    state.sight = state.sight.reopened(frozenset(table.played(state.sight)))
                 self._told.clear()
                 return True
         for news in TABLES[allowed[0].game].dealing if len(allowed) == 1 else ():
@@ -180,10 +178,11 @@ class Decider:
         self._told.clear()
         state.settle(unsure)
 
-    def _hand_near(self, cells: Iterable[Cell]) -> bool:
+    def _for_a_hand(self, cells: Iterable[Cell]) -> float:
+        """A player who has not let go may only be trying a place."""
         seen = self._state.seen()
-        near = {other for cell in cells for other in (cell, *beside(cell))}
-        return seen is not None and not near.isdisjoint(seen.covered_lately)
+        near = {other for cell in cells for other in (cell, *around(cell))}
+        return HAND_NEAR * (seen is not None and not near.isdisjoint(seen.covered_lately))
 
     def _under_a_sleeve(self, cells: Iterable[Cell]) -> bool:
         """At the edge of a hand, a piece can seem gone when it is only half hidden."""
@@ -213,8 +212,9 @@ class Decider:
 
     def _play(self, history: GameHistory, found: Plays, time: float) -> bool:
         ends = [cell for play in found.plays for cell in play.move.deed.cells][-1:]
-        moves = [play.move for play in found.plays]
-        if not self._has_stood(moves, max(found.wait, HESITATION * self._hand_near(ends)), time):
+        # Or quick players would put off every verdict with their next move.
+        first = [play.move for play in found.plays if not play.inferred][:1]
+        if not self._has_stood(first, max(found.wait, self._for_a_hand(ends)), time):
             return False
         self.play(history, found)
         return True
@@ -243,7 +243,7 @@ class Decider:
                 return
         if seen.foul.rule == DISTURBED and self._under_a_sleeve(cells):
             return
-        wait = max(state.choices.foul_wait, seen.wait, HAND_NEAR * self._hand_near(cells))
+        wait = max(state.choices.foul_wait, seen.wait, self._for_a_hand(cells))
         if not self._has_stood(seen.move, wait, time):
             return
         seat, by = None, Seats.of(history).owner(seen.bearing)

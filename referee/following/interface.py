@@ -11,6 +11,7 @@ from referee.following.findings import Finding, Unclear
 from referee.following.observation import Observation
 from referee.following.tracking.appearance import Appearance
 from referee.history import GameHistory
+from referee.pieces import Cell, Tile
 from referee.placement import Placement
 from referee.rules import Move, News, Position, Setup
 from referee.verdicts import Corrected, Learnt, Verdict
@@ -24,7 +25,7 @@ class Choices:
     """None: tell from the table."""
     players: int = 2
     rules: frozenset[str] = frozenset()
-    foul_wait: float = 0.3
+    foul_wait: float = 0.15
     """Seconds for which a foul must stand before it is called."""
     options: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each game by name, such as the owner's corrections to its board."""
@@ -56,6 +57,10 @@ class TableReader(ABC):
     @abstractmethod
     def locate(self, history: GameHistory, sight: Observation) -> list[Placement]:
         """The placements that fit best, if any fits. In the camera's cells."""
+
+    def played(self, sight: Observation) -> set[Cell]:
+        """What is a move as a game begins, whether or not it was seen to come."""
+        return set() if self.has_set_up else sight.now.holding(Tile)
 
     def study(self, history: GameHistory, sight: Observation) -> Learnt | None:
         """What the table teaches apart from moves. In the camera's cells."""

@@ -10,7 +10,7 @@ from typing import cast
 
 from referee.following.findings import Revised
 from referee.following.maze.owners import misjudged
-from referee.following.maze.recounting import CONCEIVABLE, recounted
+from referee.following.maze.recounting import CONCEIVABLE, LIKELIEST, recounted
 from referee.following.maze.tiles import (
     PAWN_STROKES,
     counts_if_bare,
@@ -52,7 +52,7 @@ ODD = "odd"  # not the tile that lay there: another, or a pawn on its face
 SECOND_WALL = "second wall"
 WAY_OUT = "way out"  # an exit, on which a pawn that is out may stay until it is cleared away
 STANDING = range(1, PAWNS + 1)
-NEARLY_SURE, HALF_READ, FAINT_PAWN, TRACE_OF_PAWN = 0.9, 0.85, 0.3, 0.1
+NEARLY_SURE, HALF_READ, FAINT_PAWN, TRACE = 0.9, 0.85, 0.3, 0.1
 LIKELIER_A_WALL = 4  # than a fallen pawn, whatever strokes a white tile seems to have
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
@@ -72,7 +72,7 @@ STEP = 0.02  # for each step of a foul, so that the nearer pawn is blamed
 
 
 class MazeAppearance(Appearance[Maze]):
-    rests_on_turns = frozenset({"turn", "no-wall-left"})
+    rests_on_turns = frozenset({"turn", "walls-first", "no-wall-left"})
 
     @cached_property
     def _said(self) -> Maze:
@@ -165,11 +165,14 @@ class MazeAppearance(Appearance[Maze]):
 
     @cached_property
     def _counts(self) -> tuple[int, ...]:
+        return self._likely_counts(NEARLY_SURE)
+
+    def _likely_counts(self, chance: float) -> tuple[int, ...]:
         """With the likely count of each tile that has never been read for sure."""
 
         def likely(cell: Cell) -> int:
             seen = counts_of(self.sight.now.get(cell))
-            return next((count for count in seen if seen[count] >= NEARLY_SURE), UNREAD)
+            return next((count for count in seen if seen[count] >= chance), UNREAD)
 
         return tuple(n or likely(cell) for cell, n in zip(CELLS, self._said.counts, strict=True))
 
@@ -247,9 +250,11 @@ class MazeAppearance(Appearance[Maze]):
         for cell, look in () if position.result else read.items():
             if look in STANDING:
                 yield from self._walks_to(position, cell, look)
+                # A low camera sees a wall's edge, which is much like a pawn's.
+                if cell not in position.walls and self._odds.get(cell, {}).get(WALL, 0) > TRACE:
+                    yield from _walled(position, cell, WALL)
             elif look in (WALL, SECOND_WALL) or (look == WHITE and cell not in position.walls):
-                if foul := position.foul(wall := Wall(cell)):
-                    yield Offence(str(wall), foul, {cell: WALL if look == WHITE else look}, wall)
+                yield from _walled(position, cell, WALL if look == WHITE else look)
             elif look is None and cell in position.walls:
                 yield Offence(cell.name, Foul(DISTURBED, (cell,), "wall"), {cell: None})
             elif look == ODD and cell not in position.owners and not self._by_a_pawn(cell):
@@ -265,7 +270,7 @@ class MazeAppearance(Appearance[Maze]):
             lone = position.pawns[owner - 1].count(start) == 1
             # One that shows on two cells side by side may lean, or have fallen across them.
             carried = end in self.sight.changed and self.sight.arms_over(start, end)
-            enough = (FAINT_PAWN if carried else TRACE_OF_PAWN) if start in beside(end) else SURE
+            enough = (FAINT_PAWN if carried else TRACE) if start in beside(end) else SURE
             stays = lone and self._odds.get(start, {}).get(1, 0.0) >= enough
             if start == end or stays:
                 continue
@@ -348,8 +353,9 @@ class MazeAppearance(Appearance[Maze]):
             return None
         if rule == "turn":
             return misjudged(self.history, self.sight, walk)
-        by_known_counts = rule == "no-path" and said.foul(walk)
-        learnt = by_known_counts and recounted(said, self.sight, walk, played_on=False)
+        guessed = said if said.foul(walk) else replace(said, counts=self._likely_counts(LIKELIEST))
+        miscounted = rule == "no-path" and guessed.foul(walk)
+        learnt = miscounted and recounted(guessed, self.sight, walk, played_on=False)
         return Revised(learnt, afresh=True) if learnt else None
 
     def excuse_ignored(self, move: Move) -> tuple[Verdict, ...] | None:
@@ -388,6 +394,11 @@ def _pawn_misread(cell: Cell, seen: Look, table: Table, read: Table) -> float:
     if any(read.get(other) in (WHITE, ODD) and other not in table for other in around(cell)):
         return FALLEN
     return MISSED + SLIGHT * (seen == WALL)
+
+
+def _walled(position: Maze, cell: Cell, look: Look) -> Iterator[Offence]:
+    if foul := position.foul(wall := Wall(cell)):
+        yield Offence(str(wall), foul, {cell: look}, wall)
 
 
 def _changes(position: Maze, walk: Walk) -> dict[Cell, Look]:

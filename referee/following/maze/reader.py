@@ -11,7 +11,7 @@ from referee.following.maze import start
 from referee.following.maze.appearance import ODD, MazeAppearance
 from referee.following.maze.owners import first_corner, pawns_have_moved, seats_fit, swapped
 from referee.following.maze.recounting import must_pass
-from referee.following.maze.tiles import is_bare, sure_count
+from referee.following.maze.tiles import is_bare, is_wall, sure_count
 from referee.following.observation import SURE, Observation, around
 from referee.games.maze.moves import Pass, map_text, parse_map
 from referee.games.maze.paths import CELLS, UNREAD
@@ -37,6 +37,9 @@ class MazeTable(TableReader):
 
     def locate(self, history: GameHistory, sight: Observation) -> list[Placement]:
         return start.locate(cast(Maze, history.position), sight)
+
+    def played(self, sight: Observation) -> set[Cell]:
+        return {cell for cell in sight.now.listed if is_wall(sight.now.top(cell))}
 
     def study(self, history: GameHistory, sight: Observation) -> Learnt | None:
         if history.placement is None:

@@ -142,7 +142,7 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     in_order = sorted(group, key=lambda cell: (_laid_when(cell, sight), len(tiles[cell]) % 2))
     in_turn = all(len(tiles[cell]) % 2 == index % 2 for index, cell in enumerate(in_order))
     if in_turn:
-        return angle > NEXT_CHAIR or enough
+        return angle > NEXT_CHAIR or enough or len(sight.arms) < len(group)
     return angle > NEXT_SIDE and len(group) >= LEAST_UNWATCHED  # somebody drew
 
 

@@ -3,14 +3,21 @@
 import math
 from dataclasses import replace
 
-from referee.following.findings import PATIENCE, Finding, FoulSeen, Revised, cannot_see
-from referee.following.observation import SURE
+from referee.following.findings import HESITATION, PATIENCE, Finding, FoulSeen, Revised, cannot_see
+from referee.following.observation import SURE, beside
 from referee.following.tracking.appearance import Offence
-from referee.following.tracking.ranking import DECISIVE, ENOUGH, MOST_MISSING, RankedHistories
+from referee.following.tracking.ranking import (
+    DECISIVE,
+    ENOUGH,
+    LEGIBLE,
+    MOST_MISSING,
+    RankedHistories,
+)
 from referee.pieces import Cell, Tile
 from referee.verdicts import WRONG_PLACE
 
 BEYOND_DOUBT = math.log(SURE / (1 - SURE))  # a difference of cost
+SECOND_LOOK = 0.3  # seconds
 OUT_OF_TURN = "turn"
 
 
@@ -30,8 +37,9 @@ def accusation(ranking: RankedHistories) -> Finding | None:
     in_hand = foul.rule == WRONG_PLACE and offence.changes[cell] is None
     if chosen and offence.move:
         foul = replace(foul, rule=WRONG_PLACE, cells=foul.cells[:2], reason="", number=None)
+    wait = max(PATIENCE * in_hand, _for_further_looks(ranking, offence))
     offer = None if chosen else offence.offer
-    return FoulSeen(offence.text, foul, best.offender, PATIENCE * in_hand, offer)
+    return FoulSeen(offence.text, foul, best.offender, wait, offer)
 
 
 def _excuse(ranking: RankedHistories) -> Revised | None:
@@ -48,7 +56,9 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
     # A cell that might hold any tile is not bare.
     half_gone = offence.changes[cell] is None and not evidence.is_sure(cell)
     misread = all(h.misfits.get(cell, 0.0) >= ENOUGH for h in ranking.fouls_like(best))
-    if cell in evidence.covered or best.unarmed or half_gone or misread:
+    # A piece that was missing already has not been seen to leave.
+    unlifted = offence.move and offence.changes.keys() - {cell, *evidence.read, *evidence.touchable}
+    if cell in evidence.covered or best.unarmed or half_gone or misread or unlifted:
         return False
     # To have moved out of turn is a foul wherever the piece came down. Nor need it show for
     # sure where it is, if it has surely left and no innocent history has a place for it.
@@ -60,18 +70,49 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
     return any(evidence.chance(each, before.get(each)) <= 1 - SURE for each in telling)
 
 
+def _for_further_looks(ranking: RankedHistories, offence: Offence) -> float:
+    if ranking.is_illegible(offence.shown_on):
+        return HESITATION
+    return SECOND_LOOK * (not all(map(ranking.evidence.is_sure, offence.foul.cells)))
+
+
 def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
-    """With so much amiss, the referee's whole view of the board may be wrong."""
-    table, by_turns = ranking.best.table, offence.foul.rule in ranking.game.rests_on_turns
+    """A foul is no surer than the position in which it is judged."""
     if len(ranking.misfits) > MOST_MISSING:
         return ranking.misfits
-    # One that has lost sight of pieces may have lost count of the turns.
+    signs = (_left_out, _lost_sight_of, _half_seen_move, _guessed_faces)
+    return next(filter(None, (sign(ranking, offence) for sign in signs)), set())
+
+
+def _left_out(ranking: RankedHistories, offence: Offence) -> set[Cell]:
+    """Tiles for which the game has no place may be moves that were overlooked."""
+    table, seen = ranking.best.table, ranking.game.sight.now.holding(Tile, LEGIBLE)
+    tiles = seen.intersection(ranking.best.misfits, ranking.evidence.read) - table.keys()
+    if ranking.rests_on_turns(offence) or 2 * len(tiles) >= len(table):
+        return tiles
+    return tiles.intersection(beside(offence.shown_on))
+
+
+def _lost_sight_of(ranking: RankedHistories, offence: Offence) -> set[Cell]:
+    """One such piece is enough to have lost count of the turns."""
+    by_turns = ranking.rests_on_turns(offence)
     never_shown = ranking.game.table(ranking.history.opening).keys()
-    lost = ranking.astray | ranking.misfits.intersection(table) - never_shown
-    astray = lost if by_turns else ranking.astray - ranking.misread_of_old
-    if len(astray := astray - offence.changes.keys()) + by_turns > 1:
-        return astray
-    guessed = set(filter(ranking.is_illegible, ranking.game.sight.now.holding(Tile) & table.keys()))
+    lost = ranking.astray | ranking.misfits.intersection(ranking.best.table) - never_shown
+    astray = (
+        lost if by_turns else ranking.astray - ranking.misread_of_old
+    ) - offence.changes.keys()
+    return astray if len(astray) + by_turns > 1 else set()
+
+
+def _half_seen_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
+    """Something stirred since the last move, and was never made out: that may have been a turn."""
+    stirred = ranking.game.sight.changed - ranking.evidence.changed
+    return set(stirred if offence.foul.rule == OUT_OF_TURN else ())
+
+
+def _guessed_faces(ranking: RankedHistories, offence: Offence) -> set[Cell]:
+    tiles = ranking.game.sight.now.holding(Tile) & ranking.best.table.keys()
+    guessed = set(filter(ranking.is_illegible, tiles))
     # A piece that is plainly in the wrong place is so whatever the faces of the others are.
     apart = ranking.evidence.is_sure(offence.shown_on) and guessed.isdisjoint(offence.foul.cells)
-    return guessed if len(guessed) > 1 and (by_turns or not apart) else set()
+    return guessed if len(guessed) > 1 and (ranking.rests_on_turns(offence) or not apart) else set()

@@ -150,8 +150,10 @@ class Leaders(RankedHistories):
         if (armless and unseen) or (starts and near and evidence.armless > SELDOM):
             return False
         if cell not in best.misfits:
-            toss_up = any(h.record == best.record[:index] for h in self.close_to(best, ENOUGH / 2))
-            return evidence.is_sure(cell) or not (toss_up or (near and not evidence.arms))
+            unreached = near and not evidence.arms
+            rivals = self.close_to(best, ENOUGH if unreached else ENOUGH / 2)
+            toss_up = any(h.record == best.record[:index] for h in rivals)
+            return evidence.is_sure(cell) or not (toss_up or (unreached and starts))
         # Nothing will come after the last move, and who has won may not hang on how it reads.
         result = best.position.result
         rivals = (

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from referee.following.tracking.appearance import MISSED, MISTAKEN
+from referee.following.tracking.appearance import MISSED, MISTAKEN, Offence
 from referee.following.tracking.costs import REVISED
 from referee.following.tracking.evidence import Evidence
 from referee.following.tracking.hypothesis import Hypothesis, Ply, Record, shared
@@ -26,6 +26,8 @@ DECISIVE = 2.5  # to ask nothing, and wait for nothing
 LEGIBLE = 0.7  # the chance of a cell's likeliest reading
 MOST_MISSING = 2  # pieces, before the table no longer matches the game
 BEARING_OUT = 2  # later moves, before play outweighs a clear reading
+WARY = 6.0  # to accuse somebody on a count of turns that was lately wrong
+WARY_STEPS = 10
 AGREEING = 3  # later moves, before a foul counts as accepted
 
 
@@ -75,16 +77,39 @@ class RankedHistories:
         untold = {turn.shown_on for turn in self.new_turns(best) if turn.shown_on}
         cell = best.offence and best.offence.shown_on
         ignored = best.plays_on and best.played_since_foul >= AGREEING
+        wary = self._lately_faltered and best.offence and self.rests_on_turns(best.offence)
 
         def spares(rival: Hypothesis) -> bool:
             # Where one stroke is a toss-up, the others are less sure than they seem.
             other_face = cell and cell in rival.table and self.is_illegible(cell)
             shorter_way = untold and rival.table == best.table
             lead = DECISIVE if cell in untold or other_face or ignored or shorter_way else ENOUGH
-            close = self._rank(rival) < self._rank(best) + lead - math.log(max(odds, 1))
+            lead = (WARY if wary else lead) - math.log(max(odds, 1))
+            close = self._rank(rival) < self._rank(best) + lead
             return close and (rival.is_innocent or self.is_called(rival))
 
-        return next(filter(spares, self.ranked), best)
+        def fits_better(rival: Hypothesis) -> bool:
+            """That the referee would have to eat its words is no reason to accuse anybody."""
+            if not best.offence or rival.plays_on or not self._rereads(rival):
+                return False
+            if rival.offence:
+                return rival.cost < best.cost and rival.offence.foul.rule != best.offence.foul.rule
+            return rival.cost < best.cost + ENOUGH - math.log(max(odds, 1))
+
+        return next((rival for rival in self.ranked if spares(rival) or fits_better(rival)), best)
+
+    def _rereads(self, hypothesis: Hypothesis) -> bool:
+        """Whether it has another piece for one that was told, and not only another player."""
+        told = {move.move for move in self.history.moves if move.cells}
+        return not told.issubset(move for _, move in hypothesis.record)
+
+    @property
+    def _lately_faltered(self) -> bool:
+        at = self.history.faltered_at
+        return at is not None and len(self.said) < at + WARY_STEPS
+
+    def rests_on_turns(self, offence: Offence) -> bool:
+        return offence.foul.rule in self.game.rests_on_turns
 
     def is_illegible(self, cell: Cell) -> bool:
         return self.evidence.chance(cell, self.evidence.read.get(cell)) < LEGIBLE

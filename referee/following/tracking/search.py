@@ -195,7 +195,8 @@ class Search:
         *starts, end = offence.changes
         fallen = self._evidence.armless >= UNUSUAL and any(end in around(s) for s in starts)
         # A piece does not come down before the reach that lifts it.
-        lifted = bool(self._evidence.arms) and not self._evidence.renewed.isdisjoint(starts)
+        arms_show = bool(self._evidence.arms) or any(now.seats.arms)
+        lifted = arms_show and not self._evidence.renewed.isdisjoint(starts)
         stale = lifted and end not in self._evidence.renewed | self._evidence.touchable
         after.unarmed = stale or (arm.bearing is None and (late or second or fallen))
         after.spent += cost + arm.cost
