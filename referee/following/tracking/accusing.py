@@ -71,9 +71,10 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
 
 
 def _for_further_looks(ranking: RankedHistories, offence: Offence) -> float:
-    if ranking.is_illegible(offence.shown_on):
-        return HESITATION
-    return SECOND_LOOK * (not all(map(ranking.evidence.is_sure, offence.foul.cells)))
+    if all(map(ranking.evidence.is_sure, offence.foul.cells)):
+        return 0.0
+    rivals = (h.offence for h in ranking.close_to(ranking.best, DECISIVE) if h.offence)
+    return HESITATION if any(other.text != offence.text for other in rivals) else SECOND_LOOK
 
 
 def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
@@ -105,13 +106,18 @@ def _lost_sight_of(ranking: RankedHistories, offence: Offence) -> set[Cell]:
 
 
 def _half_seen_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
-    """Something stirred since the last move, and was never made out: that may have been a turn."""
-    stirred = ranking.game.sight.changed - ranking.evidence.changed
-    return set(stirred if offence.foul.rule == OUT_OF_TURN else ())
+    """The next player has gone on, after a stir or a reach that may have been a turn."""
+    best = ranking.best
+    if offence.foul.rule == OUT_OF_TURN:
+        return set(ranking.game.sight.changed - ranking.evidence.changed)
+    by_another = best.seats.is_anothers(best.offender, best.position.to_move)
+    return {offence.shown_on} if offence.move and best.idled and by_another else set()
 
 
 def _guessed_faces(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     tiles = ranking.game.sight.now.holding(Tile) & ranking.best.table.keys()
+    if disputed := tiles.intersection(ranking.best.misfits, offence.foul.cells[1:]):
+        return disputed
     guessed = set(filter(ranking.is_illegible, tiles))
     # A piece that is plainly in the wrong place is so whatever the faces of the others are.
     apart = ranking.evidence.is_sure(offence.shown_on) and guessed.isdisjoint(offence.foul.cells)

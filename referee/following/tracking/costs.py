@@ -149,12 +149,15 @@ class Costs:
             return options[0]
         return min([UsedArm(unarmed, None, progress.next_arm), *options], key=lambda arm: arm.cost)
 
+    def idle_arms(self, progress: Progress) -> int:
+        idle = len(self._evidence.arms) - max(progress.arms_used, progress.mended)
+        return min(max(idle, 0), MOST_IDLE)
+
     def in_the_end(self, progress: Progress) -> tuple[float, Misfits]:
         """If the reach did no more: what is spent, and the readings that still stand against it."""
         now, evidence = progress.now, self._evidence
         touched = {cell: now.table.get(cell) for cell, _ in now.table.items() ^ self._was.items()}
-        idle = len(evidence.arms) - max(progress.arms_used, progress.mended)
-        spent = now.spent + self._unnoticed(touched) + IDLE_ARM * min(max(idle, 0), MOST_IDLE)
+        spent = now.spent + self._unnoticed(touched) + IDLE_ARM * self.idle_arms(progress)
         recounted = touched.keys() & self._was.keys() & now.table.keys()
         spent += min(evidence.spill, MISSED) * len(self._stirred - recounted)
         if evidence.armless < NO_ARM:  # or else it has fallen over

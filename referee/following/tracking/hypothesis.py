@@ -65,6 +65,8 @@ class Hypothesis:
     """The bearing of the arm."""
     unarmed: bool = False
     """Arms show on this table, but none of them can have made the offence."""
+    idled: bool = False
+    """Since its last move an arm has come and gone, and done nothing."""
     mended: str | None = None
     """The latest foul that was put right."""
     lifted_from: Record | None = None

@@ -246,7 +246,7 @@ class Search:
     def _after(self, now: Hypothesis, turn: Ply, cost: float) -> Hypothesis:
         self._tries[now.position.setup.players] += 1
         after, player = now.copy(), now.position.to_move
-        after.position = now.position.play_unchecked(turn.move)
+        after.position, after.idled = now.position.play_unchecked(turn.move), False
         after.turns, after.record = (*now.turns, turn), (*now.record, (player, str(turn.move)))
         after.seats, after.spent = now.seats.with_arm(player, turn.bearing), now.spent + cost
         return after
@@ -269,5 +269,6 @@ class Search:
         if key not in self._found or rank < self._found[key][0]:
             kept = now.copy()
             kept.spent, kept.misfits = spent, misfits
+            kept.idled |= not progress.acts and bool(self._costs.idle_arms(progress))
             self._found[key] = rank, kept
             self._least = min(self._least, rank)
