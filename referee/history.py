@@ -283,7 +283,7 @@ class GameHistory:
     def _note(self, news: News) -> None:
         match news.kind:
             case NoticeKind.PLAYED_ON:
-                self.asked = True
+                self.asked, self.faltered_at = True, len(self.steps)
             case NoticeKind.REVISED | NoticeKind.JOINED:
                 self.faltered_at = len(self.steps)
             case NoticeKind.ANSWERED:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from referee.following.observation import POSSIBLE, SURE, grouped, likeliest
-from referee.pieces import Colour, Odds, Piece, Tile
+from referee.pieces import Colour, Odds, Piece, Standing, Tile
 
 WALL_STROKES = 2
 PAWN_STROKES = (1, 4)
@@ -34,12 +34,17 @@ def is_bare(odds: Odds | None) -> bool:
 
 def counts_if_bare(odds: Odds | None) -> dict[int, float]:
     """The same, for a cell on which the game has nothing: there any tile is the map's."""
-    tiles = {piece: chance for piece, chance in (odds or {}).items() if isinstance(piece, Tile)}
+    odds = odds or {}
+    tiles = {piece: chance for piece, chance in odds.items() if isinstance(piece, Tile)}
     if (total := sum(tiles.values())) <= POSSIBLE:
         return {}
     counts = grouped({tile: chance / total for tile, chance in tiles.items()}, _strokes)
-    # A map has no blanks, so one that looks blank tells nothing.
-    return counts if likeliest(counts) else {}
+    if not (likely := likeliest(counts)):  # A map has no blanks, so that tells nothing.
+        return {}
+    # What looks a little like a pawn has one leaning over it, which may hide a stroke.
+    if sum(chance for piece, chance in odds.items() if isinstance(piece, Standing)) > POSSIBLE:
+        counts[likely + 1] = max(counts.get(likely + 1, 0.0), POSSIBLE)
+    return counts
 
 
 def _strokes(piece: Piece | None) -> int:

@@ -125,8 +125,12 @@ class RootsAppearance(Appearance[Roots]):
             elif face is not None:
                 odds = grouped(self.sight.now.get(cell) or {}, _look)
                 others = (b for b, chance in odds.items() if b is not None and chance > RIVAL_FACE)
-                for each in dict.fromkeys([_BITS[face], *others]):
-                    yield from self._mislaid(position, Lay(cell, FACES[each]))
+                lays = (Lay(cell, FACES[each]) for each in dict.fromkeys([_BITS[face], *others]))
+                found = [offence for lay in lays for offence in self._mislaid(position, lay)]
+                # Faces that break the same rule are one foul, and it is logged as it is read.
+                for offence in found:
+                    same = (other.cost for other in found if other.foul == offence.foul)
+                    yield replace(offence, cost=min(same))
 
     def _mislaid(self, position: Roots, lay: Lay) -> Iterator[Offence]:
         if foul := position.foul(lay):
@@ -181,7 +185,10 @@ class RootsAppearance(Appearance[Roots]):
         position = cast(Roots, history.position)
         if rule == "mismatch" and isinstance(offence.move, Lay):
             return self._reread(position, offence.foul.cells[1], offence.move)
-        if rule == "game-over" and any(_guesses_hands(step.cause) for step in history.steps):
+        guessed = history.faltered_at is not None or any(
+            _guesses_hands(s.cause) for s in history.steps
+        )
+        if rule == "game-over" and guessed:
             return _played_on(position, offence.move) if isinstance(offence.move, Lay) else None
         return self._other_joker(position) if rule == "joker-spent" else None
 

@@ -126,7 +126,11 @@ class Costs:
         if not arms:
             return UsedArm(self._evidence.armless, None, 0)
         options, reached = [], False
-        free = [*enumerate(arms)][progress.next_arm :]
+        free, arrivals = [*enumerate(arms)][progress.next_arm :], self._evidence.arrivals
+        # The last arms brought the last pieces. A game's first ones often show only with the next.
+        later = arrivals - progress.acts - 1
+        if later > 0 and (later < len(free) or not any(self._told_seats.arms)):
+            del free[-later:]
         # Of two that tie for a player who has no seat yet, the one from the likelier side wins.
         free.sort(key=lambda each: now.seats.costs(each[1].bearing)[now.position.to_move])
         for index, arm in free:
@@ -143,7 +147,7 @@ class Costs:
             options.append(UsedArm(cost + NO_ARM * missed, arm.bearing, index + 1))
         # Doing without is a last resort, and a guess may not take the arm of a move that shows.
         # But one arm for two pieces may as well have brought the second.
-        shared = len(arms) == 1 and self._evidence.arrivals > 1 and not progress.acts
+        shared = len(arms) == 1 and arrivals > 1 and not progress.acts
         unarmed = NO_ARM + FOUL * ((reached and not shared) or bool(progress.guessed))
         if len(arms) == 1 and options and not shared:
             return options[0]

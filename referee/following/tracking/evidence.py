@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from referee.following.observation import SURE, Observation, beside, likeliest
-from referee.following.tracking.appearance import MISSED, Appearance, Look, Table
+from referee.following.tracking.appearance import MISSED, PHANTOM, Appearance, Look, Table
 from referee.pieces import Arm, Cell
 
 SPILL = (1, 8)
@@ -116,7 +116,18 @@ class Evidence:
         return self._misfits[key]
 
     def misfit(self, cell: Cell, table: Table) -> float:
-        return min(self.doubt(cell, table.get(cell)), self.game.misreading(cell, table, self.read))
+        cost = self.game.misreading(cell, table, self.read)
+        if cost >= PHANTOM and cell not in table and cell in self._brought:
+            cost *= 2
+        return min(self.doubt(cell, table.get(cell)), cost)
+
+    @cached_property
+    def _brought(self) -> set[Cell]:
+        """Where an arm was seen to put what is still read. No muddle of seats may undo that."""
+        history = self.game.history
+        told = self.game.table(history.position)
+        ends = (move.cells[-1] for move in history.moves if move.cells and move.bearing is not None)
+        return {cell for cell in ends if told.get(cell) == self.read.get(cell)}
 
     def vanished(self, table: Table) -> int:
         """How many pieces that were being read, and that a history has still there, are not."""

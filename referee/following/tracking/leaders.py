@@ -183,7 +183,7 @@ class Leaders(RankedHistories):
         last = turns[shown[-1]]
         if last.shown_on not in self.evidence.read:
             # A piece that seems to have left may be what is faintly seen elsewhere.
-            fouls = (h.offence for h in self.close_to(best, DECISIVE) if h.offence)
+            fouls = (h.offence for h in self.close_to(best, 1.5 * ENOUGH) if h.offence)
             held_back = len(self.said) + shown[-1] < best.old_turns
             lately = self.evidence.news if held_back else self.evidence.renewed
             faint = best.misfits.keys() & lately
