@@ -213,7 +213,7 @@ class Decider:
     def _play(self, history: GameHistory, found: Plays, time: float) -> bool:
         ends = [cell for play in found.plays for cell in play.move.deed.cells][-1:]
         # Or quick players would put off every verdict with their next move.
-        first = [play.move for play in found.plays if not play.inferred][:1]
+        first = [play.move.deed.cells for play in found.plays if not play.inferred][:1]
         if not self._has_stood(first, max(found.wait, self._for_a_hand(ends)), time):
             return False
         self.play(history, found)

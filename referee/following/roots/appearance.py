@@ -28,7 +28,7 @@ from referee.verdicts import Corrected, Learnt, Notice, Question, Verdict
 DRAW = 2.0
 AS_IF_DRAWN = 1.1  # for a foul that a draw would excuse, so that the arm must clearly tell
 TWO_FAULTS = 2.0  # a tile of the wrong parity is also in the wrong place
-RIVAL_FACE = 0.1  # the chance at which a foul may be named by its second reading
+RIVAL_FACE = 0.24  # the chance at which a foul may be named by its second reading
 UNREADABLE = 0.15  # the most that each other face gains, as a share of a blank's odds
 STEEPNESS = 5  # ...which grows as the square of its doubt
 MISSED_STROKES = 5.9  # harder than a blank, which may be of the table's own colour
@@ -124,13 +124,10 @@ class RootsAppearance(Appearance[Roots]):
                 continue  # the first tile is wherever it is put
             elif face is not None:
                 odds = grouped(self.sight.now.get(cell) or {}, _look)
-                others = (b for b, chance in odds.items() if b is not None and chance > RIVAL_FACE)
-                lays = (Lay(cell, FACES[each]) for each in dict.fromkeys([_BITS[face], *others]))
-                found = [offence for lay in lays for offence in self._mislaid(position, lay)]
-                # Faces that break the same rule are one foul, and it is logged as it is read.
-                for offence in found:
-                    same = (other.cost for other in found if other.foul == offence.foul)
-                    yield replace(offence, cost=min(same))
+                # Any faint face is rather like a blank.
+                others = (bits for bits, chance in odds.items() if bits and chance > RIVAL_FACE)
+                for each in dict.fromkeys([_BITS[face], *others]):
+                    yield from self._mislaid(position, Lay(cell, FACES[each]))
 
     def _mislaid(self, position: Roots, lay: Lay) -> Iterator[Offence]:
         if foul := position.foul(lay):

@@ -116,7 +116,7 @@ def _half_seen_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
 
 def _guessed_faces(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     tiles = ranking.game.sight.now.holding(Tile) & ranking.best.table.keys()
-    if disputed := tiles.intersection(ranking.best.misfits, offence.foul.cells[1:]):
+    if disputed := tiles.intersection(ranking.other_pieces, offence.foul.cells[1:]):
         return disputed
     guessed = set(filter(ranking.is_illegible, tiles))
     # A piece that is plainly in the wrong place is so whatever the faces of the others are.

@@ -52,8 +52,9 @@ class Leaders(RankedHistories):
 
     @property
     def accuses(self) -> bool:
-        """Of a foul that has not been called."""
-        return bool(self.best.offence) and not self.is_called(self.best)
+        """Of a foul that has not been called, or that would be called again after a move."""
+        best = self.best
+        return bool(best.offence and (self.new_turns(best) or not self.is_called(best)))
 
     def fits_better_than(self, other: Leaders) -> bool:
         own, theirs = (sum(each.best.misfits.values()) for each in (self, other))
@@ -183,10 +184,11 @@ class Leaders(RankedHistories):
         last = turns[shown[-1]]
         if last.shown_on not in self.evidence.read:
             # A piece that seems to have left may be what is faintly seen elsewhere.
-            fouls = (h.offence for h in self.close_to(best, 1.5 * ENOUGH) if h.offence)
+            fouls = (h.offence for h in self.close_to(best, DECISIVE) if h.offence)
             held_back = len(self.said) + shown[-1] < best.old_turns
             lately = self.evidence.news if held_back else self.evidence.renewed
-            faint = best.misfits.keys() & lately
+            toss_ups = {cell for cell in self.other_pieces if best.misfits[cell] < ENOUGH / 2}
+            faint = best.misfits.keys() & lately - toss_ups
             if strays := faint & {foul.shown_on for foul in fouls} - {last.shown_on}:
                 return cannot_see(strays)
         if any(turn.shown_on for turn in turns[shown[-1] + 1 :]):

@@ -77,7 +77,7 @@ class RankedHistories:
         untold = {turn.shown_on for turn in self.new_turns(best) if turn.shown_on}
         cell = best.offence and best.offence.shown_on
         ignored = best.plays_on and best.played_since_foul >= AGREEING
-        wary = self._lately_faltered and best.offence and self.rests_on_turns(best.offence)
+        wary = best.offence and self.rests_on_turns(best.offence) and self._may_miscount(best)
 
         def spares(rival: Hypothesis) -> bool:
             # Where one stroke is a toss-up, the others are less sure than they seem.
@@ -90,11 +90,10 @@ class RankedHistories:
 
         def fits_better(rival: Hypothesis) -> bool:
             """That the referee would have to eat its words is no reason to accuse anybody."""
-            if not best.offence or rival.plays_on or not self._rereads(rival):
+            if not best.offence or rival.plays_on or rival.cost >= best.cost:
                 return False
-            if rival.offence:
-                return rival.cost < best.cost and rival.offence.foul.rule != best.offence.foul.rule
-            return rival.cost < best.cost + ENOUGH - math.log(max(odds, 1))
+            same_rule = rival.offence and rival.offence.foul.rule == best.offence.foul.rule
+            return not same_rule and self._rereads(rival)
 
         return next((rival for rival in self.ranked if spares(rival) or fits_better(rival)), best)
 
@@ -103,10 +102,13 @@ class RankedHistories:
         told = {move.move for move in self.history.moves if move.cells}
         return not told.issubset(move for _, move in hypothesis.record)
 
-    @property
-    def _lately_faltered(self) -> bool:
-        at = self.history.faltered_at
-        return at is not None and len(self.said) < at + WARY_STEPS
+    def _may_miscount(self, best: Hypothesis) -> bool:
+        """As when it was lately wrong, or has had to guess the order of several moves."""
+        at, together = self.history.faltered_at, best.turns[best.old_turns :]
+        lately_wrong = at is not None and len(self.said) < at + WARY_STEPS
+        return lately_wrong or (
+            len(together) > 1 and any(t.cells and t.bearing is None for t in together)
+        )
 
     def rests_on_turns(self, offence: Offence) -> bool:
         return offence.foul.rule in self.game.rests_on_turns

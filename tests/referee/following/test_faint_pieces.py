@@ -702,3 +702,31 @@ def test_nobody_is_accused_of_the_wrong_parity_while_a_tile_is_unaccounted_for()
     table.look(misread=missing)
     assert lay(table, 2, "d3 NE", misread=missing) == []
     assert lay(opened(), 1, "d3 N") == ["parity d3 N"]
+
+
+def test_quick_players_do_not_put_off_the_verdicts_on_faint_tiles():
+    table, faint = opened(), doubt("b3", NW=0.55, SW=0.45)
+    assert lay(table, 1, "b3 NW", doubts=faint, wait=0.3) == []
+    faint |= doubt("d3", N=0.55, E=0.45)
+    assert lay(table, 2, "d3 N", doubts=faint, wait=0) == ["1 b3 NW", "2 d3 N"]
+
+
+def test_a_likely_tile_is_told_though_its_arm_was_missed():
+    likely = {parse_cell("b3"): {tile("NW"): 0.94, None: 0.06}}
+    table = Table(Choices("roots"))
+    table.look(), lay(table, 1, "c3 NS"), lay(table, 2, "c4 S")
+    assert lay(table, None, "b3 NW", doubts=likely) == ["1 b3 NW"]
+
+
+def test_a_first_wall_counts_though_the_map_was_made_out_only_after_it():
+    table = Table(None, laid_out(), grid=False)
+    unseen = dict.fromkeys(cells("d1 d2 d3 d4"))
+    table.look(misread=unseen)
+    put(table, 1, "c3", misread=unseen, changed=cells("c3 a1 a2 a3 a4 a5 a6 b1"))
+    assert brief(table.look()) == ["1 wall c3"]
+
+
+def test_an_exit_does_not_wait_because_another_pawn_looks_like_two():
+    table = arranged("b6 a5", "c2 d2")
+    seeming = {"b6": (black("NS"),), "a5": (black("NS"), Standing(2))}
+    assert brief(table.reach(1, seeming)) == ["1 b6-out"]

@@ -5,9 +5,9 @@ from referee.commands import Answer, Name, NewGame, Reply
 from referee.following import Choices
 from referee.following.seats import Seats
 from referee.notation import parse_cell
-from referee.pieces import Arm
+from referee.pieces import Arm, Colour
 from referee.rules import News
-from tests.referee.following.test_maze import put, walled
+from tests.referee.following.test_maze import laid_out, put, walled
 from tests.referee.following.test_roots import facts, lay, opened
 from tests.referee.simulated import SEATS, Table, assert_logged, brief, cells, tile
 
@@ -146,3 +146,44 @@ def test_of_two_arms_a_new_player_is_given_the_one_from_across_the_table():
     table.piles[parse_cell("c4")] = (tile("S"),)
     arms = [Arm(bearing, cells("c4")) for bearing in (215, 10)]
     assert [event["bearing"] for event in table.look(arms=arms)] == [10]
+
+
+def found_together(*players):
+    """On a table where the first tiles did not show until the last was laid."""
+    table = Table(Choices("roots"))
+    table.sway = 0
+    table.look()
+    faces = {"c3": "NS", "c4": "S"}
+    table.piles |= {parse_cell(name): (tile(face),) for name, face in faces.items()}
+    return table, [table.arm(player, cells("c3 c4")) for player in players]
+
+
+def test_a_lone_arm_for_the_first_two_tiles_brought_the_second():
+    table, arms = found_together(2)
+    assert brief(table.look(arms=arms)) == ["1 c3 NS", "2 c4 S"]
+    assert Seats.of(table.follower.history).bearings == {2: 0}
+
+
+def test_an_arm_that_fell_short_of_the_first_tile_does_not_leave_the_second_without_one():
+    table, (first, second) = found_together(1, 2)
+    table.look(arms=[Arm(first.bearing, cells("c1 c2")), second])
+    assert Seats.of(table.follower.history).bearings[2] == 0
+
+
+def test_two_black_tiles_laid_in_turn_are_a_game_though_one_arm_was_missed():
+    table = Table(grid=False)
+    table.look()
+    lay(table, 1, "c3 NS", colour=Colour.BLACK)
+    assert lay(table, None, "c4 S", colour=Colour.BLACK) == ["1 e5 NS", "2 e6 S"]
+
+
+def test_seats_that_were_learnt_wrongly_do_not_undo_a_wall_that_plainly_lies_there():
+    table = Table(None, laid_out(), grid=False)
+    table.look()
+    # A head is taken for the first arm, and another for the second.
+    reaches = {"b2": 277, "g3": 141, "c3": 98, "a3": 292, "g4": 100}
+    for name, bearing in reaches.items():
+        table.piles[parse_cell(name)] += (tile("EW"),)
+        table.look(arms=[Arm(bearing, cells("d1" if name == "g3" else name))])
+    assert "revised" not in brief(table.log)
+    assert len(table.follower.history.position.walls) == len(reaches)

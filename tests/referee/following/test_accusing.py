@@ -1,0 +1,145 @@
+"""A foul is no surer than the position in which it is judged."""
+
+import pytest
+
+from referee.notation import parse_cell
+from referee.pieces import Standing
+from tests.referee.following.test_maze import arranged, black, laid_out, put, walk, walled
+from tests.referee.following.test_roots import doubt, lay, opened
+from tests.referee.simulated import Table, brief, cells, tile
+
+
+def accusations(table):
+    return brief(table.log, ["illegal"])
+
+
+def test_a_misreading_is_owned_up_to_before_anybody_is_accused():
+    table = opened()
+    unsure = doubt("b3", NW=0.9, NS=0.1)
+    assert lay(table, 1, "b3 NS", doubts=unsure) == ["1 b3 NW"]
+    told = lay(table, 2, "b2 N", doubts=unsure)
+    assert told == ["undone b3 NW", "1 b3 NS", "revised", "2 b2 N"]
+
+
+def revised():
+    """Player 1 is to move."""
+    table = opened()
+    lay(table, 1, "b3 NS", doubts=doubt("b3", NW=0.6, NS=0.4))
+    assert "revised" in lay(table, 2, "b2 N")
+    return table
+
+
+def test_a_referee_that_was_just_wrong_asks_about_a_draw_and_calls_no_parity():
+    table = revised()
+    assert lay(table, 1, "d3 N") == ["1 draw", "2 d3 N"]
+    assert table.follower.question.kind == "drew"
+
+
+def test_it_is_as_wary_after_a_restart():
+    table = revised()
+    table.restart(), table.look()
+    assert lay(table, 1, "d3 N") == ["1 draw", "2 d3 N"]
+
+
+def test_it_still_calls_what_does_not_hang_on_the_turn():
+    assert lay(revised(), 1, "d3 NW") == ["mismatch d3 NW"]
+
+
+def test_a_tile_is_not_called_disconnected_from_one_that_the_game_has_left_out():
+    table = opened()
+    lay(table, 1, "a5 ES", "b5 NSW", doubts=doubt("b5", NSW=1.0), changed=cells("a5"), wait=5)
+    assert accusations(table) == []
+
+
+def test_a_reach_that_left_no_mark_may_have_laid_a_blank_for_the_next_player_to_build_on():
+    table = opened()
+    table.look(arms=[table.arm(1, cells("b4"))])
+    assert lay(table, 2, "a4 W", wait=5) == ["cannot-see"]
+
+
+@pytest.mark.parametrize(("reached", "by"), [(True, 1), (False, 2)])
+def test_neither_a_hovering_hand_nor_another_s_arm_alone_excuses_a_foul(reached, by):
+    table = opened()
+    table.look(arms=[table.arm(1, cells("b4"))] * reached)
+    assert lay(table, by, "a4 W" if by == 2 else "a4 NW")[0].startswith("disconnected")
+
+
+def test_no_mismatch_is_called_against_a_tile_that_now_reads_as_one_that_matches():
+    table = opened()
+    reread = doubt("d2", NW=0.6, W=0.4)
+    assert lay(table, 1, "d3 NES", doubts=reread, wait=5) == ["cannot-see"]
+
+
+def test_a_move_is_not_out_of_turn_after_a_stir_at_the_other_player_s_stack():
+    table = walled()
+    walk(table, 1, "g1-g3")
+    unseen = {parse_cell("a5"): black("NS"), parse_cell("a7"): Standing(1)}
+    assert walk(table, None, "a7-a5", misread=unseen, changed=cells("a7")) == []
+    walk(table, 1, "g3-g5", misread=unseen, changed=cells("g3 g5"), wait=5)
+    assert accusations(table) == []
+
+
+def test_a_pawn_that_was_already_missing_is_not_accused_of_going_too_far():
+    table = arranged("g3", "a7 c5")
+    table.shown[parse_cell("g3")] = table.piles[parse_cell("g3")] = (black("NS"),)
+    table.look()
+    walk(table, 1, "-b3", wait=5)
+    assert accusations(table) == []
+
+
+def test_a_wall_in_a_nest_that_looks_more_like_a_pawn_is_called_as_a_wall():
+    table = Table(None, laid_out(), grid=False)
+    table.look(), put(table, 1, "c4")
+    edge = {parse_cell("a6"): {Standing(): 0.6, tile("EW"): 0.38, black("NS"): 0.02}}
+    assert put(table, 2, "a6", doubts=edge) == ["nest wall a6"]
+
+
+def beside_the_stack(odds):
+    """`g2` has never been read for sure."""
+    table = Table(None, laid_out(g2="NES"), grid=False)
+    doubts = {parse_cell("g2"): odds}
+    table.look(doubts=doubts)
+    for number, name in enumerate(("a1", "b1", "a2", "g7", "f7", "g6")):
+        put(table, number % 2 + 1, name, doubts=doubts)
+    return walk(table, 1, "g1-g4", doubts=doubts)
+
+
+def test_a_tile_over_which_a_stack_leans_may_have_one_more_stroke():
+    assert beside_the_stack({black("NS"): 0.85, Standing(): 0.15}) == ["1 g1-g4"]
+    assert beside_the_stack({black("NS"): 0.85, black("N"): 0.15}) == ["no-path g1-g4"]
+
+
+def test_a_slight_doubt_on_one_tile_excuses_a_walk_though_another_is_unread():
+    table = Table(None, laid_out(g2="NES"), grid=False)
+    doubts = {
+        parse_cell("g2"): {black("NS"): 0.96, black("NES"): 0.04},
+        parse_cell("f1"): {black("N"): 0.7, black(""): 0.3},
+    }
+    table.look(doubts=doubts)
+    for number, name in enumerate(("a1", "b1", "a2", "g7", "f7", "g6")):
+        put(table, number % 2 + 1, name, doubts=doubts)
+    assert walk(table, 1, "g1-f3", doubts=doubts) == ["1 g1-f3"]
+
+
+def test_a_faint_tile_in_the_wrong_place_is_not_logged_as_a_joker():
+    faint = doubt("a5", N=0.6, **{"": 0.4})
+    assert lay(opened(), 1, "a5 N", doubts=faint) == ["disconnected a5 N"]
+
+
+@pytest.mark.parametrize("move", ["b3 NW", "b3 NE"])
+def test_a_tile_with_a_finger_at_its_corner_is_only_being_tried(move):
+    table = opened()
+    assert lay(table, 1, move, covered=cells("a2"), wait=1.5) == []
+    assert len(brief(table.wait(1))) == 1
+
+
+def test_a_plain_foul_is_called_before_a_quick_player_is_back():
+    assert lay(opened(), 1, "b3 W", wait=0.2) == ["parity b3 W"]
+
+
+def test_a_call_that_the_players_ignore_is_not_made_again_against_the_next():
+    table = opened()
+    assert lay(table, 1, "d3 EW") == ["mismatch d3 EW"]
+    table.piles[parse_cell("b3")] = (tile("NW"),)
+    table.look(arms=[table.arm(2, cells("b3 d3"))])
+    assert accusations(table) == ["mismatch d3 EW"]
