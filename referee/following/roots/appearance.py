@@ -9,6 +9,7 @@ from typing import cast
 
 from referee.following.findings import Revised
 from referee.following.observation import SURE, grouped, likeliest
+from referee.following.roots.start import faces
 from referee.following.tracking.appearance import (
     MISSED,
     MISTAKEN,
@@ -32,6 +33,7 @@ RIVAL_FACE = 0.24  # the chance at which a foul may be named by its second readi
 UNREADABLE = 0.15  # the most that each other face gains, as a share of a blank's odds
 STEEPNESS = 5  # ...which grows as the square of its doubt
 MISSED_STROKES = 5.9  # harder than a blank, which may be of the table's own colour
+BY_PLACE = ("off-board", "disconnected")  # rules that any face would break
 _BITS = {face: face.value for face in FACES}
 _SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
 """The step to each neighbour, the bit of the side that faces it, and the bit of its own side."""
@@ -49,8 +51,8 @@ def _or_unreadable(odds: dict[Look, float]) -> dict[Look, float]:
     if likeliest(odds) != 0:
         return odds
     doubt = min(STEEPNESS * (1 - odds[0] - odds.get(None, 0.0)) ** 2, UNREADABLE)
-    faces = {bits: odds.get(bits, 0.0) for bits in range(1, len(FACES)) if doubt > 0}
-    return odds | {bits: chance + doubt * (odds[0] - chance) for bits, chance in faces.items()}
+    others = {bits: odds.get(bits, 0.0) for bits in range(1, len(FACES)) if doubt > 0}
+    return odds | {bits: chance + doubt * (odds[0] - chance) for bits, chance in others.items()}
 
 
 def _one_stroke_apart(one: Look, other: Look) -> bool:
@@ -87,8 +89,8 @@ def _fitting(position: Roots, cell: Cell) -> Iterator[int]:
             touching, strokes = touching | own, strokes | own * bool(_BITS[face] & theirs)
     if touching or not position.tiles:
         odd = position.plays_odd(position.to_move)
-        faces = (bits for bits in range(len(FACES)) if bits & touching == strokes)
-        yield from (bits for bits in faces if not bits or bits.bit_count() % 2 == odd)
+        joining = (bits for bits in range(len(FACES)) if bits & touching == strokes)
+        yield from (bits for bits in joining if not bits or bits.bit_count() % 2 == odd)
 
 
 class RootsAppearance(Appearance[Roots]):
@@ -171,6 +173,16 @@ class RootsAppearance(Appearance[Roots]):
             return MISSED_STROKES if table.get(cell) else MISSED
         all_lost = cell in table and read[cell] == 0
         return MISTAKEN if all_lost or _one_stroke_apart(table.get(cell), read[cell]) else PHANTOM
+
+    def chance_of(self, position: Roots, offence: Offence) -> float:
+        if not offence.move or offence.foul.rule in BY_PLACE:
+            return 1.0
+        cell = offence.shown_on
+        odds = faces(self.sight.now.get(cell) or {})
+        fouls = ((position.foul(Lay(cell, face)), odds[face]) for face in odds if face is not None)
+        return 1 - sum(
+            chance for foul, chance in fouls if not foul or foul.rule != offence.foul.rule
+        )
 
     def excuse(self, offence: Offence) -> Revised | None:
         history = self.history

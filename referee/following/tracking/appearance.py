@@ -89,6 +89,10 @@ class Appearance(ABC, Generic[P]):
         """The cost of a cell's being read for sure as something that it is not."""
         return PHANTOM if cell in read else MISSED
 
+    def chance_of(self, position: P, offence: Offence) -> float:
+        """That the piece which is there, whichever it is, breaks that rule."""
+        return 1.0
+
     def unnoticed(self, was: Look, now: Look) -> float:
         return UNNOTICED
 

@@ -137,9 +137,12 @@ def test_a_plain_foul_is_called_before_a_quick_player_is_back():
     assert lay(opened(), 1, "b3 W", wait=0.2) == ["parity b3 W"]
 
 
-def test_a_call_that_the_players_ignore_is_not_made_again_against_the_next():
+def test_a_call_that_the_players_ignore_does_not_make_the_next_move_the_offender_s():
     table = opened()
     assert lay(table, 1, "d3 EW") == ["mismatch d3 EW"]
-    table.piles[parse_cell("b3")] = (tile("NW"),)
-    table.look(arms=[table.arm(2, cells("b3 d3"))])
-    assert accusations(table) == ["mismatch d3 EW"]
+    assert lay(table, 2, "b3 NW") == ["played-on"]
+
+
+def test_a_mismatch_is_not_called_while_the_side_at_fault_is_in_doubt():
+    assert lay(opened(), 1, "d3 EW", doubts=doubt("d3", EW=0.9, E=0.1), wait=5) == ["cannot-see"]
+    assert lay(opened(), 1, "d3 EW", doubts=doubt("d3", EW=0.9, NEW=0.1)) == ["mismatch d3 EW"]
