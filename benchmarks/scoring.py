@@ -46,7 +46,7 @@ class Score:
 
     @property
     def false_accusations(self) -> int:
-        """A real foul counts too, if it is called late, or by the wrong cell or rule."""
+        """A real foul counts too, if it is called late, or with the wrong cell, face or rule."""
         return sum(event["type"] == "illegal" for event in self.extra)
 
     def __str__(self) -> str:

@@ -56,10 +56,11 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
     # A cell that might hold any tile is not bare.
     half_gone = offence.changes[cell] is None and not evidence.is_sure(cell)
     misread = all(h.misfits.get(cell, 0.0) >= ENOUGH for h in ranking.fouls_like(best))
-    misread = misread or ranking.game.chance_of(best.position, offence) < SURE
     # A piece that was missing already has not been seen to leave.
     unlifted = offence.move and offence.changes.keys() - {cell, *evidence.read, *evidence.touchable}
     if cell in evidence.covered or best.unarmed or half_gone or misread or unlifted:
+        return False
+    if ranking.game.chance_of(best.position, offence) < SURE:
         return False
     # To have moved out of turn is a foul wherever the piece came down. Nor need it show for
     # sure where it is, if it has surely left and no innocent history has a place for it.

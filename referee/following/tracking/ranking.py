@@ -23,11 +23,11 @@ from referee.verdicts import (
 # Differences of cost.
 ENOUGH = 1.0  # to accuse somebody, or to tell of a move that hardly shows
 DECISIVE = 2.5  # to ask nothing, and wait for nothing
+WARY = 6.0  # to accuse somebody on a count of turns that is not trusted
 LEGIBLE = 0.7  # the chance of a cell's likeliest reading
 MOST_MISSING = 2  # pieces, before the table no longer matches the game
 BEARING_OUT = 2  # later moves, before play outweighs a clear reading
-WARY = 6.0  # to accuse somebody on a count of turns that was lately wrong
-WARY_STEPS = 10
+WARY_STEPS = 10  # after a mistake, before the count of turns is trusted again
 AGREEING = 3  # later moves, before a foul counts as accepted
 
 
@@ -106,9 +106,8 @@ class RankedHistories:
         """As when it was lately wrong, or has had to guess the order of several moves."""
         at, together = self.history.faltered_at, best.turns[best.old_turns :]
         lately_wrong = at is not None and len(self.said) < at + WARY_STEPS
-        return lately_wrong or (
-            len(together) > 1 and any(t.cells and t.bearing is None for t in together)
-        )
+        armless = any(turn.cells and turn.bearing is None for turn in together)
+        return lately_wrong or (armless and len(together) > 1)
 
     def rests_on_turns(self, offence: Offence) -> bool:
         return offence.foul.rule in self.game.rests_on_turns

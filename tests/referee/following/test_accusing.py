@@ -4,7 +4,7 @@ import pytest
 
 from referee.notation import parse_cell
 from referee.pieces import Standing
-from tests.referee.following.test_maze import arranged, black, laid_out, put, walk, walled
+from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk, walled
 from tests.referee.following.test_roots import doubt, lay, opened
 from tests.referee.simulated import Table, brief, cells, tile
 
@@ -94,31 +94,24 @@ def test_a_wall_in_a_nest_that_looks_more_like_a_pawn_is_called_as_a_wall():
     assert put(table, 2, "a6", doubts=edge) == ["nest wall a6"]
 
 
-def beside_the_stack(odds):
-    """`g2` has never been read for sure."""
+def from_the_stack(move, **odds):
+    """With the tiles beside it read by these odds from the start."""
     table = Table(None, laid_out(g2="NES"), grid=False)
-    doubts = {parse_cell("g2"): odds}
+    doubts = {parse_cell(name): each for name, each in odds.items()}
     table.look(doubts=doubts)
-    for number, name in enumerate(("a1", "b1", "a2", "g7", "f7", "g6")):
+    for number, name in enumerate(WALLS):
         put(table, number % 2 + 1, name, doubts=doubts)
-    return walk(table, 1, "g1-g4", doubts=doubts)
+    return walk(table, 1, move, doubts=doubts)
 
 
 def test_a_tile_over_which_a_stack_leans_may_have_one_more_stroke():
-    assert beside_the_stack({black("NS"): 0.85, Standing(): 0.15}) == ["1 g1-g4"]
-    assert beside_the_stack({black("NS"): 0.85, black("N"): 0.15}) == ["no-path g1-g4"]
+    assert from_the_stack("g1-g4", g2={black("NS"): 0.85, Standing(): 0.15}) == ["1 g1-g4"]
+    assert from_the_stack("g1-g4", g2={black("NS"): 0.85, black("N"): 0.15}) == ["no-path g1-g4"]
 
 
 def test_a_slight_doubt_on_one_tile_excuses_a_walk_though_another_is_unread():
-    table = Table(None, laid_out(g2="NES"), grid=False)
-    doubts = {
-        parse_cell("g2"): {black("NS"): 0.96, black("NES"): 0.04},
-        parse_cell("f1"): {black("N"): 0.7, black(""): 0.3},
-    }
-    table.look(doubts=doubts)
-    for number, name in enumerate(("a1", "b1", "a2", "g7", "f7", "g6")):
-        put(table, number % 2 + 1, name, doubts=doubts)
-    assert walk(table, 1, "g1-f3", doubts=doubts) == ["1 g1-f3"]
+    slight, unread = {black("NS"): 0.96, black("NES"): 0.04}, {black("N"): 0.7, black(""): 0.3}
+    assert from_the_stack("g1-f3", g2=slight, f1=unread) == ["1 g1-f3"]
 
 
 def test_a_faint_tile_in_the_wrong_place_is_not_logged_as_a_joker():
