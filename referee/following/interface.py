@@ -25,7 +25,7 @@ class Choices:
     """None: tell from the table."""
     players: int = 2
     rules: frozenset[str] = frozenset()
-    foul_wait: float = 0.15
+    foul_wait: float = 0.3
     """Seconds for which a foul must stand before it is called."""
     options: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each game by name, such as the owner's corrections to its board."""

@@ -17,7 +17,6 @@ from referee.pieces import Cell, Tile
 from referee.verdicts import WRONG_PLACE
 
 BEYOND_DOUBT = math.log(SURE / (1 - SURE))  # a difference of cost
-SECOND_LOOK = 0.3  # seconds
 OUT_OF_TURN = "turn"
 
 
@@ -76,7 +75,7 @@ def _for_further_looks(ranking: RankedHistories, offence: Offence) -> float:
     if all(map(ranking.evidence.is_sure, offence.foul.cells)):
         return 0.0
     rivals = (h.offence for h in ranking.close_to(ranking.best, DECISIVE) if h.offence)
-    return HESITATION if any(other.text != offence.text for other in rivals) else SECOND_LOOK
+    return HESITATION * any(other.text != offence.text for other in rivals)
 
 
 def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:

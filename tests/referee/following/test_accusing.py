@@ -126,8 +126,10 @@ def test_a_tile_with_a_finger_at_its_corner_is_only_being_tried(move):
     assert len(brief(table.wait(1))) == 1
 
 
-def test_a_plain_foul_is_called_before_a_quick_player_is_back():
-    assert lay(opened(), 1, "b3 W", wait=0.2) == ["parity b3 W"]
+def test_even_a_plain_foul_waits_for_the_second_look_that_may_clear_it():
+    table = opened()
+    assert lay(table, 1, "b3 NW", misread={parse_cell("b3"): tile("W")}, wait=0.2) == []
+    assert brief(table.look()) == ["1 b3 NW"]
 
 
 def test_a_call_that_the_players_ignore_does_not_make_the_next_move_the_offender_s():
