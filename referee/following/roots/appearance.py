@@ -21,10 +21,11 @@ from referee.following.tracking.appearance import (
     Table,
 )
 from referee.games.roots.rules import CENTRE, FACES, Draw, Lay, Roots
+from referee.history import GameHistory
 from referee.notation import cell_name
 from referee.pieces import Cell, Piece, Sides, Tile
 from referee.rules import DISTURBED, Foul, News
-from referee.verdicts import Corrected, Learnt, Notice, Question, Verdict
+from referee.verdicts import Corrected, Learnt, Notice, Question
 
 DRAW = 2.0
 AS_IF_DRAWN = 1.1  # for a foul that a draw would excuse, so that the arm must clearly tell
@@ -76,9 +77,10 @@ def _played_on(position: Roots, lay: Lay) -> Revised | None:
     return Revised((recounted,), afresh=True)
 
 
-def _guesses_hands(cause: Verdict) -> bool:
-    """As taking up a game that is under way does."""
-    return isinstance(cause, Corrected) and {"turn", "hand 1"} <= cause.facts.keys()
+def _hands_are_a_guess(history: GameHistory) -> bool:
+    """As after a mistake, or in a game that was taken up under way."""
+    facts = (step.cause.facts for step in history.steps if isinstance(step.cause, Corrected))
+    return history.faltered_at is not None or any({"turn", "hand 1"} <= f.keys() for f in facts)
 
 
 def _fitting(position: Roots, cell: Cell) -> Iterator[int]:
@@ -194,10 +196,7 @@ class RootsAppearance(Appearance[Roots]):
         position = cast(Roots, history.position)
         if rule == "mismatch" and isinstance(offence.move, Lay):
             return self._reread(position, offence.foul.cells[1], offence.move)
-        guessed = history.faltered_at is not None or any(
-            _guesses_hands(s.cause) for s in history.steps
-        )
-        if rule == "game-over" and guessed:
+        if rule == "game-over" and _hands_are_a_guess(history):
             return _played_on(position, offence.move) if isinstance(offence.move, Lay) else None
         return self._other_joker(position) if rule == "joker-spent" else None
 

@@ -100,9 +100,8 @@ def _lost_sight_of(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     by_turns = ranking.rests_on_turns(offence)
     never_shown = ranking.game.table(ranking.history.opening).keys()
     lost = ranking.astray | ranking.misfits.intersection(ranking.best.table) - never_shown
-    astray = (
-        lost if by_turns else ranking.astray - ranking.misread_of_old
-    ) - offence.changes.keys()
+    amiss = lost if by_turns else ranking.astray - ranking.misread_of_old
+    astray = amiss - offence.changes.keys()
     return astray if len(astray) + by_turns > 1 else set()
 
 

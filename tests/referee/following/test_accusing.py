@@ -2,6 +2,7 @@
 
 import pytest
 
+from referee.commands import Correct
 from referee.notation import parse_cell
 from referee.pieces import Standing
 from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk, walled
@@ -39,6 +40,13 @@ def test_it_is_as_wary_after_a_restart():
     table = revised()
     table.restart(), table.look()
     assert lay(table, 1, "d3 N") == ["1 draw", "2 d3 N"]
+
+
+def test_its_count_of_the_hands_then_gives_way_to_further_legal_play():
+    table = revised()
+    table.command(Correct("hand 1", "1"))
+    assert lay(table, 1, "e2 NS") == ["1 e2 NS", "result 1"]
+    assert lay(table, 2, "d3 N") == ["corrected", "2 d3 N"]
 
 
 def test_it_still_calls_what_does_not_hang_on_the_turn():
