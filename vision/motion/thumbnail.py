@@ -19,11 +19,13 @@ Mask = NDArray[np.uint8]
 THUMBNAIL_PIXELS = 14_400
 # Light is compared as a logarithm, in which a dimmer lamp is a shift and not a change of pattern.
 _LOG = np.rint(np.log1p(np.arange(256) / 20) * 96).astype(np.uint8)
-_PAIR = np.ones((2, 2), np.uint8)
+_PAIR, _SPECK = np.ones((2, 2), np.uint8), np.ones((3, 3), np.uint8)
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 EDGE_STEP = 9
 """About a tenth more or less light than the surroundings gained."""
 FINE_EDGE_STEP = 7
+DROWNED_STEP = 1.5 * EDGE_STEP
+"""Where noise reaches so high, a hand shows by its colour and hardly by its edges."""
 HUE_STEP, NOISY_HUE = 13, 9
 NOISE_MULTIPLE, GRAIN_MULTIPLE = 6, 4.4
 ROUNDING = 2
@@ -104,17 +106,18 @@ class Thumbnail:
         """Where something with an edge has moved, or None for nowhere. Runs on every frame."""
         if cv2.norm(self._small, earlier._small, cv2.NORM_INF) <= EDGE_STEP:
             return None
+        sharp = _sharp(gain := self._gain_on(earlier))
+        step = _above_noise(sharp, EDGE_STEP)
         # Noise comes in single specks, and a moving edge does not.
-        mask: Mask = np.asarray(cv2.erode(_edges(self._gain_on(earlier), EDGE_STEP), _PAIR))
+        mask: Mask = np.asarray(cv2.erode(_above(sharp, step), _PAIR))
+        if step > DROWNED_STEP:
+            mask |= np.asarray(cv2.morphologyEx(_tinted(gain), cv2.MORPH_OPEN, _SPECK), np.uint8)
         return mask if cv2.countNonZero(mask) else None
 
     def intruding_on(self, earlier: "Thumbnail") -> Mask:
         """The solid shapes of things that have come or gone, without their soft shadows."""
         gain = self._gain_on(earlier)
-        hue = gain[..., 0] - gain[..., 2]
-        tint = cv2.convertScaleAbs(hue, beta=-_quantile(hue, 0.5))
-        tinted = _above(tint, max(HUE_STEP, NOISY_HUE * _floor(tint)))
-        outlines = tinted | _edges(gain, EDGE_STEP)
+        outlines = _tinted(gain) | _edges(gain, EDGE_STEP)
         return np.asarray(cv2.morphologyEx(outlines, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
 
     def changed_from(self, earlier: "Thumbnail") -> Mask:
@@ -228,10 +231,20 @@ def _noisiest(noise: NDArray[Any]) -> float:
 
 def _edges(gain: NDArray[Any], step: float, surroundings: int = 7) -> Mask:
     sharp = _sharp(gain, surroundings)
+    return _above(sharp, _above_noise(sharp, step))
+
+
+def _above_noise(sharp: NDArray[Any], step: float) -> float:
     floor = _floor(sharp)
     # Noise that is alike in the three colours reaches much farther above its floor.
     grain = GRAIN_MULTIPLE * _grain(sharp) if floor else 0
-    return _above(sharp, max(step, NOISE_MULTIPLE * floor - 3, grain))
+    return max(step, NOISE_MULTIPLE * floor - 3, grain)
+
+
+def _tinted(gain: NDArray[Any]) -> Mask:
+    hue = gain[..., 0] - gain[..., 2]
+    tint = cv2.convertScaleAbs(hue, beta=-_quantile(hue, 0.5))
+    return _above(tint, max(HUE_STEP, NOISY_HUE * _floor(tint)))
 
 
 def _grain(sharp: NDArray[Any]) -> float:

@@ -70,6 +70,11 @@ class Beliefs:
         return {cell for cell, piece in self.pieces.items() if isinstance(piece, Standing)}
 
     @property
+    def has_landmarks(self) -> bool:
+        """Whether it can be told from any other board. Ruled cells and blanks are all alike."""
+        return any(not isinstance(p, Tile) or p.strokes for p in self.pieces.values())
+
+    @property
     def holes(self) -> set[Cell]:
         """Cells of a floor whose tiles may only have been missed while it was laid."""
         return set(self._floor or ()) - self.beliefs.keys()

@@ -56,6 +56,8 @@ class BoardChoice:
         """Brings the chosen board up to date; False if it is lost from sight."""
         if self._pinned and self._given:
             return self._look_pinned(look, self._given)
+        if look.new_table and self.tracker and not self.tracker.memory.has_landmarks:
+            self._give_up()
         known = (None, None) if look.new_table else (self._tile_width(), self._beyond_dispute(look))
         changes = self._census.update(look, *known)
         laid = [spot for spot in changes.new if spot.laying]
@@ -78,6 +80,11 @@ class BoardChoice:
     @property
     def _claim(self) -> float:
         return self._earned if self._in_sight else _played_before(self._earned)
+
+    def _give_up(self) -> None:
+        """Any empty grid would pass for the last, whatever its size."""
+        self.tracker, self._earned, self._most_tiles = None, 0.0, 0
+        self.layout += self._given is None
 
     def _look_pinned(self, look: Look, grid: Grid) -> bool:
         if self.tracker and self.tracker.memory.occupied:

@@ -53,8 +53,10 @@ class Updater:
         compared = compared | self.compare(look, grid, late)
         readings = readings | self._uncovered(look, grid, readings, compared)
         readings |= _under_its_fringe(readings, compared, memory.news(readings))
-        # Beside the playing area, the comparison may bear the reader out, but not overrule it.
+        # Beside the playing area, the comparison may settle a doubt, but not overrule the reader.
+        laid = {cell for cell, each in compared.items() if look.reaches and each.shows_a_new_tile}
         aside = {c for c in readings.keys() - memory.playing_area if not readings[c].piece}
+        aside -= {cell for cell in aside & laid if readings[cell].doubtful}
         compared = {cell: each for cell, each in compared.items() if cell not in aside}
         if self._is_swept(readings):
             compared, changed = {}, set(readings)
@@ -64,8 +66,7 @@ class Updater:
         weighed, handled = weighed | as_read, handled | uncompared
         self._weigher.correct(readings, as_read)
         # The edge of a shadow runs across a blank just as it did across the table.
-        laid = {cell for cell, each in compared.items() if look.reaches and each.shows_a_new_tile}
-        others = {cell: seen for cell, seen in weighed.items() if cell not in laid}
+        others = {cell: seen for cell, seen in weighed.items() if cell not in laid - aside}
         table = self._only_table(look, grid, readings, others, handled)
         weighed, handled = weighed | table, handled - (table.keys() - memory.occupied)
         news = memory.news(weighed)
