@@ -19,7 +19,7 @@ SMALLEST_ARM, LARGEST_ARM = 0.004, 0.55
 """As shares of the picture. More than the largest is a knock or a change of lamp."""
 LEAST_MOVEMENT = 0.008
 """Of the picture, over a whole reach. The creeping edge of a patch of sun makes less."""
-RIM_PIXELS = 2
+RIM_PIXELS, INLAND_PIXELS = 2, (8, 16)
 SAME_ARM_DEGREES = 70
 SAME_REACH_SECONDS, ONE_GLANCE_SECONDS = 0.7, 0.25
 MOST_REACHES = 8
@@ -114,14 +114,16 @@ class Reach:
         return bearing((shoulder.real, shoulder.imag))
 
 
-def arms_in(intruders: Mask) -> Iterator[Intruder]:
+def arms_in(intruders: Mask, gap: int = 0) -> Iterator[Intruder]:
+    """`gap` is by how many pixels they may stop short of the picture's edge."""
+    depth = RIM_PIXELS + gap
     count, labels, sizes, centres = cv2.connectedComponentsWithStats(intruders, ltype=cv2.CV_16U)
     for label in range(1, count):
         area = int(sizes[label, cv2.CC_STAT_AREA])
         if SMALLEST_ARM < area / intruders.size < LARGEST_ARM:
             shape = (labels == label).view(np.uint8) * np.uint8(255)
             rim = shape.copy()
-            rim[RIM_PIXELS:-RIM_PIXELS, RIM_PIXELS:-RIM_PIXELS] = 0
+            rim[depth:-depth, depth:-depth] = 0
             if (entry := cv2.findNonZero(rim)) is not None:
                 yield Intruder(
                     shape, area, complex(*centres[label]), entry.reshape(-1, 2) @ (1, 1j)
@@ -181,11 +183,17 @@ class Reaches:
                 reach.shape = solid.shape
 
     def _follow_inland(self, intruders: Mask, moving: Mask, seconds: float) -> None:
-        """Where it lies across its owner's other hand, an arm does not show at the edge."""
+        """An arm does not show at the edge where it, or its owner's other hand, lay before."""
+        movement = cv2.countNonZero(intruders & moving) / moving.size
+        if movement <= LEAST_MOVEMENT or cv2.mean(intruders)[0] >= LARGEST_ARM * 255:
+            return
         if (reach := self._last_seen) and seconds - reach.last_seen < SAME_REACH_SECONDS:
-            movement = cv2.countNonZero(intruders & moving) / moving.size
-            if movement > LEAST_MOVEMENT and cv2.mean(intruders)[0] < LARGEST_ARM * 255:
-                reach.sweep(intruders, movement, seconds)
+            reach.sweep(intruders, movement, seconds)
+            return
+        near = (arm for gap in INLAND_PIXELS for arm in arms_in(intruders, gap))
+        # It counts only if it moves again, as a piece that falls over does not.
+        if arm := max(near, key=lambda each: each.area, default=None):
+            self._begin(_solid_part(arm), intruders, seconds)
 
     def _reach_of(self, arm: Intruder, seconds: float) -> Reach | None:
         """The one under way that this shape belongs to, and has now had its say in."""

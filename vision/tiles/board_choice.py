@@ -84,7 +84,7 @@ class BoardChoice:
     def _give_up(self) -> None:
         """Any empty grid would pass for the last, whatever its size."""
         self.tracker, self._earned, self._most_tiles = None, 0.0, 0
-        self.layout += self._given is None
+        self.layout += 1
 
     def _look_pinned(self, look: Look, grid: Grid) -> bool:
         if self.tracker and self.tracker.memory.occupied:

@@ -48,8 +48,10 @@ class Weigher:
             for cell, seen in readings.items()
             if not seen.covered and cell not in changed
         }
-        self.correct(readings, changed)
-        return readings | unchanged | changed, set(changed)
+        framed = witnesses.only_framed & beliefs.keys() & unchanged.keys()
+        gaps = {c: beliefs[c] for c in framed if unchanged[c].piece and not beliefs[c].piece}
+        self.correct(readings, changed | gaps)
+        return readings | unchanged | gaps | changed, set(changed)
 
     def _unchanged(
         self, cell: Cell, old: Sighting | None, seen: Sighting, watched: bool

@@ -72,7 +72,8 @@ class Witnesses:
             logits[Kind.ONE_PAWN] += read[Kind.ONE_PAWN]
             logits[_FLAT] -= OTHER_COLOUR * was[_FLAT[::-1]]
             logits[_FLAT] += PLAIN_STROKES * self._plainly_stroked() * was[Kind.EMPTY]
-            logits[_FLAT] -= BESIDE_THE_MOVE * self._only_framed() * was[Kind.EMPTY]
+            framed = np.array([cell in self.only_framed for cell in self.cells])
+            logits[_FLAT] -= BESIDE_THE_MOVE * framed * was[Kind.EMPTY]
             arrivals = _shared_out(logits)[_FLAT].sum(axis=0) * was[Kind.EMPTY]
             if self.reached and np.count_nonzero(arrivals > SOME_CHANCE) == 1:
                 logits[_FLAT] += ONLY_ARRIVAL * (arrivals > LIKELY)
@@ -119,12 +120,13 @@ class Witnesses:
         stroked = [max(self.readings[cell].strokes) > 0 for cell in self.cells]
         return np.asarray(np.greater([*least], PLAIN_STROKE) & stroked, np.float32)
 
-    def _only_framed(self) -> Floats:
+    @cached_property
+    def only_framed(self) -> set[Cell]:
         """Each new tile beside it makes a bare cell more like a blank."""
         laid = around([cell for cell, told in self.comparisons.items() if told.shows_a_new_tile])
-        blanks = [max(self.readings[cell].strokes) < 0 for cell in self.cells]
-        same = [cell in laid and self.comparisons[cell].changed < 0 for cell in self.cells]
-        return np.asarray(np.logical_and(blanks, same), np.float32)
+        beside = laid & self.comparisons.keys() & self.readings.keys()
+        same = (cell for cell in beside if self.comparisons[cell].changed < 0)
+        return {cell for cell in same if max(self.readings[cell].strokes) < 0}
 
     def _rising_next_door(self, changed: Floats, named: Floats, was: Floats) -> Floats:
         """A piece that has come down there may lean over this cell, or shade it."""

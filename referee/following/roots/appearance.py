@@ -33,6 +33,7 @@ TWO_FAULTS = 2.0  # a tile of the wrong parity is also in the wrong place
 RIVAL_FACE = 0.24  # the chance at which a foul may be named by its second reading
 UNREADABLE = 0.15  # the most that each other face gains, as a share of a blank's odds
 STEEPNESS = 5  # ...which grows as the square of its doubt
+UNPROVEN = 0.02  # ...and the least, until strokes have shown plainly on tiles of its colour
 MISSED_STROKES = 5.9  # harder than a blank, which may be of the table's own colour
 BY_PLACE = ("off-board", "disconnected")  # rules that any face would break
 _BITS = {face: face.value for face in FACES}
@@ -44,14 +45,15 @@ def _look(piece: Piece | None) -> int | None:
     return _BITS[piece.strokes] if isinstance(piece, Tile) else None
 
 
-def _or_unreadable(odds: dict[Look, float]) -> dict[Look, float]:
+def _or_unreadable(odds: dict[Look, float], legible: bool) -> dict[Look, float]:
     """Strokes are lost all together, in glare or flat light: a doubtful blank may be any face.
 
-    One that is only a little in doubt hardly ever is.
+    One that is only a little in doubt hardly ever is, if the others of its colour are `legible`.
     """
     if likeliest(odds) != 0:
         return odds
     doubt = min(STEEPNESS * (1 - odds[0] - odds.get(None, 0.0)) ** 2, UNREADABLE)
+    doubt = doubt if legible else max(doubt, UNPROVEN)
     others = {bits: odds.get(bits, 0.0) for bits in range(1, len(FACES)) if doubt > 0}
     return odds | {bits: chance + doubt * (odds[0] - chance) for bits, chance in others.items()}
 
@@ -100,9 +102,13 @@ class RootsAppearance(Appearance[Roots]):
     rests_on_turns = frozenset({"parity", "joker-spent", "game-over"})
 
     def odds(self) -> Mapping[Cell, Mapping[Look, float]]:
-        listed = self.sight.now.listed
-        cells = listed.keys() - self.history.loose
-        return {cell: _or_unreadable(grouped(listed[cell], _look)) for cell in cells}
+        now = self.sight.now
+        odds = {c: grouped(now.listed[c], _look) for c in now.listed.keys() - self.history.loose}
+        colours = {c: tile.colour for c in odds if isinstance(tile := now.top(c), Tile)}
+        stroked = [cell for cell in colours if likeliest(odds[cell])]
+        faint = {colours[cell] for cell in stroked if max(odds[cell].values()) < SURE}
+        legible = {colours[cell] for cell in stroked} - faint
+        return {cell: _or_unreadable(odds[cell], colours.get(cell) in legible) for cell in odds}
 
     def table(self, position: Roots) -> Table:
         return {cell: _BITS[face] for cell, face in position.tiles.items()}
@@ -177,10 +183,12 @@ class RootsAppearance(Appearance[Roots]):
         return MISTAKEN if all_lost or _one_stroke_apart(table.get(cell), read[cell]) else PHANTOM
 
     def chance_of(self, position: Roots, offence: Offence) -> float:
-        if not offence.move or offence.foul.rule in BY_PLACE:
-            return 1.0
         cell = offence.shown_on
         odds = faces(self.sight.now.get(cell) or {})
+        if offence.foul.reason == "changed":  # a wisp of hair, or a shadow, makes a doubtful face
+            return max(odds.values(), default=0.0)
+        if not offence.move or offence.foul.rule in BY_PLACE:
+            return 1.0
         fouls = ((position.foul(Lay(cell, face)), odds[face]) for face in odds if face is not None)
         return 1 - sum(
             chance for foul, chance in fouls if not foul or foul.rule != offence.foul.rule

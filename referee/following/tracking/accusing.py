@@ -82,7 +82,7 @@ def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """A foul is no surer than the position in which it is judged."""
     if len(ranking.misfits) > MOST_MISSING:
         return ranking.misfits
-    signs = (_left_out, _lost_sight_of, _half_seen_move, _guessed_faces)
+    signs = (_left_out, _lost_sight_of, _half_seen_move, _guessed_faces, _rereadings)
     return next(filter(None, (sign(ranking, offence) for sign in signs)), set())
 
 
@@ -112,6 +112,15 @@ def _half_seen_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
         return set(ranking.game.sight.changed - ranking.evidence.changed)
     by_another = best.seats.is_anothers(best.offender, best.position.to_move)
     return {offence.shown_on} if offence.move and best.idled and by_another else set()
+
+
+def _rereadings(ranking: RankedHistories, offence: Offence) -> set[Cell]:
+    """Each other face that an earlier tile may have is a slight excuse, and they add up."""
+    best = ranking.best
+    rivals = [h for h in ranking.ranked if h.is_innocent and ranking.rereads(h)]
+    odds = sum(math.exp(best.cost - rival.cost) for rival in rivals)
+    cells = {cell for rival in rivals for cell in rival.misfits.keys() - best.misfits.keys()}
+    return cells if odds > 1 else set()
 
 
 def _guessed_faces(ranking: RankedHistories, offence: Offence) -> set[Cell]:

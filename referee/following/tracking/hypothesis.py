@@ -101,9 +101,10 @@ class Hypothesis:
     def follows(self, said: Record) -> bool:
         return self.record[: len(said)] == said
 
-    def course(self, turns: int) -> list[tuple[int, tuple[Cell, ...]]]:
-        """Who played where in the first so many, whatever the pieces were."""
-        return [(turn.before.to_move, turn.cells) for turn in self.turns[:turns]]
+    @property
+    def course(self) -> list[tuple[Cell, ...]]:
+        """Where each move was made, whatever the piece was and whoever made it."""
+        return [turn.cells for turn in self.turns if turn.cells]
 
     def lifts(self, said: Record) -> bool:
         was = self.lifted_from

@@ -161,7 +161,8 @@ class Leaders(RankedHistories):
             h for h in self.close_to(best, ENOUGH) if not result or h.position.result != result
         )
         # To wait would not make a face plainer. It is mended later, if play shows it to be wrong.
-        doubted = any(rival.course(index + 1) != best.course(index + 1) for rival in rivals)
+        course = [turn.cells for turn in best.turns[: index + 1] if turn.cells]
+        doubted = any(rival.course[: len(course)] != course for rival in rivals)
         # A piece that is seen to have left has gone somewhere.
         left = set(starts) & self.evidence.renewed - best.misfits.keys()
         most = MISSED if cell in self.other_pieces else DECISIVE

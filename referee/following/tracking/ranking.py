@@ -93,11 +93,11 @@ class RankedHistories:
             if not best.offence or rival.plays_on or rival.cost >= best.cost:
                 return False
             same_rule = rival.offence and rival.offence.foul.rule == best.offence.foul.rule
-            return not same_rule and self._rereads(rival)
+            return not same_rule and self.rereads(rival)
 
         return next((rival for rival in self.ranked if spares(rival) or fits_better(rival)), best)
 
-    def _rereads(self, hypothesis: Hypothesis) -> bool:
+    def rereads(self, hypothesis: Hypothesis) -> bool:
         """Whether it has another piece for one that was told, and not only another player."""
         told = {move.move for move in self.history.moves if move.cells}
         return not told.issubset(move for _, move in hypothesis.record)

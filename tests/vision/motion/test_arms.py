@@ -84,6 +84,16 @@ def test_an_arm_goes_on_though_a_hand_that_rests_at_the_edge_hides_its_elbow():
     assert reaches.take()[0].swept[50, 80]
 
 
+@pytest.mark.parametrize(("glances", "bearings"), [(1, []), (2, [270])])
+def test_a_hand_that_never_shows_at_the_edge_is_an_arm_if_it_moves_twice(glances, bearings):
+    reaches = Reaches()
+    for frame in range(glances):
+        hand = from_the_left(60 + 30 * frame)
+        hand[:, :12] = 0
+        reaches.follow(hand, hand, frame / 10)
+    assert [round(reach.bearing, -1) for reach in reaches.take()] == bearings
+
+
 def test_a_second_arm_has_not_laid_what_the_first_one_left():
     reaches, wall = Reaches(), np.zeros((100, 140), np.uint8)
     wall[45:55, 60:70] = 255

@@ -44,6 +44,22 @@ def test_an_arm_shows_in_a_dark_room_whose_noise_is_alike_in_every_colour():
     assert [round(reach.bearing, -1) for reach in gate.reaches.take()] == [180]
 
 
+def test_a_hand_that_is_no_lighter_than_a_noisy_table_is_seen_to_move_by_its_colour():
+    rng = np.random.default_rng(0)
+
+    def dim(reach):
+        table = np.full((180, 240, 3), 25.0)
+        table[180 - reach :, 100:135] = (18, 25, 32)
+        noisy = (table + rng.normal(0, 6, (180, 240, 1))).clip(0, 255).astype(np.uint8)
+        return noisy.repeat(2, axis=0).repeat(2, axis=1)
+
+    gate = MotionGate(Frame(dim(0), 0))
+    for step, reach in enumerate([0, 0, 0, 35, 70, 105], 1):
+        gate.wants_a_look(Frame(dim(reach), 0.2 * step))
+        assert (gate.moved_at > 0) == bool(reach)
+    assert [round(reach.bearing, -1) for reach in gate.reaches.take()] == [180]
+
+
 def test_an_arm_shows_though_something_else_leans_in_and_the_table_before_it_would_hide_arms():
     gate, table = MotionGate(Frame(cloth(0), 0)), cloth(0)
     gate.wants_a_look(Frame(cloth(0), 0.1))

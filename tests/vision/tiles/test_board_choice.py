@@ -95,6 +95,16 @@ def test_an_empty_grid_is_found_though_the_hands_line_up_with_it():
     assert (grid.columns, grid.rows) == (5, 5)
 
 
+@pytest.mark.parametrize(("was", "now"), [((5, 5), (7, 5)), ((7, 5), (5, 5)), ((5, 5), (5, 4))])
+def test_an_empty_grid_on_another_table_is_not_taken_for_the_last(was, now):
+    table, other = (Table({}, printed=size, wide=True) for size in (was, now))
+    other.spread_cloth(1)
+    table.shoot, other.shoot.frames = other.shoot, table.shoot.frames
+    board = table.after()
+    assert sorted((board.grid.columns, board.grid.rows)) == sorted(now)
+    assert board.layout != table.first.layout
+
+
 def test_a_pawn_is_seen_to_move_though_only_the_cells_that_it_leans_over_look_changed(monkeypatch):
     home, end = Cell(6, 0), Cell(4, 2)
     table = Table(piles := laid_out(), wide=True)

@@ -1,14 +1,16 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 from calibration.grid import Grid
 from models.channels import Kind
-from referee.pieces import Cell, Colour
+from referee.pieces import Cell, Colour, Extent
 from tests.vision.tiles.test_beliefs import seen
 from tests.vision.tiles.test_weighing import compared
 from vision.frames import Frame
+from vision.motion.arms import Reach
 from vision.motion.gate import MotionGate
 from vision.tiles.beliefs import Beliefs
 from vision.tiles.updating import Updater
@@ -71,3 +73,28 @@ def test_a_wisp_of_hair_beside_a_head_is_no_tile(named, laid):
     readings = {wisp: replace(seen(Kind.WHITE), kinds=kinds), head: seen(Kind.COVERED)}
     memory = after_update(readings, {wisp: compared(4, named), head: compared(7, Kind.COVERED)})
     assert (wisp in memory.occupied, wisp in memory.hidden) == (laid, not laid)
+
+
+def on_a_printed_grid():
+    picture, memory = np.full((240, 320, 3), 128, np.uint8), Beliefs()
+    look, ruled = MotionGate(Frame(picture, 0)).look(), replace(seen(Kind.EMPTY, lead=6), ruled=9)
+    memory.absorb(dict.fromkeys(Extent(Cell(-2, -2), 3, 3), ruled), (), ())
+    arm = Reach(1, 1, 1, ~look.thumbnail.blank(), 0, 0)
+    update = partial(Updater(memory, None).update, replace(look, reaches=(arm,)))
+    return memory, partial(update, Grid.square((160, 120), 40, 0))
+
+
+@pytest.mark.parametrize(("lead", "laid"), [(2, True), (12, False)])
+def test_the_comparison_settles_a_doubt_about_a_tile_beside_the_grid(lead, laid):
+    (memory, update), beside = on_a_printed_grid(), Cell(1, 0)
+    update({beside: seen(Kind.EMPTY, lead=lead)}, {beside: compared(12, Kind.BLACK)}, {beside})
+    assert (beside in memory.occupied) == laid
+
+
+def test_a_gap_that_a_new_tile_closes_in_is_no_blank_however_often_it_reads_as_one():
+    (memory, update), gap, new = on_a_printed_grid(), Cell(-1, -1), Cell(-1, 0)
+    blank = replace(seen(Kind.BLACK, lead=12), strokes=(-9,) * 4)
+    comparisons = {new: compared(12, Kind.WHITE), gap: compared(-9, Kind.BLACK)}
+    update({new: seen(Kind.WHITE), gap: blank}, comparisons, {new, gap})
+    update({gap: blank}, {gap: comparisons[gap]}, set())
+    assert memory.occupied == {new}

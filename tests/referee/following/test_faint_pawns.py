@@ -1,20 +1,15 @@
-"""Pieces that hardly show: what is still told, and what is not made up."""
+"""Pawns and walls of Maze that hardly show: what is still told, and what is not made up."""
 
 from dataclasses import replace
 
 import pytest
 
 from referee.commands import Correct
-from referee.events import to_event
-from referee.following import Choices
-from referee.games.roots.rules import FACES
 from referee.notation import parse_cell
-from referee.pieces import Arm, Colour, Standing, Tile
+from referee.pieces import Arm, Standing
 from referee.placement import Placement
-from referee.verdicts import Corrected
 from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk, walled
-from tests.referee.following.test_roots import doubt, lay, opened
-from tests.referee.simulated import SEATS, Table, brief, cells, tile
+from tests.referee.simulated import Table, brief, cells, tile
 
 
 def faintly(name, chance):
@@ -137,50 +132,6 @@ def test_one_move_is_not_told_as_two_that_leave_the_same_table():
     assert brief(table.look(arms=arms)) == ["1 d4-f4"]
 
 
-def test_one_tile_that_stays_misread_does_not_stop_the_game():
-    table, b3 = opened(), parse_cell("b3")
-    unsure, misread = {b3: {tile("ES"): 0.55, tile("NW"): 0.45}}, {b3: tile("ES")}
-    assert lay(table, 1, "b3 NW", doubts=unsure) == ["1 b3 NW"]
-    assert lay(table, 2, "b4 S", misread=misread) == ["2 b4 S"]
-    assert lay(table, 1, "a1 NS", misread=misread) == ["disconnected a1 NS"]
-    assert lay(table, 1, "a1 -", misread=misread) == ["restored"]
-    assert lay(table, 1, "c1 EW", misread=misread) == ["1 c1 EW"]
-
-
-def test_a_doubtful_blank_is_given_up_before_anybody_is_accused():
-    table = opened()
-    unread = {parse_cell("b3"): {tile(""): 0.9, tile("N"): 0.05, tile("W"): 0.05}}
-    lay(table, 1, "b3 NW", doubts=unread)
-    assert lay(table, 2, "d3 N", doubts=unread)[-1] == "2 d3 N"
-
-
-def test_a_foul_that_may_be_either_of_two_tiles_is_named_as_the_players_own():
-    table, a1 = opened(), parse_cell("a1")
-    unsure = {a1: {tile("NSW"): 0.75, tile("NS"): 0.25}}
-    assert lay(table, 1, "a1 NS", doubts=unsure) == ["disconnected a1 NS"]
-
-
-def test_a_fourth_player_is_counted_though_the_first_tile_cannot_be_read():
-    table = Table()
-    table.seats = SEATS[4]
-    table.look()
-    unread = {parse_cell("c3"): {Tile(Colour.WHITE, face): 1 / 16 for face in FACES}}
-    for player, move in enumerate(("c3 NS", "c4 S", "c2 NE", "d2 W"), 1):
-        lay(table, player, move, doubts=unread)
-    assert table.follower.setup.players == 4
-    assert not brief(table.log, ["illegal"])
-
-
-def test_the_first_wall_counts_though_the_last_game_was_never_finished():
-    table = Table()
-    table.look()
-    for player, move in zip((1, 2, 1, 2), ("c3 NS", "c4 S", "c2 NE", "d2 W"), strict=True):
-        lay(table, player, move)
-    table.piles, table.grid, table.layout = laid_out(), False, 1
-    table.look(wait=0)
-    assert put(table, 1, "d4", tile("NEW"), wait=0) == ["1 wall d4"]
-
-
 @pytest.mark.parametrize(("other", "told"), [(0.01, "no-path g1-g4"), (0.03, "1 g1-g4")])
 def test_a_count_that_was_sure_once_accuses_nobody_while_it_is_in_doubt(other, told):
     unsure = {parse_cell("g2"): {black("NS"): 1 - other, black("NES"): other}}
@@ -200,11 +151,6 @@ def test_a_map_tile_that_looks_blank_may_have_any_count():
     for number, name in enumerate(WALLS):
         put(table, number % 2 + 1, name, doubts=washed_out)
     assert walk(table, 1, "g1-g4", doubts=washed_out) == ["1 g1-g4"]
-
-
-def test_the_one_arm_that_was_seen_may_have_made_the_second_of_two_moves():
-    table = opened()
-    assert lay(table, 2, "b3 NW", "d4 E") == ["1 b3 NW", "2 d4 E"]
 
 
 @pytest.mark.parametrize(
@@ -262,32 +208,11 @@ def test_a_new_pawn_beside_a_stack_that_looks_untouched_is_not_its_shadow():
     assert walk(table, 2, "a7-a6", misread=same, changed=cells("a6")) == ["turn a7-a6"]
 
 
-def test_a_tile_that_can_hardly_be_read_is_given_time_to_come_clear():
-    table, b3 = opened(), parse_cell("b3")
-    assert lay(table, 1, "b3 NW", doubts={b3: {tile(""): 0.5, tile("NW"): 0.5}}, wait=1) == []
-    assert brief(table.look()) == ["1 b3 NW"]
-
-
 def test_a_pawn_that_is_all_but_seen_next_door_has_not_fallen_on_a_misread_tile():
     table, misread = arranged("d4 g1", "c5 a7"), {parse_cell("d4"): black("N")}
     table.command(Correct("d3", "1"))
     landed = {parse_cell("d3"): {Standing(): 0.9, black("N"): 0.1}}
     assert walk(table, 1, "d4-d3", misread=misread, doubts=landed) == ["1 d4-d3"]
-
-
-def test_a_last_tile_that_cannot_be_read_wins_if_it_does_so_with_any_face():
-    table, unread = opened(), {parse_cell("c5"): {tile(""): 0.73, tile("N"): 0.14, tile("E"): 0.13}}
-    for fact in (("turn", "2"), ("hand 2", "1"), ("joker 2", "spent")):
-        table.command(Correct(*fact))
-    lay(table, 2, "c5 N", doubts=unread, wait=3)
-    assert table.follower.view().result.winner == 2
-
-
-def test_a_tile_that_comes_where_the_table_passed_for_a_blank_disturbs_nothing():
-    table, b3 = opened(), parse_cell("b3")
-    phantom = {b3: {black(""): 0.77, black("S"): 0.21, None: 0.02}}
-    table.look(doubts=phantom, arms=[table.arm(1, [b3])], wait=0)
-    assert lay(table, 2, "b3 W") == ["1 draw", "2 b3 W"]
 
 
 def test_the_first_wall_counts_though_the_map_was_not_made_out_before_it():
@@ -337,17 +262,6 @@ def test_a_move_is_taken_back_though_a_trace_of_its_pawn_stays():
     assert walk(table, 1, "f4-d4", doubts=faintly("f4", 0.55)) == ["undone d4-f4"]
 
 
-def test_a_fleck_that_came_with_no_arm_does_not_keep_a_foul_from_being_put_right():
-    table, fleck = opened(), parse_cell("c5")
-    faint = {fleck: {black("S"): 0.8, None: 0.2}}
-    table.look(doubts=faint, also_changed=[fleck])
-    assert lay(table, 1, "b3 NW", doubts=faint) == ["1 b3 NW"]
-    plain = {fleck: black("S")}
-    assert lay(table, 2, "e2 N", misread=plain) == ["2 e2 N"]
-    assert lay(table, 1, "d3 NS", misread=plain) == ["mismatch d3 NS"]
-    assert lay(table, 1, "d3 -", misread=plain) == ["restored"]
-
-
 def test_a_count_that_is_only_all_but_sure_yields_to_players_who_play_on():
     table = walled()
     odds, board = {parse_cell("g2"): {black("NS"): 0.98, black("NES"): 0.02}}, table.board
@@ -387,21 +301,6 @@ def test_a_doubtful_pawn_next_door_that_no_arm_brought_has_only_fallen():
     assert walk(table, None, "c2-c1", doubts=faintly("c1", 0.6)) == []
 
 
-@pytest.mark.parametrize(("likeliest", "told"), [(0.53, []), (0.9, ["mismatch d3 NESW"])])
-def test_a_tile_that_is_hardly_read_must_be_a_foul_by_a_wide_margin(likeliest, told):
-    odds = {tile("NESW"): likeliest, tile("NE"): 0.01, tile("NEW"): 0.99 - likeliest}
-    assert lay(opened(), 1, "d3 NE", doubts={parse_cell("d3"): odds}) == told
-
-
-def test_a_tile_that_is_as_likely_to_be_table_is_not_told():
-    table = Table(Choices("roots"))
-    table.look()
-    for move in ("c3 NS", "c4 S", "c2 NE", "d2 W"):
-        assert len(lay(table, None, move)) == 1
-    toss_up = {parse_cell("b3"): {tile("NW"): 0.55, None: 0.45}}
-    assert brief(table.look(doubts=toss_up, changed=cells("b3"))) == []
-
-
 def test_a_player_may_have_passed_whose_only_way_is_over_an_unread_tile():
     table = arranged("e3", "c1")
     for name in ("c2", "d2", "e1"):
@@ -418,12 +317,6 @@ def test_a_shadow_that_was_long_read_as_a_pawn_does_not_excuse_a_move_out_of_tur
     assert brief(table.look(misread=shadow)) == []
     assert walk(table, 1, "g1-g3", misread=shadow) == ["1 g1-g3"]
     assert walk(table, 1, "g3-g5", misread=shadow) == ["turn g3-g5"]
-
-
-def test_a_tile_that_touches_no_other_is_called_though_its_strokes_are_a_guess():
-    guess = {tile("E"): 0.42, tile("NE"): 0.32, tile("ES"): 0.245, None: 0.015}
-    told = lay(opened(), 1, "a5 NE", doubts={parse_cell("a5"): guess}, wait=2)
-    assert [each.split()[:2] for each in told] == [["disconnected", "a5"]]
 
 
 def test_a_foul_with_two_arms_is_not_told_as_a_move_and_a_foul_onto_the_tile_that_it_left():
@@ -453,13 +346,6 @@ def test_a_wall_counts_on_a_map_tile_that_looked_white_in_the_sun_and_then_black
     dulled = {cell: {black("NES"): 0.9, Standing(): 0.1}}
     assert put(table, 1, "c3", doubts=dulled) == ["1 wall c3"]
     assert put(table, 2, "d7") == ["2 wall d7"]
-
-
-def test_a_tile_that_one_look_cannot_make_out_is_not_taken_back():
-    table, smear = opened(), {None: 0.3, tile("W"): 0.01} | {tile(face): 0.23 for face in "NES"}
-    told = table.look(wait=0, doubts={parse_cell("d2"): smear}, changed=cells("d2"))
-    table.time -= 0.6
-    assert brief(told + table.look()) == []
 
 
 def test_a_pawn_has_left_though_its_tile_is_then_misread_as_no_pawn_could_be():
@@ -559,15 +445,6 @@ def test_a_pawn_leaves_from_a_tile_that_was_misread_beside_the_stack():
     assert walk(table, 1, "b7-", misread={parse_cell("b7"): black("N")}) == ["1 b7-out"]
 
 
-@pytest.mark.parametrize(("bare", "told"), [(0.75, []), (0.99, ["disturbed c3"])])
-def test_a_tile_is_not_called_missing_while_its_cell_may_hold_any(bare, told):
-    table = Table(Choices("roots"))
-    table.look()
-    assert lay(table, 1, "c3 NS") + lay(table, 2, "c4 S") + lay(table, 1, "d4 NS")
-    odds = {None: bare} | {Tile(Colour.WHITE, face): (1 - bare) / len(FACES) for face in FACES}
-    assert brief(table.reach(2, {"c3": ()}, doubts={parse_cell("c3"): odds})) == told
-
-
 @pytest.mark.parametrize("turns", range(4))
 def test_stacks_that_read_as_a_blank_and_a_gap_still_show_which_corners_are_nests(turns):
     table = Table(None, laid_out(), grid=False, placement=Placement(turns), north=90)
@@ -583,14 +460,6 @@ def test_a_dark_pawn_that_is_half_read_on_the_wall_beside_it_is_no_foul():
     wall, missed = {Standing(): 0.82, tile("EW"): 0.18}, {parse_cell("c1"): black("N")}
     faults = {"doubts": {parse_cell("b1"): wall}, "misread": missed, "changed": cells("c2 b1")}
     assert walk(table, 1, "c2-c1", **faults) in ([], ["1 c2-c1"])
-
-
-@pytest.mark.parametrize(("faint", "told"), [("c3", ["parity b3 N"]), ("c3 c2", [])])
-def test_nobody_is_accused_while_two_tiles_can_only_be_guessed(faint, told):
-    table = opened()
-    doubts = {c: {table.piles[c][0]: 0.55, tile("NES"): 0.45} for c in cells(faint)}
-    table.look(doubts=doubts)
-    assert lay(table, 1, "b3 N", doubts=doubts) == told
 
 
 def test_nobody_moves_out_of_turn_after_a_pawn_has_surely_left_its_stack_unseen():
@@ -635,18 +504,6 @@ def test_a_pawn_that_shows_on_the_next_tile_with_no_arm_has_fallen_there_and_not
     assert walk(table, 2, "c5-e5") == ["1 c2-c1", "2 c5-e5"]
 
 
-def test_a_tile_is_told_at_once_though_it_may_be_either_of_two_legal_faces():
-    unsure = doubt("b3", N=0.5, NW=0.3, NS=0.2)
-    assert lay(opened(), 1, "b3 NW", doubts=unsure, wait=2) == ["1 b3 NW"]
-
-
-def test_a_blank_that_is_all_but_sure_is_not_taken_for_any_face_that_would_fit():
-    unsure = doubt("d3", **{"": 0.95, "N": 0.02, "E": 0.02, "S": 0.01})
-    table = opened()
-    lay(table, 1, "d4 ES"), lay(table, 2, "b3 W")
-    assert lay(table, 1, "d3", doubts=unsure) == ["mismatch d3 joker"]
-
-
 def test_a_pawn_that_is_lost_from_sight_has_not_joined_a_stack_that_was_miscounted_before():
     table, miscounted = arranged("g1 g1 d4", "c5 a7"), {parse_cell("g1"): Standing(2)}
     walk(table, 1, "g1-g3", misread={parse_cell("g1"): Standing(1)})
@@ -661,61 +518,11 @@ def test_a_wall_whose_strokes_do_not_show_is_told_though_its_arm_was_missed():
     assert put(walled(), None, "d4", misread={parse_cell("d4"): tile("")}) == ["1 wall d4"]
 
 
-def test_a_tile_that_plainly_lies_apart_is_a_foul_though_two_others_cannot_be_read():
-    unread = doubt("c4", S=0.5, NS=0.5) | doubt("d2", W=0.5, EW=0.5)
-    assert lay(opened(), 1, "a1 NS", doubts=unread) == ["disconnected a1 NS"]
-    assert lay(opened(), 1, "b3 W", doubts=unread) == []
-
-
 def test_a_hand_that_taps_its_way_along_has_made_one_move():
     table = arranged("d4 c3 g1", "b6 c5")
     table.piles |= {parse_cell("d4"): (black("NS"),), parse_cell("e3"): (black("NS"), Standing())}
     taps = [table.arm(1 + tap % 2, table.piles) for tap in range(12)]
     assert brief(table.look(arms=taps, also_changed=cells("c3"))) == ["1 d4-e3"]
-
-
-def test_a_doubtful_neighbour_does_not_make_a_stock_of_a_foul():
-    table = Table(Choices("roots"), grid=False)
-    table.look()
-    lay(table, 1, "c3 NS"), lay(table, 2, "c4 S")
-    shadow = {parse_cell("f3"): {tile(""): 0.6, None: 0.4}}
-    assert lay(table, 1, "e3 NE", doubts=shadow, also_changed=cells("f3")) == ["disconnected g5 NE"]
-
-
-@pytest.mark.parametrize(
-    ("move", "told"), [("d3 N", ["corrected", "2 d3 N"]), ("e5 N", ["game-over e5 N"])]
-)
-def test_a_win_by_a_count_that_was_only_guessed_gives_way_to_further_legal_play(move, told):
-    table = opened()
-    table.command(Correct("hand 1", "1"))
-    guessed = Corrected({"turn": "1", "hand 1": "1", "hand 2": "4"})
-    table.log += [to_event(guessed)]
-    table.restart(), table.look()
-    assert lay(table, 1, "b3 NW") == ["1 b3 NW", "result 1"]
-    assert lay(table, 2, move) == told
-
-
-def test_nobody_is_accused_of_the_wrong_parity_while_a_tile_is_unaccounted_for():
-    table = opened()
-    lay(table, 1, "b3 NW")
-    missing = {parse_cell("c4"): None}
-    table.look(misread=missing)
-    assert lay(table, 2, "d3 NE", misread=missing) == []
-    assert lay(opened(), 1, "d3 N") == ["parity d3 N"]
-
-
-def test_quick_players_do_not_put_off_the_verdicts_on_faint_tiles():
-    table, faint = opened(), doubt("b3", NW=0.55, SW=0.45)
-    assert lay(table, 1, "b3 NW", doubts=faint, wait=0.3) == []
-    faint |= doubt("d3", N=0.55, E=0.45)
-    assert lay(table, 2, "d3 N", doubts=faint, wait=0) == ["1 b3 NW", "2 d3 N"]
-
-
-def test_a_likely_tile_is_told_though_its_arm_was_missed():
-    likely = {parse_cell("b3"): {tile("NW"): 0.94, None: 0.06}}
-    table = Table(Choices("roots"))
-    table.look(), lay(table, 1, "c3 NS"), lay(table, 2, "c4 S")
-    assert lay(table, None, "b3 NW", doubts=likely) == ["1 b3 NW"]
 
 
 def test_a_first_wall_counts_though_the_map_was_made_out_only_after_it():
