@@ -17,6 +17,7 @@ from vision.tiles.beliefs import Beliefs
 from vision.tiles.board_choice import BoardChoice
 from vision.tiles.cell_reader import Sightings, in_view, middle_of
 from vision.tiles.cell_reading import FACES, SURE
+from vision.tiles.leaning import allowing_for_pawns
 
 REACH_CELLS = 0.4
 """Movement this far beyond the playing area holds up a look."""
@@ -122,6 +123,7 @@ class Watcher:
         hidden, area = memory.hidden | (memory.board - set(visible)), memory.playing_area
         beliefs = memory.beliefs.items()
         known = {c: seen for c, seen in beliefs if c not in hidden and (c in area or seen.piece)}
+        known = allowing_for_pawns(known, grid, look.picture.shape)
         x, y = grid.to_picture(middle) * thumbnail.scale
         swept = [thumbnail.cells_under(reach.swept, grid, visible, SWEPT) for reach in reaches]
         if len(swept) == 1 and not memory.is_floor:

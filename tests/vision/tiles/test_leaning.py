@@ -1,0 +1,41 @@
+from dataclasses import replace
+from unittest.mock import Mock
+
+import pytest
+
+from models.channels import Kind
+from referee.pieces import Cell
+from tests.vision.tiles.test_beliefs import seen
+from vision.tiles.cell_reading import SURE
+from vision.tiles.leaning import allowing_for_pawns
+
+PAWN = Cell(0, 0)
+
+
+def doubted(lean, obscured=True):
+    """Each neighbour that is no longer sure, with the sides on which it may have a stroke."""
+    tile = replace(seen(Kind.BLACK, lead=12), strokes=(-9,) * 4, obscured=obscured)
+    known = {cell: tile for _, cell in PAWN.neighbours()} | {PAWN: seen(Kind.THREE_PAWNS)}
+    found = allowing_for_pawns(known, Mock(lean=lambda *_: lean), (600, 800))
+    return {
+        cell: {piece.strokes.letters for piece in each.odds if piece} - {""}
+        for cell, each in found.items()
+        if cell != PAWN and each.confidence < SURE
+    }
+
+
+@pytest.mark.parametrize(
+    ("lean", "hidden"),
+    [
+        ((0.8, 0.1), {(1, 0): {"W"}}),
+        ((-0.7, 0.7), {(-1, 0): {"E"}, (0, 1): {"S"}}),
+        ((0.0, -0.9), {(0, -1): {"N"}}),
+        ((0.3, 0.3), {}),
+    ],
+)
+def test_only_the_side_behind_a_leaning_pawn_is_in_doubt(lean, hidden):
+    assert doubted(lean) == hidden
+
+
+def test_a_tile_that_was_once_seen_clear_stays_known():
+    assert doubted((0.8, 0.1), obscured=False) == {}
