@@ -62,6 +62,12 @@ def _one_stroke_apart(one: Look, other: Look) -> bool:
     return isinstance(one, int) and isinstance(other, int) and (one ^ other).bit_count() == 1
 
 
+def _may_be_misread(played: Sides, read: Sides) -> bool:
+    """A strand of hair across a tile looks like two more strokes."""
+    crossed = played in read and read ^ played in (Sides.N | Sides.S, Sides.E | Sides.W)
+    return crossed or _one_stroke_apart(_BITS[played], _BITS[read])
+
+
 def one_more_tile(position: Roots) -> Corrected | None:
     """For a winner who was thought to have laid their last."""
     winner = position.result and position.result.winner
@@ -160,13 +166,13 @@ class RootsAppearance(Appearance[Roots]):
                 if other not in position.tiles and bits in [_BITS[face] for face in turnings]:
                     foul = Foul(DISTURBED, (cell, other), "moved")
                     yield Offence(name, foul, {other: bits, cell: None})
-        elif not _one_stroke_apart(_BITS[face], _BITS[played]) or cell in self._flipped:
+        elif not _may_be_misread(played, face) or cell in self._flipped:
             reason = "turned" if face in turnings else "changed"
             yield Offence(name, Foul(DISTURBED, (cell,), reason), {cell: _BITS[face]})
 
     @cached_property
     def _flipped(self) -> set[Cell]:
-        """Tiles of another colour than before. One stroke more or fewer is only a misreading."""
+        """Tiles of another colour than before."""
         before, now = self.sight.before, self.sight.now
         pairs = ((c, before and before.top(c), now.top(c)) for c in now.holding(Tile, SURE))
         flipped = {
@@ -185,7 +191,7 @@ class RootsAppearance(Appearance[Roots]):
     def chance_of(self, position: Roots, offence: Offence) -> float:
         cell = offence.shown_on
         odds = faces(self.sight.now.get(cell) or {})
-        if offence.foul.reason == "changed":  # a wisp of hair, or a shadow, makes a doubtful face
+        if offence.foul.reason == "changed":  # a shadow can make a doubtful face of any tile
             return max(odds.values(), default=0.0)
         if not offence.move or offence.foul.rule in BY_PLACE:
             return 1.0

@@ -12,6 +12,7 @@ from referee.following.tracking.ranking import (
     LEGIBLE,
     MOST_MISSING,
     RankedHistories,
+    weight_of,
 )
 from referee.pieces import Cell, Tile
 from referee.verdicts import WRONG_PLACE
@@ -82,7 +83,7 @@ def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """A foul is no surer than the position in which it is judged."""
     if len(ranking.misfits) > MOST_MISSING:
         return ranking.misfits
-    signs = (_left_out, _lost_sight_of, _half_seen_move, _guessed_faces, _rereadings)
+    signs = (_left_out, _lost_sight_of, _half_seen_move, _guessed_faces, _many_excuses)
     return next(filter(None, (sign(ranking, offence) for sign in signs)), set())
 
 
@@ -114,13 +115,11 @@ def _half_seen_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     return {offence.shown_on} if offence.move and best.idled and by_another else set()
 
 
-def _rereadings(ranking: RankedHistories, offence: Offence) -> set[Cell]:
+def _many_excuses(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """Each other face that an earlier tile may have is a slight excuse, and they add up."""
-    best = ranking.best
-    rivals = [h for h in ranking.ranked if h.is_innocent and ranking.rereads(h)]
-    odds = sum(math.exp(best.cost - rival.cost) for rival in rivals)
+    best, rivals = ranking.best, [h for h in ranking.ranked if h.is_innocent and ranking.rereads(h)]
     cells = {cell for rival in rivals for cell in rival.misfits.keys() - best.misfits.keys()}
-    return cells if odds > 1 else set()
+    return cells if weight_of(rivals, best) > weight_of(ranking.fouls_like(best), best) else set()
 
 
 def _guessed_faces(ranking: RankedHistories, offence: Offence) -> set[Cell]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -29,6 +29,11 @@ MOST_MISSING = 2  # pieces, before the table no longer matches the game
 BEARING_OUT = 2  # later moves, before play outweighs a clear reading
 WARY_STEPS = 10  # after a mistake, before the count of turns is trusted again
 AGREEING = 3  # later moves, before a foul counts as accepted
+
+
+def weight_of(histories: Iterable[Hypothesis], unit: Hypothesis) -> float:
+    """How many times likelier they are together."""
+    return sum(math.exp(unit.cost - each.cost) for each in histories)
 
 
 class RankedHistories:
@@ -72,7 +77,7 @@ class RankedHistories:
         if best.is_innocent or self.is_called(best):
             return best
         # Several readings of one piece may each be a foul, and together outweigh an excuse.
-        odds = sum(math.exp(best.cost - h.cost) for h in self.fouls_like(best))
+        odds = weight_of(self.fouls_like(best), best)
         # One that rests on a piece which was never told of may rest on nothing.
         untold = {turn.shown_on for turn in self.new_turns(best) if turn.shown_on}
         cell = best.offence and best.offence.shown_on
@@ -103,11 +108,13 @@ class RankedHistories:
         return not told.issubset(move for _, move in hypothesis.record)
 
     def _may_miscount(self, best: Hypothesis) -> bool:
-        """As when it was lately wrong, or has had to guess the order of several moves."""
+        """As when it was lately wrong, or had to guess the last move or the order of several."""
         at, together = self.history.faltered_at, best.turns[best.old_turns :]
         lately_wrong = at is not None and len(self.said) < at + WARY_STEPS
         armless = any(turn.cells and turn.bearing is None for turn in together)
-        return lately_wrong or (armless and len(together) > 1)
+        last = best.turns[-1] if best.turns else None
+        unseen = last and last.shown_on in best.misfits.keys() - self.evidence.read.keys()
+        return lately_wrong or bool(unseen) or (armless and len(together) > 1)
 
     def rests_on_turns(self, offence: Offence) -> bool:
         return offence.foul.rule in self.game.rests_on_turns

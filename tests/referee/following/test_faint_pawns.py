@@ -537,3 +537,11 @@ def test_an_exit_does_not_wait_because_another_pawn_looks_like_two():
     table = arranged("b6 a5", "c2 d2")
     seeming = {"b6": (black("NS"),), "a5": (black("NS"), Standing(2))}
     assert brief(table.reach(1, seeming)) == ["1 b6-out"]
+
+
+def test_nobody_is_out_of_turn_after_a_move_whose_pawn_was_never_seen_to_land():
+    table, lost = arranged("d4 g1", "c5 a7"), {"misread": {parse_cell("d4"): black("NS")}}
+    lost |= {"doubts": faintly("d2", 0.07)}
+    piles = {"d4": table.piles[parse_cell("d4")]}
+    assert brief(table.reach(1, piles, changed=cells("d4 d2"), **lost)) == ["1 d4-d2"]
+    assert "turn g1-g3" not in walk(table, 1, "g1-g3", **lost)

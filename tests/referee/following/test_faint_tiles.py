@@ -217,3 +217,10 @@ def test_a_blank_accuses_nobody_until_strokes_have_shown_on_its_colour(colour, t
     table = opened()
     assert lay(table, 1, "b3", colour=colour) == ["1 b3 joker"]
     assert lay(table, 2, "d3 N", wait=2) == told
+
+
+def test_a_hair_across_a_tile_is_not_called_a_change():
+    assert (
+        lay(opened(), 1, "c3 NS", misread={parse_cell("c3"): tile("NESW")}, changed=cells("c3"))
+        == []
+    )
