@@ -36,6 +36,7 @@ STEEPNESS = 5  # ...which grows as the square of its doubt
 UNPROVEN = 0.02  # ...and the least, until strokes have shown plainly on tiles of its colour
 MISSED_STROKES = 5.9  # harder than a blank, which may be of the table's own colour
 BY_PLACE = ("off-board", "disconnected")  # rules that any face would break
+_LINES = (Sides.N | Sides.S, Sides.E | Sides.W)
 _BITS = {face: face.value for face in FACES}
 _SIDES = (((0, 1), 1, 4), ((1, 0), 2, 8), ((0, -1), 4, 1), ((-1, 0), 8, 2))
 """The step to each neighbour, the bit of the side that faces it, and the bit of its own side."""
@@ -60,12 +61,6 @@ def _or_unreadable(odds: dict[Look, float], legible: bool) -> dict[Look, float]:
 
 def _one_stroke_apart(one: Look, other: Look) -> bool:
     return isinstance(one, int) and isinstance(other, int) and (one ^ other).bit_count() == 1
-
-
-def _may_be_misread(played: Sides, read: Sides) -> bool:
-    """A strand of hair across a tile looks like two more strokes."""
-    crossed = played in read and read ^ played in (Sides.N | Sides.S, Sides.E | Sides.W)
-    return crossed or _one_stroke_apart(_BITS[played], _BITS[read])
 
 
 def one_more_tile(position: Roots) -> Corrected | None:
@@ -166,13 +161,13 @@ class RootsAppearance(Appearance[Roots]):
                 if other not in position.tiles and bits in [_BITS[face] for face in turnings]:
                     foul = Foul(DISTURBED, (cell, other), "moved")
                     yield Offence(name, foul, {other: bits, cell: None})
-        elif not _may_be_misread(played, face) or cell in self._flipped:
+        elif not _one_stroke_apart(_BITS[face], _BITS[played]) or cell in self._flipped:
             reason = "turned" if face in turnings else "changed"
             yield Offence(name, Foul(DISTURBED, (cell,), reason), {cell: _BITS[face]})
 
     @cached_property
     def _flipped(self) -> set[Cell]:
-        """Tiles of another colour than before."""
+        """Tiles of another colour than before. One stroke more or fewer is only a misreading."""
         before, now = self.sight.before, self.sight.now
         pairs = ((c, before and before.top(c), now.top(c)) for c in now.holding(Tile, SURE))
         flipped = {
@@ -191,8 +186,10 @@ class RootsAppearance(Appearance[Roots]):
     def chance_of(self, position: Roots, offence: Offence) -> float:
         cell = offence.shown_on
         odds = faces(self.sight.now.get(cell) or {})
-        if offence.foul.reason == "changed":  # a shadow can make a doubtful face of any tile
-            return max(odds.values(), default=0.0)
+        if offence.foul.reason == "changed":
+            # A strand of hair across a tile looks like two more strokes.
+            crossed = () if cell in self._flipped else [position.tiles[cell] | x for x in _LINES]
+            return max((odds[face] for face in odds if face not in crossed), default=0.0)
         if not offence.move or offence.foul.rule in BY_PLACE:
             return 1.0
         fouls = ((position.foul(Lay(cell, face)), odds[face]) for face in odds if face is not None)

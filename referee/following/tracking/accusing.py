@@ -18,6 +18,7 @@ from referee.pieces import Cell, Tile
 from referee.verdicts import WRONG_PLACE
 
 BEYOND_DOUBT = math.log(SURE / (1 - SURE))  # a difference of cost
+FLECK = 1.5  # the most that a tile costs which may well be bare table, or the map in glare
 OUT_OF_TURN = "turn"
 
 
@@ -90,7 +91,8 @@ def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
 def _left_out(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """Tiles for which the game has no place may be moves that were overlooked."""
     table, seen = ranking.best.table, ranking.game.sight.now.holding(Tile, LEGIBLE)
-    tiles = seen.intersection(ranking.best.misfits, ranking.evidence.read) - table.keys()
+    unlike = (cell for cell, cost in ranking.best.misfits.items() if cost > FLECK)
+    tiles = seen.intersection(unlike, ranking.evidence.read) - table.keys()
     if ranking.rests_on_turns(offence) or 2 * len(tiles) >= len(table):
         return tiles
     return tiles.intersection(beside(offence.shown_on))

@@ -198,7 +198,7 @@ class Leaders(RankedHistories):
         latest = turns[max(best.old_turns - len(self.said), 0) :]
         cells = [turn.shown_on for turn in latest if turn.shown_on]
         doubtful = any(c in best.misfits or not self.evidence.is_sure(c) for c in cells)
-        contested = any(not h.follows(best.record) for h in self.close_to(best, 2 * DECISIVE))
+        contested = any(not h.follows(best.record) for h in self.close_to(best, DECISIVE + ENOUGH))
         # In a dim room, a tile that can hardly be read takes every further look that there is.
         dim = any(map(self.is_illegible, cells))
         wait = HESITATION * (doubtful and contested) * (1 + dim)
