@@ -103,8 +103,8 @@ class RootsAppearance(Appearance[Roots]):
     rests_on_turns = frozenset({"parity", "joker-spent", "game-over"})
 
     def odds(self) -> Mapping[Cell, Mapping[Look, float]]:
-        now = self.sight.now
-        odds = {c: grouped(now.listed[c], _look) for c in now.listed.keys() - self.history.loose}
+        now, cells = self.sight.now, self.sight.now.listed.keys() - self.history.loose
+        odds: dict[Cell, dict[Look, float]] = {c: grouped(now.listed[c], _look) for c in cells}
         colours = {c: tile.colour for c in odds if isinstance(tile := now.top(c), Tile)}
         stroked = [cell for cell in colours if likeliest(odds[cell])]
         faint = {colours[cell] for cell in stroked if max(odds[cell].values()) < SURE}
