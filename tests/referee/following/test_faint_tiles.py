@@ -224,3 +224,16 @@ def test_a_hair_across_a_tile_is_not_called_a_change():
         lay(opened(), 1, "c3 NS", misread={parse_cell("c3"): tile("NESW")}, changed=cells("c3"))
         == []
     )
+
+
+@pytest.mark.parametrize(("chance", "told"), [(0.75, ["parity b3 N"]), (0.9, [])])
+def test_a_foul_waits_for_a_stray_tile_but_not_for_a_fleck(chance, told):
+    table, stray = opened(), {parse_cell("c5"): {black("S"): chance, None: 1 - chance}}
+    table.look(doubts=stray, also_changed=cells("c5"))
+    assert lay(table, 1, "b3 N", doubts=stray) == told
+
+
+@pytest.mark.parametrize(("other", "told"), [("W", ["1 b3 NW"]), ("SW", [])])
+def test_a_verdict_waits_for_another_face_only_if_that_would_fit_as_well(other, told):
+    unsure = doubt("b3", NW=0.6, **{other: 0.4})
+    assert lay(opened(), 1, "b3 NW", doubts=unsure, wait=0) == told

@@ -187,3 +187,10 @@ def test_seats_that_were_learnt_wrongly_do_not_undo_a_wall_that_plainly_lies_the
         table.look(arms=[Arm(bearing, cells("d1" if name == "g3" else name))])
     assert "revised" not in brief(table.log)
     assert len(table.follower.history.position.walls) == len(reaches)
+
+
+def test_a_second_joker_from_one_seat_is_asked_about_and_rewrites_no_draw():
+    table = opened()
+    assert lay(table, 2, "b3") == ["1 draw", "2 b3 joker"]
+    assert lay(table, 2, "d4", wait=3) == ["1 d4 joker"]
+    assert table.follower.question.kind == "whose-move"
