@@ -81,6 +81,7 @@ class Watcher:
         lens_covered = bool(self._memory.board) and look.new_surroundings and thumbnail.featureless
         if thumbnail.dark or lens_covered or not self._choice.look(look):
             self.blind = True
+            self._choice.lose_sight()
             gate.miss()
             return None
         memory = self._memory

@@ -70,6 +70,12 @@ class Beliefs:
         return {cell for cell, piece in self.pieces.items() if isinstance(piece, Standing)}
 
     @property
+    def on_the_floor(self) -> set[Cell]:
+        """Walls and pawns."""
+        pieces = self.occupied if self.is_floor else ()
+        return {cell for cell in pieces if self.beliefs[cell].kind is not Kind.BLACK}
+
+    @property
     def has_landmarks(self) -> bool:
         """Whether it can be told from any other board. Ruled cells and blanks are all alike."""
         return any(not isinstance(p, Tile) or p.strokes for p in self.pieces.values())

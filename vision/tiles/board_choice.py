@@ -52,6 +52,12 @@ class BoardChoice:
         for spot in self._census.spots:
             spot.laying, spot.loose = None, False
 
+    def lose_sight(self) -> None:
+        """An empty grid may be taken away in the dark, and a dim picture would hardly differ."""
+        memory = self.tracker and self.tracker.memory
+        if memory and memory.printed and not (self._pinned or memory.occupied):
+            self._give_up()
+
     def look(self, look: Look) -> bool:
         """Brings the chosen board up to date; False if it is lost from sight."""
         if self._pinned and self._given:
@@ -85,6 +91,7 @@ class BoardChoice:
         """Any empty grid would pass for the last, whatever its size."""
         self.tracker, self._earned, self._most_tiles = None, 0.0, 0
         self.layout += 1
+        self._rivals.afresh = True
 
     def _look_pinned(self, look: Look, grid: Grid) -> bool:
         if self.tracker and self.tracker.memory.occupied:

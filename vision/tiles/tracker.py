@@ -18,7 +18,7 @@ from vision.tiles.board_reader import BoardReader
 from vision.tiles.bystanders import bystanders
 from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.comparing import Comparisons
-from vision.tiles.find_board import BoardCandidate
+from vision.tiles.find_board import FEW_CELLS, BoardCandidate
 from vision.tiles.relocate import relocated
 from vision.tiles.updating import Updater
 from vision.tiles.weighing import WORTH_READING
@@ -29,6 +29,8 @@ UPHEAVAL = 0.3
 """When this share of the board looks different, it may have moved..."""
 STAYING_CELLS, STAYING_TILES = 0.85, 0.75
 """...unless these shares of it still read as they did."""
+FADED = 0.6
+"""The share of its confidence that is left to a tile that no longer lies true to its cell."""
 DRAGGED = 0.1
 """In cells. Tiles that have all moved so far must be compared with where they were."""
 KNOCKED = 0.25
@@ -82,15 +84,17 @@ class Tracker:
         expected = (expected if stir.upheaval else expected | stir.changed) - spare
         sightings = self._reader.read(look, wanted, expected)
         held = self._left_behind(look, sightings) if stir.upheaval else {}
-        if not self._pinned and (held or (stir.upheaval and self._seems_buried(look, sightings))):
+        askew = self._askew(sightings, stir.changed) if stir.upheaval else set()
+        buried = stir.upheaval and self._seems_buried(look, sightings)
+        if not self._pinned and (held or askew or buried):
             contents = memory.contents()
-            staying = len(_still_there(held or contents, sightings))
-            lesson, earlier = self._lesson, self._reader.earlier
-            found = relocated(look.picture, self.grid, contents, staying, lesson, knocked, earlier)
+            staying = _still_there(held or contents, sightings)
+            lesson, earlier, true = self._lesson, self._reader.earlier, len(staying - askew)
+            found = relocated(look.picture, self.grid, contents, true, lesson, knocked, earlier)
             if found:
                 self._adopt(_without_spares(found, near), look)
                 return True
-            if held and staying < len(held) / 2 and self._is_out_of_sight(look, sightings):
+            if len(staying) < len(held) / 2 and self._is_out_of_sight(look, sightings):
                 return False
         self._look_closer(look, stir, sightings, expected)
         return True
@@ -99,7 +103,7 @@ class Tracker:
         board = self.memory.board
         watched = in_view(look.picture, self.grid, extent_of(board, WATCHED_RING))
         touched, changed = look.touched(self.grid, watched), look.changed(self.grid, watched)
-        if moved or len(changed & board) >= UPHEAVAL * len(board):
+        if moved or len(changed & board) >= UPHEAVAL * len(board) or self._has_slid(changed):
             return _Stir(touched, changed, {}, upheaval=True)
         # Under a low camera, all that shows of a pawn may lie over the next cell.
         leaning = around(changed) & board if self.memory.is_floor else set()
@@ -111,6 +115,11 @@ class Tracker:
             compared |= self._updater.compare(look, self.grid, under_arm)
             touched |= under_arm
         return _Stir(touched, changed, compared)
+
+    def _has_slid(self, changed: set[Cell]) -> bool:
+        """In a dim room, all that shows of a map's moving may be its walls and pawns."""
+        plain = self.memory.on_the_floor
+        return len(changed & plain) >= max(FEW_CELLS + 1, STAYING_TILES * len(plain))
 
     def _look_closer(
         self, look: Look, stir: _Stir, sightings: Sightings, expected: set[Cell]
@@ -168,6 +177,13 @@ class Tracker:
         cells_stay = len(staying) >= STAYING_CELLS * len(held)
         tiles_stay = len(staying & tiles) >= STAYING_TILES * len(tiles)
         return {} if cells_stay and tiles_stay else held
+
+    def _askew(self, sightings: Sightings, changed: set[Cell]) -> set[Cell]:
+        """A few tiles that were turned together may read as they did, but far less surely."""
+        beliefs, tiles = self.memory.beliefs, self.memory.occupied
+        flat = (c for c in tiles & changed & sightings.keys() if sightings[c].tile_chance)
+        faded = {c for c in flat if sightings[c].tile_chance < FADED * beliefs[c].tile_chance}
+        return faded if len(faded) >= max(FEW_CELLS, len(tiles) / 2) else set()
 
     def _seems_buried(self, look: Look, sightings: Sightings) -> bool:
         """A cloth that has slid, with the tiles on it, differs from the edge in as a head does."""

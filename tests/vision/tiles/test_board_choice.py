@@ -274,11 +274,33 @@ def test_tiles_that_were_pushed_are_followed_though_the_finder_misses_them(
     assert (after.pieces, after.layout) == (before.pieces, before.layout)
 
 
+def test_tiles_that_were_turned_together_are_followed_though_they_still_read_alike(monkeypatch):
+    table = Table({}, wide=True)
+    before = play(table, [1, 2, 3, 4])
+    monkeypatch.setattr(tracker, "_still_there", lambda held, _: set(held))
+    table.shoot.slide_board((0.3, 0.3), 15)
+    after = table.after()
+    assert after is not before and after.pieces == before.pieces
+
+
 def test_a_pushed_map_whose_strokes_read_anyhow_is_known_by_its_walls_and_pawns(monkeypatch):
     piles = laid_out()
     piles |= {cell: (*piles[cell], MOVES[1][1]) for cell in (Cell(2, 2), Cell(3, 5), Cell(5, 3))}
     table = Table(piles, wide=True)
     monkeypatch.setattr(relocate, "best_naming", lambda *_: None)
+    table.shoot.slide_board((0.5, -0.4), 12)
+    after = table.after()
+    assert after is not table.first and after.pieces == table.first.pieces
+
+
+def test_a_pushed_map_is_followed_though_only_its_walls_and_pawns_look_changed(monkeypatch):
+    piles = laid_out()
+    piles |= {cell: (*piles[cell], MOVES[1][1]) for cell in (Cell(2, 2), Cell(3, 5))}
+    table = Table(piles, wide=True)
+    pieces = table.first.pieces.items()
+    plain = {c for c, piece in pieces if isinstance(piece, Standing) or piece == MOVES[1][1]}
+    monkeypatch.setattr(Look, "changed", lambda _, grid, cells, share=0: plain & {*cells})
+    monkeypatch.setattr(tracker, "knock_between", lambda *_: None)
     table.shoot.slide_board((0.5, -0.4), 12)
     after = table.after()
     assert after is not table.first and after.pieces == table.first.pieces
@@ -464,3 +486,15 @@ def test_a_tile_is_seen_against_the_game_where_a_spare_one_was_wrongly_thought_t
         tracker.Tracker, "follow", lambda own, look, _, new: follow(own, look, ghost, new)
     )
     assert faces(play(table, [5])) == faces_after(5)
+
+
+def test_an_empty_grid_is_sought_afresh_after_the_dark(monkeypatch):
+    table = Table({}, printed=(5, 5), wide=True)
+    assert table.after(table.shoot.blackout(2)).grid
+    table.boards(table.shoot.blackout(2))
+    monkeypatch.setattr(Look, "changed", lambda *_: set())
+    for sign in ("new_view", "new_table"):
+        monkeypatch.setattr(Look, sign, False)
+    table.room = replace(table.room, stage=replace(table.room.stage, mat=None))
+    table.spread_cloth(0)
+    assert table.after().grid is None
