@@ -43,7 +43,7 @@ from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
 from referee.games.maze.rules import NESTS, PAWNS, Maze
 from referee.pieces import Cell, Piece, Standing, Tile
 from referee.rules import DISTURBED, Foul, Move, News
-from referee.verdicts import Asked, Moved, Question, Verdict
+from referee.verdicts import Asked, Learnt, Moved, Question, Verdict
 
 # Pawns look like their number, and the rest like these.
 WALL = "wall"
@@ -346,8 +346,7 @@ class MazeAppearance(Appearance[Maze]):
 
     def excuse(self, offence: Offence) -> Revised | None:
         walk, rule, said = offence.move, offence.foul.rule, self.current(self._said)
-        after_a_pass = rule in ("turn", "no-wall-left") and said.foul(Pass())
-        if after_a_pass and (shut_in := recounted(said, self.sight, Pass(), played_on=False)):
+        if rule in ("turn", "no-wall-left") and (shut_in := self._shutting_in(said, offence)):
             return Revised(shut_in, afresh=True)
         if not isinstance(walk, Walk):
             return None
@@ -357,6 +356,13 @@ class MazeAppearance(Appearance[Maze]):
         miscounted = rule == "no-path" and guessed.foul(walk)
         learnt = miscounted and recounted(guessed, self.sight, walk, played_on=False)
         return Revised(learnt, afresh=True) if learnt else None
+
+    def _shutting_in(self, said: Maze, offence: Offence) -> tuple[Learnt] | None:
+        """A count by which the player on turn had to pass, and the other was free to do this."""
+        foul = offence.move and said.play_unchecked(Pass()).foul(offence.move)
+        if not said.foul(Pass()) or (foul and foul.rule == offence.foul.rule):
+            return None
+        return recounted(said, self.sight, Pass(), played_on=False, walked=self.history.steps)
 
     def excuse_ignored(self, move: Move) -> tuple[Verdict, ...] | None:
         if not isinstance(move, Walk):

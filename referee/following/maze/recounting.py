@@ -1,5 +1,6 @@
 """What the players' moves tell of tiles that were misread, or never read."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from typing import cast
@@ -9,7 +10,7 @@ from referee.following.observation import Observation, beside, distance
 from referee.games.maze.moves import Pass, Walk, map_text, parse_map
 from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
 from referee.games.maze.rules import Maze
-from referee.history import GameHistory
+from referee.history import GameHistory, Step
 from referee.pieces import Cell
 from referee.verdicts import Learnt, Moved
 
@@ -20,9 +21,17 @@ RARER_DETOUR = 4  # than a walk that takes the shortest way, by each one that is
 
 
 def recounted(
-    position: Maze, sight: Observation, move: Walk | Pass, *, played_on: bool
+    position: Maze,
+    sight: Observation,
+    move: Walk | Pass,
+    *,
+    played_on: bool,
+    walked: Sequence[Step] = (),
 ) -> tuple[Learnt] | None:
-    """Only the first tile of a walk counts, so only those beside a pawn are in question."""
+    """Only the first tile of a walk counts, so only those beside a pawn are in question.
+
+    No count is taken that would make a foul of one of the steps that were `walked`.
+    """
     walk = move if isinstance(move, Walk) else None
     starts = [walk.start] if walk else position.pawns[position.to_move - 1]
     on_map = dict(zip(CELLS, parse_map(position.setup.options["map"]), strict=True))
@@ -31,10 +40,18 @@ def recounted(
         seen = counts_of(sight.earlier(cell) if walk and cell == walk.end else sight.now.get(cell))
         for count in (n for n in seen if n not in (UNREAD, on_map[cell])):
             enough = CONCEIVABLE / 2 if played_on else _enough_to_excuse(walk, cell, count)
-            if seen[count] > enough and not position.amended(cell.name, str(count)).foul(move):
+            fits = seen[count] > enough and not position.amended(cell.name, str(count)).foul(move)
+            if fits and not any(_rules_out(step, cell, count) for step in walked):
                 counts = map_text([*(on_map | {cell: count}).values()])
                 return (Learnt(position.setup.with_options(map=counts)),)
     return None
+
+
+def _rules_out(step: Step, cell: Cell, count: int) -> bool:
+    if not isinstance(step.cause, Moved) or step.cause.forced:
+        return False
+    before = cast(Maze, step.before)
+    return bool(before.amended(cell.name, str(count)).foul(before.move(step.cause.move)))
 
 
 def _enough_to_excuse(walk: Walk | None, first: Cell, count: int) -> float:
