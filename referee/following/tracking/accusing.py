@@ -66,7 +66,10 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
     # To have moved out of turn is a foul wherever the piece came down. Nor need it show for
     # sure where it is, if it has surely left and no innocent history has a place for it.
     placed = not any(h.is_innocent for h in ranking.close_to(best, BEYOND_DOUBT))
-    anywhere = offence.foul.rule == OUT_OF_TURN or (placed and not ranking.is_illegible(cell))
+    placed = placed and not ranking.is_illegible(cell)
+    if placed and len(offence.changes.keys() & evidence.changed) > 1:
+        return True  # A stack shows that it has lost a piece only by looking changed.
+    anywhere = placed or offence.foul.rule == OUT_OF_TURN
     left = offence.changes.keys() - best.table.keys() if anywhere else set()
     before = ranking.game.table(best.position)
     telling = {cell, *left} - evidence.covered
@@ -114,7 +117,13 @@ def _half_seen_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     if offence.foul.rule == OUT_OF_TURN:
         return set(ranking.game.sight.changed - ranking.evidence.changed)
     by_another = best.seats.is_anothers(best.offender, best.position.to_move)
-    return {offence.shown_on} if offence.move and best.idled and by_another else set()
+    if not (offence.move and by_another):
+        return set()
+    if best.idled:
+        return {offence.shown_on}
+    # Under a hand, the last move may have been taken back.
+    last = {cell for turn in best.turns[-1:] for cell in turn.cells}
+    return last & ranking.evidence.hiding if ranking.rests_on_turns(offence) else set()
 
 
 def _many_excuses(ranking: RankedHistories, offence: Offence) -> set[Cell]:

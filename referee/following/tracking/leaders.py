@@ -132,7 +132,9 @@ class Leaders(RankedHistories):
 
     def _hidden(self, best: Hypothesis) -> set[Cell]:
         """Where a hand, which will soon go, lies on the verdict."""
-        rivals = (h for h in self.close_to(best, DECISIVE) if not h.follows(best.record))
+        close = (h for h in self.close_to(best, DECISIVE) if not h.follows(best.record))
+        # The face of a tile that has been told is no reason to wait: a finger may rest there.
+        rivals = (h for h in close if h.course != best.course)
         turns = (turn for each in (best, *rivals) for turn in self.new_turns(each))
         return set(self.game.sight.covered_this_turn).intersection(t.shown_on for t in turns)
 
@@ -157,8 +159,10 @@ class Leaders(RankedHistories):
             return evidence.is_sure(cell) or not (toss_up or (unreached and starts))
         # Nothing will come after the last move, and who has won may not hang on how it reads.
         result = best.position.result
+        # Of a piece that an arm has taken away, a shadow may stay behind.
+        margin = ENOUGH / 2 if cell in evidence.changed - best.table.keys() else ENOUGH
         rivals = (
-            h for h in self.close_to(best, ENOUGH) if not result or h.position.result != result
+            h for h in self.close_to(best, margin) if not result or h.position.result != result
         )
         # To wait would not make a face plainer. It is mended later, if play shows it to be wrong.
         course = [turn.cells for turn in best.turns[: index + 1] if turn.cells]

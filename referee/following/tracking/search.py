@@ -228,13 +228,16 @@ class Search:
         # A piece that seemed to leave the table was only in the hand.
         in_hand = not any(cell in now.table for cell in cells)
         dimmed = cells[-1] in self._evidence.changed and not self._evidence.is_sure(cells[-1])
-        if not in_hand and (now.position.result or not (cells[-1] in now.misfits or dimmed)):
+        hidden = cells[-1] in self._evidence.hiding & self._game.sight.changed
+        may_be_gone = cells[-1] in now.misfits or dimmed or hidden
+        if not in_hand and (now.position.result or not may_be_gone):
             return
         before = now.copy()
         before.position = self._game.current(now.turns[first].before)
         before.turns, before.record = now.turns[:first], now.record[:first]
         before.lifted_from, before.old_turns = now.record, first
         before.spent += LIFTED + self._evidence.armless * bool(now.position.result or not in_hand)
+        before.spent += HIDDEN * hidden
         # Whoever is to move again may simply have moved back.
         before.spent += LIFTED * (not in_hand and before.position.to_move == now.position.to_move)
         self._lay_out(before, self._game.table(before.position))

@@ -8,7 +8,16 @@ from referee.commands import Correct
 from referee.notation import parse_cell
 from referee.pieces import Arm, Standing
 from referee.placement import Placement
-from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk, walled
+from tests.referee.following.test_maze import (
+    WALLS,
+    arranged,
+    black,
+    laid_out,
+    lifted,
+    put,
+    walk,
+    walled,
+)
 from tests.referee.simulated import Table, brief, cells, tile
 
 
@@ -545,3 +554,47 @@ def test_nobody_is_out_of_turn_after_a_move_whose_pawn_was_never_seen_to_land():
     piles = {"d4": table.piles[parse_cell("d4")]}
     assert brief(table.reach(1, piles, changed=cells("d4 d2"), **lost)) == ["1 d4-d2"]
     assert "turn g1-g3" not in walk(table, 1, "g1-g3", **lost)
+
+
+def test_nobody_is_shut_in_to_excuse_a_wall_that_the_other_player_has_no_more_than_they():
+    table, unsure = hemmed_in()
+    table.command(Correct("walls 1", "0"))
+    walk(table, 1, "e5-e3", **unsure)
+    assert put(table, 2, "f5", **unsure) == ["no-wall-left wall f5"]
+
+
+def test_a_count_that_a_walk_has_borne_out_shuts_nobody_in():
+    table, unsure = hemmed_in()
+    for player, move in ((1, "e5-g5"), (2, "c1-c3"), (1, "g5-e5"), (2, "c3-c1"), (1, "e5-e3")):
+        assert walk(table, player, move, **unsure) == [f"{player} {move}"]
+    assert walk(table, 1, "e3-g3", **unsure) == ["turn e3-g3"]
+
+
+@pytest.mark.parametrize(("player", "told"), [(1, ["1 a5-out"]), (None, [])])
+def test_a_pawn_that_an_arm_took_out_may_leave_half_a_sign_behind(player, told):
+    table, shadow = arranged("a5 g1", "c3 e5"), {Standing(): 0.65, black("NS"): 0.35}
+    assert walk(table, player, "a5-", doubts={parse_cell("a5"): shadow}, wait=2) == told
+
+
+@pytest.mark.parametrize(("stirred", "told"), [("f1 g1", ["walls-first g1-f1"]), ("f1", [])])
+def test_a_pawn_that_is_fairly_sure_has_come_from_the_stack_that_looks_changed(stirred, told):
+    table, miscounted = Table(None, laid_out(), grid=False), {parse_cell("g1"): Standing(1)}
+    table.look(), put(table, 1, "d4"), put(table, 2, "c5", misread=miscounted)
+    faint = {
+        parse_cell("f1"): {Standing(): 0.85, black("NS"): 0.15},
+        parse_cell("g1"): {Standing(2): 0.55, Standing(1): 0.37, Standing(3): 0.08},
+    }
+    assert walk(table, 1, "g1-f1", doubts=faint, changed=cells(stirred)) == told
+
+
+def test_a_wall_that_is_under_a_finger_may_have_been_taken_back():
+    table, finger = walled(), {"covered": cells("d4"), "also_changed": cells("d4")}
+    assert put(table, 1, "d4") == ["1 wall d4"]
+    table.reach(1, {"d4": lifted(table, "d4")}, **finger)
+    walk(table, 1, "g1-g3", **finger), walk(table, 2, "a7-a5", **finger)
+    assert brief(table.log, ["move", "illegal", "undone"])[-4:] == [
+        "1 wall d4",
+        "undone wall d4",
+        "1 g1-g3",
+        "2 a7-a5",
+    ]

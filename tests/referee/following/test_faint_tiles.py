@@ -237,3 +237,10 @@ def test_a_foul_waits_for_a_stray_tile_but_not_for_a_fleck(chance, told):
 def test_a_verdict_waits_for_another_face_only_if_that_would_fit_as_well(other, told):
     unsure = doubt("b3", NW=0.6, **{other: 0.4})
     assert lay(opened(), 1, "b3 NW", doubts=unsure, wait=0) == told
+
+
+def test_a_finger_that_rests_on_a_doubtful_tile_holds_up_no_later_move():
+    table, unsure = opened(), doubt("b3", NW=0.52, SW=0.48)
+    assert lay(table, 1, "b3 NW", doubts=unsure, wait=3) == ["1 b3 NW"]
+    table.look(covered=cells("b3"))
+    assert lay(table, 2, "d4 E", covered=cells("b3")) == ["2 d4 E"]

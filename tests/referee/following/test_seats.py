@@ -194,3 +194,10 @@ def test_a_second_joker_from_one_seat_is_asked_about_and_rewrites_no_draw():
     assert lay(table, 2, "b3") == ["1 draw", "2 b3 joker"]
     assert lay(table, 2, "d4", wait=3) == ["1 d4 joker"]
     assert table.follower.question.kind == "whose-move"
+
+
+def test_nobody_is_accused_of_the_wrong_parity_on_a_draw_that_is_still_in_question():
+    table = opened()
+    assert lay(table, None, "b3 W") == ["1 draw", "2 b3 W"]
+    assert table.follower.question.kind == "drew"
+    assert "parity d3 N" not in lay(table, 1, "d3 N", wait=3)
