@@ -359,7 +359,8 @@ class MazeAppearance(Appearance[Maze]):
 
     def _shutting_in(self, said: Maze, offence: Offence) -> tuple[Learnt] | None:
         """A count by which the player on turn had to pass, and the other was free to do this."""
-        foul = offence.move and said.play_unchecked(Pass()).foul(offence.move)
+        move, passed = offence.move, said.play_unchecked(Pass())
+        foul = passed.foul(move) if isinstance(move, Walk | Wall) else None
         if not said.foul(Pass()) or (foul and foul.rule == offence.foul.rule):
             return None
         return recounted(said, self.sight, Pass(), played_on=False, walked=self.history.steps)

@@ -51,7 +51,8 @@ def _rules_out(step: Step, cell: Cell, count: int) -> bool:
     if not isinstance(step.cause, Moved) or step.cause.forced:
         return False
     before = cast(Maze, step.before)
-    return bool(before.amended(cell.name, str(count)).foul(before.move(step.cause.move)))
+    move = before.move(step.cause.move)
+    return isinstance(move, Walk) and bool(before.amended(cell.name, str(count)).foul(move))
 
 
 def _enough_to_excuse(walk: Walk | None, first: Cell, count: int) -> float:
