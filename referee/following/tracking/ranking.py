@@ -76,31 +76,36 @@ class RankedHistories:
         best = self.ranked[0]
         if best.is_innocent or self.is_called(best):
             return best
+        rivals = (h for h in self.ranked if self._spares(h, best) or self._fits_better(h, best))
+        return next(rivals, best)
+
+    def _spares(self, rival: Hypothesis, guilty: Hypothesis) -> bool:
+        if not (rival.is_innocent or self.is_called(rival)):
+            return False
         # Several readings of one piece may each be a foul, and together outweigh an excuse.
-        odds = weight_of(self.fouls_like(best), best)
-        # One that rests on a piece which was never told of may rest on nothing.
-        untold = {turn.shown_on for turn in self.new_turns(best) if turn.shown_on}
-        cell = best.offence and best.offence.shown_on
-        ignored = best.plays_on and best.played_since_foul >= AGREEING
-        wary = best.offence and self.rests_on_turns(best.offence) and self._may_miscount(best)
+        odds = max(weight_of(self.fouls_like(guilty), guilty), 1)
+        lead = self._lead_to_accuse(guilty, rival) - math.log(odds)
+        return self._rank(rival) < self._rank(guilty) + lead
 
-        def spares(rival: Hypothesis) -> bool:
-            # Where one stroke is a toss-up, the others are less sure than they seem.
-            other_face = cell and cell in rival.table and self.is_illegible(cell)
-            shorter_way = untold and rival.table == best.table
-            lead = DECISIVE if cell in untold or other_face or ignored or shorter_way else ENOUGH
-            lead = (WARY if wary else lead) - math.log(max(odds, 1))
-            close = self._rank(rival) < self._rank(best) + lead
-            return close and (rival.is_innocent or self.is_called(rival))
+    def _lead_to_accuse(self, guilty: Hypothesis, rival: Hypothesis) -> float:
+        offence = guilty.offence
+        if offence and self.rests_on_turns(offence) and self._may_miscount(guilty):
+            return WARY
+        cell = offence and offence.shown_on
+        # A foul that rests on a piece which was never told of may rest on nothing.
+        untold = {turn.shown_on for turn in self.new_turns(guilty) if turn.shown_on}
+        # Where one stroke is a toss-up, the others are less sure than they seem.
+        other_face = cell and cell in rival.table and self.is_illegible(cell)
+        shorter_way = untold and rival.table == guilty.table
+        ignored = guilty.plays_on and guilty.played_since_foul >= AGREEING
+        return DECISIVE if cell in untold or other_face or ignored or shorter_way else ENOUGH
 
-        def fits_better(rival: Hypothesis) -> bool:
-            """That the referee would have to eat its words is no reason to accuse anybody."""
-            if not best.offence or rival.plays_on or rival.cost >= best.cost:
-                return False
-            same_rule = rival.offence and rival.offence.foul.rule == best.offence.foul.rule
-            return not same_rule and self.rereads(rival)
-
-        return next((rival for rival in self.ranked if spares(rival) or fits_better(rival)), best)
+    def _fits_better(self, rival: Hypothesis, guilty: Hypothesis) -> bool:
+        """That the referee would have to eat its words is no reason to accuse anybody."""
+        if not guilty.offence or rival.plays_on or rival.cost >= guilty.cost:
+            return False
+        same_rule = rival.offence and rival.offence.foul.rule == guilty.offence.foul.rule
+        return not same_rule and self.rereads(rival)
 
     def rereads(self, hypothesis: Hypothesis) -> bool:
         """Whether it has another piece for one that was told, and not only another player."""
