@@ -59,7 +59,10 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
     misread = all(h.misfits.get(cell, 0.0) >= ENOUGH for h in ranking.fouls_like(best))
     # A piece that was missing already has not been seen to leave.
     unlifted = offence.move and offence.changes.keys() - {cell, *evidence.read, *evidence.touchable}
-    if cell in evidence.covered or best.unarmed or half_gone or misread or unlifted:
+    # Nor has one been seen to come onto a stack that was counted so high already.
+    before = ranking.game.table(best.position)
+    unlanded = offence.move and cell in before.keys() - evidence.renewed
+    if cell in evidence.covered or best.unarmed or half_gone or misread or unlifted or unlanded:
         return False
     if ranking.game.chance_of(best.position, offence) < SURE:
         return False
@@ -71,7 +74,6 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
         return True  # A stack shows that it has lost a piece only by looking changed.
     anywhere = placed or offence.foul.rule == OUT_OF_TURN
     left = offence.changes.keys() - best.table.keys() if anywhere else set()
-    before = ranking.game.table(best.position)
     telling = {cell, *left} - evidence.covered
     return any(evidence.chance(each, before.get(each)) <= 1 - SURE for each in telling)
 

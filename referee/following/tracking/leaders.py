@@ -108,7 +108,9 @@ class Leaders(RankedHistories):
         last = next(move for move in reversed(self.history.moves) if move.cells)
         if last.bearing is None:
             return False
-        others = (seats.owner(arm.bearing) not in (None, last.player) for arm in arms)
+        # A helper may take back what they laid.
+        own = (None, last.player, seats.owner(last.bearing))
+        others = (seats.owner(arm.bearing) not in own for arm in arms)
         gone = not any(cell in self.evidence.read for cell in self.history.view().last)
         return bool(arms) and all(others) and gone and not self.new_turns(self.best)
 

@@ -598,3 +598,11 @@ def test_a_wall_that_is_under_a_finger_may_have_been_taken_back():
         "1 g1-g3",
         "2 a7-a5",
     ]
+
+
+def test_a_lone_pawn_that_was_read_as_two_is_not_called_occupied():
+    table, doubled = arranged("f2 g1", "c1 a7"), {parse_cell("d2"): Standing(2)}
+    assert walk(table, 1, "f2-d2", misread=doubled) == ["1 f2-d2"]
+    faint = {"doubts": faintly("e2", 0.38), "also_changed": cells("d2"), "misread": doubled}
+    # The arm passes over that pawn.
+    assert walk(table, 2, "d2-d2", "c1-e2", **faint) == []

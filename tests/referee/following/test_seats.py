@@ -201,3 +201,9 @@ def test_nobody_is_accused_of_the_wrong_parity_on_a_draw_that_is_still_in_questi
     assert lay(table, None, "b3 W") == ["1 draw", "2 b3 W"]
     assert table.follower.question.kind == "drew"
     assert "parity d3 N" not in lay(table, 1, "d3 N", wait=3)
+
+
+def test_a_helper_who_takes_back_the_tile_that_they_laid_is_followed_at_once():
+    table = opened()
+    assert lay(table, 2, "b3 NW") == ["1 b3 NW"]
+    assert lay(table, 2, "b3 -") == ["undone b3 NW"]
