@@ -61,6 +61,10 @@ class Beliefs:
         return self._floor is not None
 
     @property
+    def floor(self) -> set[Cell]:
+        return set(self._floor or ())
+
+    @property
     def contested(self) -> set[Cell]:
         """Where a hand may be making a move: not over what lies about beside a floor."""
         return joined_to([*self._floor], self.occupied) if self._floor else self.playing_area
@@ -83,7 +87,7 @@ class Beliefs:
     @property
     def holes(self) -> set[Cell]:
         """Cells of a floor whose tiles may only have been missed while it was laid."""
-        return set(self._floor or ()) - self.beliefs.keys()
+        return self.floor - self.beliefs.keys()
 
     @property
     def hidden(self) -> set[Cell]:
@@ -140,9 +144,8 @@ class Beliefs:
         self._in_hand = news & around(arrived) | self._in_hand & around(
             self.covered & self.playing_area
         )
-        beside_pawns = around(
-            [c for c, seen in (self.beliefs | sightings).items() if seen.standing]
-        )
+        unmoved = ((cell, seen) for cell, seen in self.beliefs.items() if cell not in handled)
+        beside_pawns = around([c for c, seen in (*unmoved, *sightings.items()) if seen.may_stand])
         for cell in sightings.keys() - self.hidden:
             tolerance = TOLERANCE_HANDLED if cell in handled else TOLERANCE_UNTOUCHED
             if (seen := sightings[cell]) is not self.beliefs.get(cell):

@@ -22,6 +22,8 @@ NEGLIGIBLE = 0.003
 SURE_LOGIT = 10
 LINE_GAP, FAINTEST_LINE, TWO_STROKES = 3.0, -4.0, 0.3
 """Logits that tell of a line across a blank, and how often that is two strokes and not its logo."""
+HALF_A_PAWN = 0.35
+"""A dark stack may be given no more chance than this."""
 OBSCURED = 0.15
 """The share of its weight that is left to such a reading."""
 CLEARER_POWER = 4
@@ -120,6 +122,10 @@ class Sighting:
     @property
     def standing(self) -> bool:
         return self.kind in PAWNS
+
+    @property
+    def may_stand(self) -> bool:
+        return self.standing or self.chances[Kind.ONE_PAWN] > HALF_A_PAWN
 
     @property
     def doubtful(self) -> bool:

@@ -100,6 +100,7 @@ class Updater:
             look.differing(grid, cells),
             reached=bool(look.reaches or memory.hidden),
             stacked=len(memory.occupied) >= SMALLEST_FLOOR,
+            floor=memory.floor,
         )
 
     def _showing_the_table(self, look: Look, grid: Grid, readings: Sightings) -> Sightings:

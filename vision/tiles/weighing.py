@@ -43,8 +43,9 @@ class Weigher:
             for cell, outcomes in witnesses.outcomes().items()
             if _may_have_changed(beliefs.get(cell), outcomes)
         }
+        watched = (readings if beliefs else compared).keys() - set(witnesses.floor)
         unchanged = {
-            cell: self._unchanged(cell, beliefs.get(cell), seen, cell in compared or bool(beliefs))
+            cell: self._unchanged(cell, beliefs.get(cell), seen, cell in watched)
             for cell, seen in readings.items()
             if not seen.covered and cell not in changed
         }

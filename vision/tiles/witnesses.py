@@ -52,6 +52,8 @@ class Witnesses:
     reached: bool
     stacked: bool
     """Whether pieces lie on a floor, where a black tile shows when a white one is lifted."""
+    floor: Collection[Cell] = ()
+    """Where no cell is bare, so that a faint tile is no pattern of the table."""
 
     @cached_property
     def cells(self) -> list[Cell]:

@@ -6,6 +6,7 @@ import pytest
 from models.channels import Kind
 from referee.pieces import Cell
 from tests.vision.tiles.test_beliefs import seen
+from vision.tiles.beliefs import Beliefs
 from vision.tiles.cell_reading import SURE
 from vision.tiles.leaning import allowing_for_pawns
 
@@ -30,6 +31,7 @@ def doubted(lean, obscured=True):
         ((0.8, 0.1), {(1, 0): {"W"}}),
         ((-0.7, 0.7), {(-1, 0): {"E"}, (0, 1): {"S"}}),
         ((0.0, -0.9), {(0, -1): {"N"}}),
+        ((0.1, 0.45), {(0, 1): {"S"}}),
         ((0.3, 0.3), {}),
     ],
 )
@@ -39,3 +41,11 @@ def test_only_the_side_behind_a_leaning_pawn_is_in_doubt(lean, hidden):
 
 def test_a_tile_that_was_once_seen_clear_stays_known():
     assert doubted((0.8, 0.1), obscured=False) == {}
+
+
+@pytest.mark.parametrize(("handled", "obscured"), [((), True), ([PAWN], False)])
+def test_a_look_that_misses_a_dark_stack_is_no_clear_sight_of_the_next_tile(handled, obscured):
+    memory, behind = Beliefs(), Cell(0, 1)
+    memory.absorb({PAWN: seen(Kind.THREE_PAWNS), behind: seen(Kind.BLACK)}, (), ())
+    memory.absorb({PAWN: seen(Kind.BLACK), behind: seen(Kind.BLACK)}, handled, ())
+    assert memory.beliefs[behind].obscured == obscured

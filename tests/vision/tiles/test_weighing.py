@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from models.channels import Kind
@@ -124,3 +126,10 @@ def test_a_pawn_that_was_half_read_has_gone_when_no_trace_of_it_is(lead, stands)
     bare, with_pawn = (seen(each, Kind.BLACK, Kind.ONE_PAWN) for each in (12, lead))
     looks = (with_pawn, compared(6, Kind.ONE_PAWN)), (bare, compared(-8, Kind.BLACK))
     assert [each.standing for each in after(bare, *looks)] == [True, stands]
+
+
+@pytest.mark.parametrize(("floor", "kind"), [((), Kind.EMPTY), ([HERE], Kind.BLACK)])
+def test_a_faint_tile_in_a_hole_of_the_map_is_no_pattern_of_the_table(floor, kind):
+    faint, others = {HERE: seen(-3, over=Kind.BLACK)}, {Cell(1, 0): seen(-9, over=Kind.BLACK)}
+    weighed, _ = Weigher().weighed(replace(witnesses(faint, {}, others), floor=floor))
+    assert weighed[HERE].kind is kind
