@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from referee.following.findings import Unclear
 from referee.following.maze.tiles import is_bare, is_wall, is_white, lies_flat, sure_count
-from referee.following.observation import SURE, CellOdds, Observation, distance, grouped
+from referee.following.observation import POSSIBLE, SURE, CellOdds, Observation, distance, grouped
 from referee.following.seats import apart
 from referee.games.maze.moves import map_text
 from referee.games.maze.paths import CELLS, MAP, SIZE, UNREAD
@@ -75,6 +75,10 @@ def _like_a_stack(odds: Odds | None) -> float:
     return looks.get(True, 0.0) + STANDING * (looks.get(None, 0.0) + looks.get(BLACK_BLANK, 0.0))
 
 
+def _may_be_a_wall(odds: Odds | None) -> bool:
+    return grouped(odds or {}, is_wall).get(True, 0.0) >= POSSIBLE
+
+
 def map_seen(readings: CellOdds) -> str:
     return map_text([sure_count(readings.get(cell)) or UNREAD for cell in CELLS])
 
@@ -84,7 +88,7 @@ def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | Unc
         return None
     seen = sight.placed(placement)
     white, pawns = whites(seen.now), pawns_on(seen.now)
-    walls = {cell for cell in white - NESTS if is_wall(seen.now.top(cell))}
+    walls = {cell for cell in white - NESTS if _may_be_a_wall(seen.now.get(cell))}
     if len(white) > MOST_WHITE:
         return None
     started = Started(setup.with_options(map=map_seen(seen.now)), placement)
@@ -95,7 +99,8 @@ def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | Unc
     if (insist and (walls or away)) or (unwatched and under_way):
         return [started, *_joined(Maze.opening(started.setup), seen.now)]
     laid = {cell for cell in white if is_bare(seen.earlier(cell))}
-    laid |= walls if first_seen and pawns else set()
+    # Before any pawn has moved, one that seemed to stand where a wall now lies was a shadow.
+    laid |= walls if first_seen and pawns else walls & pawns_on(seen.before or seen.now, SURE)
     if not insist and not laid:
         if not pawns.issuperset(CORNERS) or away - NESTS:
             return Unclear(News("pawns-misplaced")) if len(pawns) > 1 else None

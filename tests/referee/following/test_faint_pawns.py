@@ -606,3 +606,10 @@ def test_a_lone_pawn_that_was_read_as_two_is_not_called_occupied():
     faint = {"doubts": faintly("e2", 0.38), "also_changed": cells("d2"), "misread": doubled}
     # The arm passes over that pawn.
     assert walk(table, 2, "d2-d2", "c1-e2", **faint) == []
+
+
+def test_the_first_wall_counts_though_it_is_unreadable_and_a_shadow_lay_there():
+    table, d5 = Table(None, laid_out(), grid=False), parse_cell("d5")
+    table.look(misread={d5: Standing()})
+    glare = {d5: {tile(""): 0.5, tile("EW"): 0.3, tile("E"): 0.2}}
+    assert put(table, 1, "d5", doubts=glare, wait=3) == ["1 wall d5"]
