@@ -3,7 +3,16 @@
 import math
 from dataclasses import replace
 
-from referee.following.findings import HESITATION, PATIENCE, Finding, FoulSeen, Revised, cannot_see
+from referee.following.findings import (
+    HESITATION,
+    PATIENCE,
+    Finding,
+    FoulSeen,
+    Play,
+    Plays,
+    Revised,
+    cannot_see,
+)
 from referee.following.observation import SURE, beside
 from referee.following.tracking.appearance import Offence
 from referee.following.tracking.ranking import (
@@ -15,7 +24,7 @@ from referee.following.tracking.ranking import (
     weight_of,
 )
 from referee.pieces import Cell, Tile
-from referee.verdicts import WRONG_PLACE
+from referee.verdicts import WRONG_PLACE, Moved
 
 BEYOND_DOUBT = math.log(SURE / (1 - SURE))  # a difference of cost
 FLECK = 1.5  # the most that a tile costs which may well be bare table, or the map in glare
@@ -34,6 +43,8 @@ def accusation(ranking: RankedHistories) -> Finding | None:
     unclear = _unclear_elsewhere(ranking, offence) if _shows(ranking, offence) else {cell}
     if unclear and not ranking.is_called(best):
         return cannot_see(unclear)
+    if offence.move and _was_overruled(ranking, offence):
+        return Plays((Play(offence.move, False, best.offender, forced=True),), afresh=True)
     # A piece that is nowhere to be seen may only be in the hand, on its way.
     in_hand = foul.rule == WRONG_PLACE and offence.changes[cell] is None
     if chosen and offence.move:
@@ -50,6 +61,20 @@ def _excuse(ranking: RankedHistories) -> Revised | None:
         first = next((h for h in ranking.close_to(first, DECISIVE) if h.offence), first)
     new = first.record == ranking.said and not ranking.is_called(first)
     return ranking.game.excuse(first.offence) if new and first.offence else None
+
+
+def _was_overruled(ranking: RankedHistories, offence: Offence) -> bool:
+    """A call that the players overruled is not made again of that piece, or from that tile."""
+    best, starts = ranking.best, offence.changes.keys() - {offence.shown_on}
+    if ranking.rests_on_turns(offence) or ranking.is_called(best) or best.record != ranking.said:
+        return False
+    ignored = (
+        step.before.foul(step.before.move(step.cause.move))
+        for step in ranking.history.steps
+        if isinstance(step.cause, Moved) and step.cause.forced and starts.intersection(step.cells)
+    )
+    same_rule = any(foul and foul.rule == offence.foul.rule for foul in ignored)
+    return same_rule and best.position.can_force(offence.move)
 
 
 def _shows(ranking: RankedHistories, offence: Offence) -> bool:

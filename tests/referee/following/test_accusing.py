@@ -149,3 +149,12 @@ def test_a_call_that_the_players_ignore_does_not_make_the_next_move_the_offender
 def test_a_mismatch_is_not_called_while_the_side_at_fault_is_in_doubt():
     assert lay(opened(), 1, "d3 EW", doubts=doubt("d3", EW=0.9, E=0.1), wait=5) == ["cannot-see"]
     assert lay(opened(), 1, "d3 EW", doubts=doubt("d3", EW=0.9, NEW=0.1)) == ["mismatch d3 EW"]
+
+
+@pytest.mark.parametrize(("move", "told"), [("c5-c6", "1 c5-c6"), ("g1-g2", "no-path g1-g2")])
+def test_a_call_that_was_ignored_is_not_made_again_of_the_same_pawn(move, told):
+    table = arranged("c4 g1", "e5 a7")
+    assert walk(table, 1, "c4-c5") == ["no-path c4-c5"]
+    for player, each in ((2, "e5-e3"), (1, "g1-g3"), (2, "e3-e5"), (1, "g3-g1"), (2, "e5-e3")):
+        walk(table, player, each)
+    assert walk(table, 1, move) == [told]
