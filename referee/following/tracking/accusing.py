@@ -142,7 +142,8 @@ def _half_seen_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """The next player has gone on, after a stir or a reach that may have been a turn."""
     best = ranking.best
     if offence.foul.rule == OUT_OF_TURN:
-        return set(ranking.game.sight.changed - ranking.evidence.changed)
+        on_turn = best.seats.owner(best.offender) == best.position.to_move
+        return set() if on_turn else set(ranking.game.sight.changed - ranking.evidence.changed)
     by_another = best.seats.is_anothers(best.offender, best.position.to_move)
     if not (offence.move and by_another):
         return set()

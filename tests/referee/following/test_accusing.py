@@ -87,6 +87,13 @@ def test_a_move_is_not_out_of_turn_after_a_stir_at_the_other_player_s_stack():
     assert accusations(table) == []
 
 
+def test_a_stir_at_their_own_stack_does_not_excuse_a_player_who_moves_the_other_s_pawn():
+    table, miscounted = walled(), {parse_cell("a7"): Standing(1)}
+    walk(table, 1, "g1-g3")
+    table.look(misread=miscounted, changed=cells("a7"))
+    assert walk(table, 2, "g3-g5", misread=miscounted, changed=cells("g3 g5")) == ["turn g3-g5"]
+
+
 def test_a_pawn_that_was_already_missing_is_not_accused_of_going_too_far():
     table = arranged("g3", "a7 c5")
     table.shown[parse_cell("g3")] = table.piles[parse_cell("g3")] = (black("NS"),)
