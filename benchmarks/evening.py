@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.filming import TROUBLES, Filming
 from benchmarks.habits.catalogue import made, mixed
 from benchmarks.habits.scenes import random_plan, staged
+from benchmarks.pi_exposure import PiExposure
 from benchmarks.scoring import Due
 from benchmarks.scripts import Mishaps
 from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES
@@ -49,6 +50,10 @@ class Evening:
     """It ends with the sitting that reaches so many."""
     first: int = 0
     sittings: list[Sitting] = field(default_factory=list)
+    _exposure: PiExposure = field(init=False)
+
+    def expose_less(self) -> None:
+        self._exposure.lessen()
 
     def frames(self) -> Iterator[Frame]:
         shown = moves = 0
@@ -57,9 +62,10 @@ class Evening:
                 return
             game, finish = ("roots", "maze")[number % 2], list(FINISHES)[number // 2 % 2]
             filming, habits = self._staged(number, game, finish)
-            start = shown / RATE
+            start, self._exposure = shown / RATE, PiExposure(filming.shoot)
             for picture in _pictures(filming):
-                yield Frame(picture, shown / RATE)
+                if not self._exposure.is_settling:
+                    yield Frame(picture, shown / RATE)
                 shown += 1
             games = [
                 [Due(event, placed + start, clear + start) for event, placed, clear in each]

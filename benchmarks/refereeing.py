@@ -22,7 +22,10 @@ def read_log(log: Path) -> list[Event]:
 
 
 def refereed(
-    frames: Iterable[Frame], follower: Follower | None = None, source: Source | None = None
+    frames: Iterable[Frame],
+    follower: Follower | None = None,
+    source: Source | None = None,
+    expose_less: Callable[[], None] = lambda: None,
 ) -> list[Event]:
     """By default the referee is told nothing: not the game, nor how many play."""
     with TemporaryDirectory() as folder:
@@ -30,7 +33,8 @@ def refereed(
         log_writer = LogWriter(log.parent, log)
         log_writer.start(resuming=False)
         follower, announcer = follower or Follower(Choices()), Announcer([], Speech.BRIEF)
-        loop = Loop(plain_watcher, follower, Recorder(log_writer, 0), announcer)
+        recorder = Recorder(log_writer, 0)
+        loop = Loop(plain_watcher, follower, recorder, announcer, expose_less=expose_less)
         for frame in frames:
             loop.step(frame)
             if source:

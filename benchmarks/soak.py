@@ -40,7 +40,7 @@ def report(events: Sequence[Event], sittings: Sequence[Sitting]) -> None:
         print(f"{group}: {summary(groups[group])}; {lost} results missed")
 
 
-def soak(evening: Evening, keep: Path | None) -> None:
+def soak(evening: Evening, keep: Path | None, pi_camera: bool = False) -> None:
     megabytes, filming_seconds = list[float](), 0.0
 
     def metered() -> Iterator[Frame]:
@@ -55,7 +55,8 @@ def soak(evening: Evening, keep: Path | None) -> None:
             began = time.process_time()
 
     recording = RecordingFollower()
-    events = refereed(metered(), recording if keep else None)
+    expose_less = evening.expose_less if pi_camera else lambda: None
+    events = refereed(metered(), recording if keep else None, expose_less=expose_less)
     if keep:
         keep.write_bytes(pickle.dumps((recording.calls, evening.sittings)))
     report(events, evening.sittings)
@@ -74,13 +75,16 @@ def main() -> None:
     parser.add_argument("--first", type=int, default=0, help="the number of the first game")
     parser.add_argument("--keep", type=Path, help="a file for the watcher's boards")
     parser.add_argument("--replay", type=Path, help="follow the boards of your own --keep file")
+    parser.add_argument(
+        "--pi-camera", action="store_true", help="let in less light when the referee asks"
+    )
     options = parser.parse_args()
     if options.replay:
         calls, sittings = pickle.loads(options.replay.read_bytes())
         report(followed(calls), sittings)
     else:
         cv2.setNumThreads(1)
-        soak(Evening(options.seed, options.moves, options.first), options.keep)
+        soak(Evening(options.seed, options.moves, options.first), options.keep, options.pi_camera)
 
 
 if __name__ == "__main__":

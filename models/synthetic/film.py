@@ -178,6 +178,10 @@ class Shoot:
         sensor = replace(sensor, gain=sensor.gain * self._rng.uniform(0.6, 1.2))
         self._table = TablePicture(replace(self.stage, lighting=lighting), sensor)
 
+    def stop_down(self, stops: float) -> None:
+        sensor = self._table.sensor
+        self._table = TablePicture(self.stage, replace(sensor, gain=sensor.gain / 2**stops))
+
     def wait(self, seconds: float) -> Frames:
         yield from self._hold(self._still(), seconds)
 
