@@ -174,7 +174,7 @@ class Beliefs:
         # Walls may come to hide a floor's colour, and one that is still being laid has no pawns.
         if len(self.pieces) < SMALLEST_FLOOR:
             self._floor = None
-        if self.pawns and not self.is_floor and (floor := floor_of(self.pieces)):
+        if self.pawns and not self.is_floor and (floor := floor_of(self.pieces, self.covered)):
             self.beliefs = {
                 c: seen for c, seen in self.beliefs.items() if (c in floor) == bool(seen.piece)
             }

@@ -1,7 +1,7 @@
 """Which of the cells that were read belong to the board."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from referee.pieces import Cell, Extent, Piece, Tile, extent_of
 from vision.cells import filled_share, groups, largest_group, solid_core, without_annexes
@@ -33,10 +33,14 @@ def printed_grid(sightings: Mapping[Cell, Sighting]) -> Extent | None:
     return extent if shorter >= FEWEST_RULED and longer <= LONGEST_PRINTED else None
 
 
-def floor_of(pieces: Mapping[Cell, Piece]) -> Extent | None:
+def floor_of(pieces: Mapping[Cell, Piece], hidden: Collection[Cell] = ()) -> Extent | None:
     """Where tiles are laid out to be played on: a solid field, mostly of one colour."""
-    core = solid_core(pieces) if len(pieces) >= SMALLEST_FLOOR else set()
-    core = core and solid_core(without_annexes(core))
+    if len(pieces) < SMALLEST_FLOOR:
+        return None
+    # An arm may lie along most of its edge.
+    gaps = set(extent_of(pieces)).difference(hidden)
+    core = solid_core(pieces, gaps)
+    core = core and solid_core(without_annexes(core), gaps)
     if len(core) < SMALLEST_FLOOR or filled_share(core) < SOLID:
         return None
     colours = Counter(tile.colour for tile in map(pieces.get, core) if isinstance(tile, Tile))
@@ -51,10 +55,10 @@ def on_board(sightings: Mapping[Cell, Sighting]) -> set[Cell]:
     """The printed grid and what touches its tiles; or a floor; or the largest group of tiles."""
     pieces, printed = pieces_of(sightings), printed_grid(sightings)
     occupied = set(pieces)
-    if printed is None and (floor := floor_of(pieces)):
+    hidden = {cell for cell, seen in sightings.items() if seen.covered}
+    if printed is None and (floor := floor_of(pieces, hidden)):
         return occupied.intersection(floor)
     if printed is None:
-        hidden = {cell for cell, seen in sightings.items() if seen.covered}
         return max(
             (group & occupied for group in groups(occupied | hidden)), key=len, default=set()
         )

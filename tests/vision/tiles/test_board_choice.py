@@ -18,7 +18,7 @@ from vision.motion.gate import MotionGate
 from vision.motion.look import Look
 from vision.tiles import census, claims, find_board, relocate, tracker
 from vision.tiles.beliefs import Beliefs
-from vision.tiles.board_cells import floor_of
+from vision.tiles.board_cells import floor_of, on_board
 from vision.tiles.board_choice import BoardChoice
 from vision.tiles.bystanders import bystanders
 from vision.tiles.census import Laying, Spot
@@ -120,6 +120,16 @@ def test_a_block_of_stock_near_a_map_is_no_part_of_it():
     floor = Extent(Cell(0, 0), 7, 7)
     block = [Cell(-2, 2), *Extent(Cell(-6, 0), 4, 5), Cell(-1, 2)]
     assert floor_of(dict.fromkeys([*floor, *block], Tile(Colour.BLACK, Sides.N))) == floor
+
+
+def test_a_map_keeps_the_edge_along_which_an_arm_lay_when_it_was_found():
+    floor, arm = Extent(Cell(0, 0), 7, 7), set(Extent(Cell(0, 0), 4, 1))
+    sightings = {cell: seen(-9, over=Kind.COVERED if cell in arm else Kind.BLACK) for cell in floor}
+    sightings[Cell(6, 0)] = seen(-9, over=Kind.THREE_PAWNS)
+    memory = Beliefs()
+    memory.absorb(sightings, (), ())
+    assert on_board(sightings) == memory.occupied == set(floor) - arm
+    assert memory.floor == set(floor)
 
 
 def test_a_laid_tile_that_the_tracker_places_better_is_not_sought_where_it_was(monkeypatch):
