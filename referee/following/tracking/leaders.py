@@ -23,7 +23,13 @@ from referee.following.seats import Seats, logged
 from referee.following.tracking.accusing import accusation
 from referee.following.tracking.appearance import MISSED, MISTAKEN
 from referee.following.tracking.hypothesis import Hypothesis, Ply, shared
-from referee.following.tracking.ranking import AGREEING, DECISIVE, ENOUGH, RankedHistories
+from referee.following.tracking.ranking import (
+    AGREEING,
+    BEARING_OUT,
+    DECISIVE,
+    ENOUGH,
+    RankedHistories,
+)
 from referee.history import moved
 from referee.pieces import Cell
 from referee.rules import Move, News
@@ -138,7 +144,10 @@ class Leaders(RankedHistories):
         # The face of a tile that has been told is no reason to wait: a finger may rest there.
         rivals = (h for h in close if h.course != best.course)
         turns = (turn for each in (best, *rivals) for turn in self.new_turns(each))
-        return set(self.game.sight.covered_this_turn).intersection(t.shown_on for t in turns)
+        # A hand that has stayed through several moves will not go soon.
+        shown = [turn.shown_on for turn in self.new_turns(best) if turn.shown_on]
+        hidden = self.game.sight.covered_this_turn.difference(shown[:-BEARING_OUT])
+        return set(hidden).intersection(turn.shown_on for turn in turns)
 
     def _shows(self, best: Hypothesis, index: int) -> bool:
         """Whether a move can be told of, with no later one to bear it out."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from referee.following.observation import beside
 from referee.following.tracking.appearance import MISSED, MISTAKEN, Offence
 from referee.following.tracking.costs import REVISED
 from referee.following.tracking.evidence import Evidence
@@ -89,9 +90,12 @@ class RankedHistories:
 
     def _lead_to_accuse(self, guilty: Hypothesis, rival: Hypothesis) -> float:
         offence = guilty.offence
-        if offence and self.rests_on_turns(offence) and self._may_miscount(guilty):
-            return WARY
         cell = offence and offence.shown_on
+        # A piece that leans shows on two cells, and its foot may be on the legal one.
+        new = self.evidence.renewed.intersection(self.evidence.read, rival.table)
+        leans = cell and cell not in rival.table and (new - guilty.table.keys()) & {*beside(cell)}
+        if leans or (offence and self.rests_on_turns(offence) and self._may_miscount(guilty)):
+            return WARY
         # A foul that rests on a piece which was never told of may rest on nothing.
         untold = {turn.shown_on for turn in self.new_turns(guilty) if turn.shown_on}
         # Where one stroke is a toss-up, the others are less sure than they seem.

@@ -165,3 +165,10 @@ def test_a_call_that_was_ignored_is_not_made_again_of_the_same_pawn(move, told):
     for player, each in ((2, "e5-e3"), (1, "g1-g3"), (2, "e3-e5"), (1, "g3-g1"), (2, "e5-e3")):
         walk(table, player, each)
     assert walk(table, 1, move) == [told]
+
+
+def test_a_pawn_that_shows_on_two_tiles_is_not_accused_if_one_is_legal():
+    table, foot = arranged("c2 g1", "e7 a7"), {Standing(): 0.53, black("NS"): 0.47}
+    leaning = {"doubts": {parse_cell("c4"): foot}, "also_changed": cells("c4")}
+    walk(table, 1, "c2-c5", **leaning)
+    assert accusations(table) == []

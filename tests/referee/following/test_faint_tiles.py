@@ -244,3 +244,10 @@ def test_a_finger_that_rests_on_a_doubtful_tile_holds_up_no_later_move():
     assert lay(table, 1, "b3 NW", doubts=unsure, wait=3) == ["1 b3 NW"]
     table.look(covered=cells("b3"))
     assert lay(table, 2, "d4 E", covered=cells("b3")) == ["2 d4 E"]
+
+
+def test_play_goes_on_past_a_tile_that_a_finger_covered_as_soon_as_it_was_laid():
+    table, finger = opened(), cells("b3")
+    assert lay(table, 1, "b3 NW", covered=finger) == []
+    lay(table, 2, "d4 E", covered=finger)
+    assert lay(table, 1, "e4 EW", covered=finger)[-2:] == ["2 d4 E", "1 e4 EW"]
