@@ -37,6 +37,8 @@ class BoardChoice:
         self._rivals = RivalSearch(self._census, grid, lesson)
         self._earned, self._most_tiles, self._in_sight = 0.0, 0, True
         self._spare_places: list[Spot] = []
+        self._misses_its_grid = False
+        """The camera may have been knocked away from it, so the players must be told."""
 
     @property
     def grid(self) -> Grid | None:
@@ -63,6 +65,7 @@ class BoardChoice:
         if self._pinned and self._given:
             return self._look_pinned(look, self._given)
         if look.new_table and self.tracker and not self.tracker.memory.has_landmarks:
+            self._misses_its_grid = self.tracker.memory.printed is not None
             self._give_up()
         known = (None, None) if look.new_table else (self._tile_width(), self._beyond_dispute(look))
         changes = self._census.update(look, *known)
@@ -138,7 +141,7 @@ class BoardChoice:
     def _follow(self, look: Look, changes: Changes) -> bool:
         tracker = self.tracker
         if tracker is None or not tracker.memory.board:
-            return True
+            return not self._misses_its_grid
         memory, loose = tracker.memory, [spot for spot in self._census.spots if spot.loose]
         for spot, cell in zip(changes.new, cells_of(tracker.grid, changes.new), strict=True):
             beside_spares = any(spot.widths_to(other) < claims.TOUCHING for other in loose)
@@ -213,6 +216,7 @@ class BoardChoice:
             self.layout += grid is not None
         self.tracker, self._spare_places = Tracker(board, look, self._lesson), []
         self._earned, self._most_tiles, self._in_sight = rival.claim, 0, True
+        self._misses_its_grid = False
         self._weigh_board(self.tracker, played_on=False)
         layings = sorted(filter(None, (s.laying for s in rival.laid)), key=lambda each: each.order)
         reaches = {id(each.reach): each.reach for each in layings if each.reach}

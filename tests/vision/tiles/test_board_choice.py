@@ -435,8 +435,7 @@ def test_a_printed_grid_is_given_up_on_another_table_though_few_of_its_cells_loo
     monkeypatch.setattr(Look, "new_view", False)
     table.room = replace(table.room, stage=replace(table.room.stage, mat=None))
     table.spread_cloth(0)
-    [board] = table.boards(table.shoot.wait(3))
-    assert table.first.grid and board.grid is None and board.layout == table.first.layout + 1
+    assert table.first.grid and not table.boards(table.shoot.wait(3)) and table.watcher.blind
 
 
 def test_tiles_that_one_arm_tipped_out_are_one_deed():
