@@ -31,7 +31,10 @@ from vision.tiles.witnesses import Witnesses
 from vision.watcher import Watcher
 
 SEED, RATE, SIZES = 52, 4, [(800, 600), (640, 480)]
-HARD_HABITS = {"roots": ["paper", "shade", "sun", "dim"], "maze": ["dark", "low", "shade", "dim"]}
+HARD_HABITS = {
+    "roots": ["paper", "shade", "sun", "dim"],
+    "maze": ["dark", "low", "shade", "dim", "sun"],
+}
 MISHAPS = Mishaps(fouls=0.2, take_backs=0.08, disturbances=0.04)
 MOST_ACTIONS, COMPRESSED = 30, 0.2
 

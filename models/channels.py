@@ -43,7 +43,9 @@ MAGNIFIER_CHANNELS, MAGNIFIER_PLANES = 4, 6
 # Its channels are separate opinions, each the logit of that change against none.
 OUTCOMES = (Kind.EMPTY, Kind.BLACK, Kind.WHITE, Kind.ONE_PAWN)
 UNCHANGED = len(OUTCOMES)
-JURORS, ARBITER_PLANES = 4, 25
+JURORS, ARBITER_PLANES = 4, 34
+MEASURED = slice(25, ARBITER_PLANES)
+"""Its planes that set a cell beside its earlier picture and reading, or are all 0."""
 # The collator's opinions begin with three logits, in this unit, and three more signs.
 OPINIONS, OPINION_UNIT, SIGNS = 15, 5, 6
 READ, MAGNIFIED, LIGHTER, BURNT = 0, 1, 7, 8
@@ -55,6 +57,10 @@ STEEPEST_LEAN = 1.5
 
 _LOG_LIGHT = (np.log((np.arange(256) + 12) / 110) * 1.2).astype(np.float32)
 _DAMPING = (0.3, 0.2, 0.2, 0.1, 0.1, 0.06)
+
+
+def log_light(picture: NDArray[Any]) -> NDArray[np.float32]:
+    return np.asarray(cv2.LUT(picture, _LOG_LIGHT), np.float32)
 
 
 def prepare(picture: NDArray[Any]) -> NDArray[np.float32]:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from models.channels import ARBITER_PLANES, OUTCOMES, UNCHANGED
+from models.channels import ARBITER_PLANES, MEASURED, OUTCOMES, UNCHANGED
 from models.synthetic.paint import Rng
 from models.training.losses import arbiter_losses
 from models.training.networks import Jury
@@ -13,6 +13,8 @@ from models.training.samples import Sample
 from models.training.train import Recipe
 
 CELLS, WEIGHTIEST, STEPS = 24, 700, 3500
+WITHHELD = 0.25
+"""So that it does not lean on pixels alone, which a real camera will have otherwise."""
 
 
 def recipe(hear_game: Callable[[int, int], Sample], shelves: int) -> Recipe:
@@ -26,4 +28,6 @@ def _sample(rng: Rng, game: Sample) -> Sample:
     if not len(truth):
         planes, truth = np.zeros((ARBITER_PLANES, len(OUTCOMES), 1), "f"), np.array([UNCHANGED])
     chosen = rng.integers(len(truth), size=CELLS)
-    return planes[..., chosen], truth[chosen], np.full(CELLS, min(len(truth), WEIGHTIEST), "f")
+    heard = planes[..., chosen]
+    heard[MEASURED] *= rng.random(CELLS) > WITHHELD
+    return heard, truth[chosen], np.full(CELLS, min(len(truth), WEIGHTIEST), "f")

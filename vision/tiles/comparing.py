@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.grid import Grid
-from models.channels import CELL_PIXELS, CHANGED, KINDS_NOW, Kind
+from models.channels import CELL_PIXELS, CHANGED, COMPARER_CHANNELS, KINDS_NOW, Kind
 from models.inference import run_comparer
 from referee.pieces import Cell, Extent, extent_of
 from vision.cells import around, groups
@@ -15,6 +15,7 @@ from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.tiles.cell_reader import in_view, middle_of, straighten
 from vision.tiles.cell_reading import FACES
+from vision.tiles.differences import differences
 
 PLAIN_LOGIT = 2
 GRID_MOVED = 0.03
@@ -28,12 +29,19 @@ class Comparison:
     """The logit that another piece is uppermost, or none."""
     kinds: tuple[float, ...]
     """Logits for what is there now, if so."""
+    differences: tuple[float, ...] = ()
+    """Of the pixels themselves, if they were measured."""
 
     @property
     def shows_a_new_tile(self) -> bool:
         flat = max(self.kinds[kind] for kind in FACES)
         others = (logit for kind, logit in enumerate(self.kinds) if kind not in FACES)
         return min(self.changed, flat - max(others)) > PLAIN_LOGIT
+
+    @property
+    def shows_the_table(self) -> bool:
+        bare, *others = self.kinds
+        return min(self.changed, bare - max(others)) > PLAIN_LOGIT
 
     @property
     def shows_cover(self) -> bool:
@@ -104,9 +112,10 @@ def _compared(
     if lesson:
         now, before = lesson.recolour(now), lesson.recolour(before)
     answers = run_comparer(now, before, grid.lean(middle_of(extent), picture.shape))
+    answers = np.concatenate([answers, differences(now, before)])
     columns, rows = (np.array(cells) - extent.corner).T
     found = answers[:, extent.rows - 1 - rows, columns].T.tolist()
     return {
-        cell: Comparison(row[CHANGED], tuple(row[KINDS_NOW]))
+        cell: Comparison(row[CHANGED], tuple(row[KINDS_NOW]), tuple(row[COMPARER_CHANNELS:]))
         for cell, row in zip(cells, found, strict=True)
     }

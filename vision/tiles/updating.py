@@ -28,6 +28,7 @@ class Updater:
     def __init__(self, memory: Beliefs, lesson: Lesson | None) -> None:
         self._memory, self._earlier, self._weigher = memory, EarlierPictures(lesson), Weigher()
         self._pattern: TablePattern | None = None
+        self._read_before: Sightings = {}
 
     def learn_table(self, look: Look, grid: Grid) -> None:
         """Around the pieces that are believed to lie on it."""
@@ -52,6 +53,7 @@ class Updater:
         late = (changed | memory.news(readings)) & readings.keys() - compared.keys()
         compared = compared | self.compare(look, grid, late)
         readings = readings | self._uncovered(look, grid, readings, compared)
+        readings |= _bared_alone(readings, compared, memory.occupied)
         readings |= _under_its_fringe(readings, compared, memory.news(readings))
         # Beside the playing area, the comparison may settle a doubt, but not overrule the reader.
         laid = {cell for cell, each in compared.items() if look.reaches and each.shows_a_new_tile}
@@ -62,6 +64,7 @@ class Updater:
             compared, changed = {}, set(readings)
         uncompared = changed & readings.keys() - compared.keys() - (aside - memory.occupied)
         weighed, handled = self._weigher.weighed(self._witnesses(grid, look, readings, compared))
+        self._read_before |= {cell: seen for cell, seen in readings.items() if not seen.covered}
         as_read = {cell: readings[cell] for cell in uncompared}
         weighed, handled = weighed | as_read, handled | uncompared
         self._weigher.correct(readings, as_read)
@@ -101,6 +104,7 @@ class Updater:
             reached=bool(look.reaches or memory.hidden),
             stacked=len(memory.occupied) >= SMALLEST_FLOOR,
             floor=memory.floor,
+            read_before=self._read_before,
         )
 
     def _showing_the_table(self, look: Look, grid: Grid, readings: Sightings) -> Sightings:
@@ -158,6 +162,13 @@ class Updater:
         occupied = self._memory.occupied
         gone = [c for c in occupied & readings.keys() if readings[c].kind is Kind.EMPTY]
         return len(gone) > max(MOST_LAID, len(occupied) / 2)
+
+
+def _bared_alone(readings: Sightings, compared: Comparisons, occupied: set[Cell]) -> Sightings:
+    """The gap that a tile leaves can join the creeping edge of the sun. No head is so small."""
+    covered = {cell for cell, seen in readings.items() if seen.covered}
+    lone = (c for c in covered & occupied & compared.keys() if around([c]) & covered == {c})
+    return {cell: readings[cell].bared() for cell in lone if compared[cell].shows_the_table}
 
 
 def _under_its_fringe(readings: Sightings, compared: Comparisons, news: set[Cell]) -> Sightings:

@@ -1,13 +1,13 @@
 """Puts all that is known of a cell before the arbiter, which says what has become of it."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from models.channels import ARBITER_PLANES, OUTCOMES, Kind
+from models.channels import ARBITER_PLANES, MEASURED, OUTCOMES, Kind
 from models.inference import Floats, run_arbiter
 from referee.pieces import Cell
 from vision.cells import around
@@ -54,6 +54,8 @@ class Witnesses:
     """Whether pieces lie on a floor, where a black tile shows when a white one is lifted."""
     floor: Collection[Cell] = ()
     """Where no cell is bare, so that a faint tile is no pattern of the table."""
+    read_before: Sightings = field(default_factory=dict)
+    """As the reader last had each cell. What it saw then too, rightly or not, is no news."""
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -103,10 +105,19 @@ class Witnesses:
             *([c in each for c in cells] for each in (self.swept, self.playing_area)),
             *(self.reached, self.stacked),
         )
-        planes = np.empty((ARBITER_PLANES, len(OUTCOMES), len(cells)), np.float32)
-        for plane, part in zip(planes, parts, strict=True):
+        planes = np.zeros((ARBITER_PLANES, len(OUTCOMES), len(cells)), np.float32)
+        for plane, part in zip(planes[: MEASURED.start], parts, strict=True):
             plane[:] = part
+        if all(self.comparisons[cell].differences for cell in cells):
+            for plane, part in zip(planes[MEASURED], self._measured(was), strict=True):
+                plane[:] = part
         return planes
+
+    def _measured(self, was: Floats) -> tuple[ArrayLike, ...]:
+        earlier = (self.read_before.get(cell, self.readings[cell]) for cell in self.cells)
+        read = _by_outcome(softmaxes(np.transpose([each.kinds for each in earlier])))
+        differences = np.transpose([self.comparisons[cell].differences for cell in self.cells])
+        return *(differences + 2.5) / 1.5, _logged(read), _logged((read * was).sum(axis=0)), 1
 
     def _signs_of_pawns(self) -> Floats:
         """Logits that rank faint signs better than the arbiter's do. Fitted to drawn moves."""

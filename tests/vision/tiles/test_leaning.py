@@ -49,3 +49,17 @@ def test_a_look_that_misses_a_dark_stack_is_no_clear_sight_of_the_next_tile(hand
     memory.absorb({PAWN: seen(Kind.THREE_PAWNS), behind: seen(Kind.BLACK)}, (), ())
     memory.absorb({PAWN: seen(Kind.BLACK), behind: seen(Kind.BLACK)}, handled, ())
     assert memory.beliefs[behind].obscured == obscured
+
+
+@pytest.mark.parametrize(
+    ("lean", "sides"), [((0.3, 0.1), "NW"), ((0.2, -0.3), "SW"), ((0.1, 0), "")]
+)
+def test_a_stack_that_shows_on_the_next_tile_may_hide_two_of_its_sides(lean, sides):
+    kinds = tuple({Kind.BLACK: 4, Kind.ONE_PAWN: 0}.get(kind, -20) for kind in Kind)
+    tile = replace(seen(Kind.BLACK), kinds=kinds, strokes=(-9,) * 4, obscured=True)
+    known = {PAWN: seen(Kind.THREE_PAWNS), Cell(1, 0): tile}
+    found = allowing_for_pawns(known, Mock(lean=lambda *_: lean), (600, 800))[Cell(1, 0)]
+    assert (
+        "".join(side for side, logit in zip("NESW", found.strokes, strict=True) if logit > -9)
+        == sides
+    )
