@@ -67,12 +67,14 @@ MISCOUNTED = 0.4  # pawns that stand together
 THINNED_STACK = 2.0
 FALLEN = 0.3
 PAWN_UNNOTICED = 2.0  # on a stack, or dark on the dark map
+UNSTIRRED = 2.0  # beyond that, for a stack that a pawn has left: hardly one in a thousand
 TOO_FAR = 1.0  # nobody miscounts by so much
 STEP = 0.02  # for each step of a foul, so that the nearer pawn is blamed
 
 
 class MazeAppearance(Appearance[Maze]):
     rests_on_turns = frozenset({"turn", "walls-first", "no-wall-left"})
+    has_faces = False
 
     @cached_property
     def _said(self) -> Maze:
@@ -203,7 +205,14 @@ class MazeAppearance(Appearance[Maze]):
             shows = shows or walk.start in gone
             if shows and not self._miscounted(position, walk):
                 cost = self._staying(walk.end) * (walk.start in leavers) if walk.end else EXIT
+                cost += UNSTIRRED * bool(self._unstirred(position, walk.start))
                 yield Attempt(walk, _changes(position, walk), cost)
+
+    def _unstirred(self, position: Maze, cell: Cell) -> Look:
+        """How many pawns are read in a stack that does not look changed."""
+        read = likeliest(self._odds[cell]) if cell in self._odds else None
+        stack = _pawns_on(position, cell) > 1 and read in STANDING
+        return read if stack and cell not in self.sight.changed else None
 
     def _has_thinned(self, cell: Cell) -> bool:
         """A stack is often miscounted, but seldom anew and for sure just as an arm has left it."""
@@ -246,6 +255,14 @@ class MazeAppearance(Appearance[Maze]):
     def may_redo(self, move: Move) -> bool:
         return not (isinstance(move, Walk) and move.end)
 
+    def is_upright(self, look: Look) -> bool:
+        return look in STANDING
+
+    def hints(self) -> Table:
+        changed = {cell: self._odds[cell] for cell in self.sight.changed & self._odds.keys()}
+        bare = (cell for cell, odds in changed.items() if likeliest(odds) is None)
+        return {cell: 1 for cell in sorted(bare) if changed[cell].get(1, 0.0) > FAINT_PAWN}
+
     def fouls(self, position: Maze, read: Mapping[Cell, Look]) -> Iterator[Offence]:
         for cell, look in () if position.result else read.items():
             if look in STANDING:
@@ -261,22 +278,23 @@ class MazeAppearance(Appearance[Maze]):
                 yield Offence(cell.name, Foul(DISTURBED, (cell,), "map"), {cell: ODD})
 
     def _walks_to(self, position: Maze, end: Cell, look: Look) -> Iterator[Offence]:
-        there = sum(cells.count(end) for cells in position.pawns)
+        there = _pawns_on(position, end)
         if there and look != there + 1:
             return
         for start, owner in position.owners.items():
             leaves = end == position.exit(owner) and "step-off" not in position.setup.rules
             walk = Walk(start, None if leaves else end)
-            lone = position.pawns[owner - 1].count(start) == 1
+            here = _pawns_on(position, start)
             # One that shows on two cells side by side may lean, or have fallen across them.
             carried = end in self.sight.changed and self.sight.arms_over(start, end)
             enough = (FAINT_PAWN if carried else TRACE) if start in beside(end) else SURE
-            stays = lone and self._odds.get(start, {}).get(1, 0.0) >= enough
+            stays = here == 1 and self._odds.get(start, {}).get(1, 0.0) >= enough
             if start == end or stays:
                 continue
             if foul := position.foul(walk) or self._miscounted(position, walk):
                 steps = distance(start, end)
                 cost = STEP * steps + TOO_FAR * (steps > MOST_STEPS + 1)
+                cost += UNSTIRRED * (steps > 1 and self._unstirred(position, start) == here)
                 changes = _changes(position, Walk(start, None)) | {end: there + 1}
                 yield Offence(str(walk), foul, changes, walk, cost, self._changed_mind(walk))
 
@@ -408,6 +426,10 @@ def _walled(position: Maze, cell: Cell, look: Look) -> Iterator[Offence]:
         yield Offence(str(wall), foul, {cell: look}, wall)
 
 
+def _pawns_on(position: Maze, cell: Cell) -> int:
+    return sum(cells.count(cell) for cells in position.pawns)
+
+
 def _changes(position: Maze, walk: Walk) -> dict[Cell, Look]:
-    left = position.pawns[position.owners[walk.start] - 1].count(walk.start) - 1
+    left = _pawns_on(position, walk.start) - 1
     return {walk.start: left or None, **({walk.end: 1} if walk.end else {})}

@@ -35,6 +35,7 @@ UNREADABLE = 0.15  # the most that each other face gains, as a share of a blank'
 STEEPNESS = 5  # ...which grows as the square of its doubt
 UNPROVEN = 0.02  # ...and the least, until strokes have shown plainly on tiles of its colour
 MISSED_STROKES = 5.9  # harder than a blank, which may be of the table's own colour
+HALF_SEEN = 0.25  # the chance of a tile, on a table of its own colour
 BY_PLACE = ("off-board", "disconnected")  # rules that any face would break
 _LINES = (Sides.N | Sides.S, Sides.E | Sides.W)
 _BITS = {face: face.value for face in FACES}
@@ -196,6 +197,11 @@ class RootsAppearance(Appearance[Roots]):
         return 1 - sum(
             chance for foul, chance in fouls if not foul or foul.rule != offence.foul.rule
         )
+
+    def hangs_on(self, position: Roots, offence: Offence) -> set[Cell]:
+        """Where one tile is only half seen, the one that joins this to the rest may not show."""
+        faint = self.sight.now.holding(Tile, HALF_SEEN) - position.tiles.keys() - self.history.loose
+        return faint - {offence.shown_on} if offence.foul.rule == "disconnected" else set()
 
     def excuse(self, offence: Offence) -> Revised | None:
         history = self.history

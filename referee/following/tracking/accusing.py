@@ -15,7 +15,9 @@ from referee.following.findings import (
 )
 from referee.following.observation import SURE, beside
 from referee.following.tracking.appearance import Offence
+from referee.following.tracking.costs import NO_ARM
 from referee.following.tracking.ranking import (
+    AGREEING,
     DECISIVE,
     ENOUGH,
     LEGIBLE,
@@ -28,6 +30,7 @@ from referee.verdicts import WRONG_PLACE, Moved
 
 BEYOND_DOUBT = math.log(SURE / (1 - SURE))  # a difference of cost
 FLECK = 1.5  # the most that a tile costs which may well be bare table, or the map in glare
+TOSS_UP = 0.7  # the most that a reading costs which is nearly as likely as the best
 OUT_OF_TURN = "turn"
 
 
@@ -51,7 +54,15 @@ def accusation(ranking: RankedHistories) -> Finding | None:
         foul = replace(foul, rule=WRONG_PLACE, cells=foul.cells[:2], reason="", number=None)
     wait = max(PATIENCE * in_hand, _for_further_looks(ranking, offence))
     offer = None if chosen else offence.offer
-    return FoulSeen(offence.text, foul, best.offender, wait, offer)
+    return FoulSeen(offence.text, foul, best.offender, wait, offer, _is_plain(ranking, offence))
+
+
+def _is_plain(ranking: RankedHistories, offence: Offence) -> bool:
+    """A player's arm was seen to do all of it. A swinging wisp of hair needs a second look."""
+    best, evidence = ranking.best, ranking.evidence
+    seated = best.offender is not None and min(best.seats.costs(best.offender).values()) < NO_ARM
+    seen = offence.changes.keys() <= evidence.changed and evidence.is_sure(offence.shown_on)
+    return bool(offence.move and seated and seen)
 
 
 def _excuse(ranking: RankedHistories) -> Revised | None:
@@ -89,6 +100,8 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
     unlanded = offence.move and cell in before.keys() - evidence.renewed
     if cell in evidence.covered or best.unarmed or half_gone or misread or unlifted or unlanded:
         return False
+    if cell not in evidence.touchable | evidence.baseline.handled | ranking.game.sight.changed:
+        return False  # It reads otherwise, but nobody has touched it.
     if ranking.game.chance_of(best.position, offence) < SURE:
         return False
     # To have moved out of turn is a foul wherever the piece came down. Nor need it show for
@@ -115,7 +128,16 @@ def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     if len(ranking.misfits) > MOST_MISSING:
         return ranking.misfits
     signs = (_left_out, _lost_sight_of, _half_seen_move, _guessed_faces, _many_excuses)
-    return next(filter(None, (sign(ranking, offence) for sign in signs)), set())
+    found = (sign(ranking, offence) for sign in signs)
+    doubts = ranking.game.hangs_on(ranking.best.position, offence) - ranking.evidence.changed
+    return _still_astray(ranking) or doubts or next(filter(None, found), set())
+
+
+def _still_astray(ranking: RankedHistories) -> set[Cell]:
+    """A referee that has just been wrong is not right again until the table matches its game."""
+    at, misfits = ranking.history.faltered_at, ranking.best.misfits
+    lately = at is not None and len(ranking.said) < at + AGREEING
+    return set(misfits) if lately and sum(misfits.values()) > TOSS_UP else set()
 
 
 def _left_out(ranking: RankedHistories, offence: Offence) -> set[Cell]:
@@ -133,6 +155,7 @@ def _lost_sight_of(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     by_turns = ranking.rests_on_turns(offence)
     never_shown = ranking.game.table(ranking.history.opening).keys()
     lost = ranking.astray | ranking.misfits.intersection(ranking.best.table) - never_shown
+    lost -= never_shown - ranking.game.sight.changed
     amiss = lost if by_turns else ranking.astray - ranking.misread_of_old
     astray = amiss - offence.changes.keys()
     return astray if len(astray) + by_turns > 1 else set()
@@ -165,7 +188,7 @@ def _guessed_faces(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     tiles = ranking.game.sight.now.holding(Tile) & ranking.best.table.keys()
     if disputed := tiles.intersection(ranking.other_pieces, offence.foul.cells[1:]):
         return disputed
-    guessed = set(filter(ranking.is_illegible, tiles))
+    guessed = set(filter(ranking.is_illegible, tiles if ranking.game.has_faces else ()))
     # A piece that is plainly in the wrong place is so whatever the faces of the others are.
     apart = ranking.evidence.is_sure(offence.shown_on) and guessed.isdisjoint(offence.foul.cells)
     return guessed if len(guessed) > 1 and (ranking.rests_on_turns(offence) or not apart) else set()

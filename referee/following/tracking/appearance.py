@@ -62,6 +62,8 @@ class Appearance(ABC, Generic[P]):
     """What to ask when it is only a guess that a player made the unseen move."""
     rests_on_turns: ClassVar[frozenset[str]] = frozenset({"turn"})
     """The rules that would seem to be broken if a move had been overlooked."""
+    has_faces: ClassVar[bool] = True
+    """Whether the strokes of a piece that was played bear on later moves."""
 
     def __init__(self, history: GameHistory, sight: Observation) -> None:
         self.history, self.sight = history, sight
@@ -85,6 +87,14 @@ class Appearance(ABC, Generic[P]):
     def fouls(self, position: P, read: Mapping[Cell, Look]) -> Iterable[Offence]:
         """The fouls that would leave one of these cells as it is read."""
 
+    def hints(self) -> Table:
+        """Where a piece that has gone may have come down, though none is read."""
+        return {}
+
+    def hangs_on(self, position: P, offence: Offence) -> set[Cell]:
+        """Cells in doubt elsewhere, which may show that this is no foul."""
+        return set()
+
     def misreading(self, cell: Cell, table: Table, read: Table) -> float:
         """The cost of a cell's being read for sure as something that it is not."""
         return PHANTOM if cell in read else MISSED
@@ -95,6 +105,10 @@ class Appearance(ABC, Generic[P]):
 
     def unnoticed(self, was: Look, now: Look) -> float:
         return UNNOTICED
+
+    def is_upright(self, look: Look) -> bool:
+        """Whether a piece that looks so can have been picked up to be moved."""
+        return look is not None
 
     def unseen(self, position: P) -> Attempt | None:
         """The move that leaves no mark, if it is legal."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from referee.following.observation import around
-from referee.following.seats import Seats
+from referee.following.seats import NO_SEAT, Seats
 from referee.following.tracking.appearance import MISSED, Look
 from referee.following.tracking.evidence import Evidence, Misfits
 from referee.following.tracking.hypothesis import Hypothesis
@@ -138,7 +138,10 @@ class Costs:
             cost = min(costs[now.position.to_move], meddling + min(costs.values()))
             # The arm came from where it did whether or not it made this move.
             if shows or now.seats.arms[now.position.to_move - 1]:
-                cost -= min(NO_ARM, *self._told_seats.costs(arm.bearing).values())
+                only = shows and len(arms) == 1  # then it must have, however odd its bearing
+                cost -= min(
+                    NO_SEAT if only else NO_ARM, *self._told_seats.costs(arm.bearing).values()
+                )
             if self._evidence.game.history.human:  # one arm makes every move
                 cost = 0.0
             cost += OVERSHOT * self._evidence.overshoot(arm, cell)

@@ -18,7 +18,7 @@ from referee.following.findings import (
     Unexplained,
     cannot_see,
 )
-from referee.following.observation import around
+from referee.following.observation import around, beside
 from referee.following.seats import Seats, logged
 from referee.following.tracking.accusing import accusation
 from referee.following.tracking.appearance import MISSED, MISTAKEN
@@ -78,8 +78,7 @@ class Leaders(RankedHistories):
             # That play is usually legal is no reason to tell of a move that plainly is not there.
             return Unexplained(frozenset(overruled))
         if best.lifts(said):
-            unsure = not all(map(self.evidence.is_sure, self.history.view().last))
-            return Lifted(max(PATIENCE * self._lifted_by_another(), HESITATION * unsure))
+            return self._taking_back()
         if not best.follows(said):
             return Unexplained(self.unexplained) if self.unexplained else self._revision(best)
         if len(self.unexplained) > 1 or (self.unexplained and self.history.foul):
@@ -107,6 +106,15 @@ class Leaders(RankedHistories):
     def _left_over(self, best: Hypothesis) -> frozenset[Cell]:
         offence = best.offence.changes if best.offence else ()
         return (self.unexplained - self.other_pieces).union(offence)
+
+    def _taking_back(self) -> Finding:
+        evidence, last = self.evidence, self.history.view().last
+        *starts, end = next(move.cells for move in reversed(self.history.moves) if move.cells)
+        # A piece that is lost from sight has not gone back to a cell that looks untouched.
+        if set(starts) - evidence.touchable - evidence.renewed - self.game.sight.changed:
+            return cannot_see([end])
+        unsure = not all(map(evidence.is_sure, last))
+        return Lifted(max(PATIENCE * self._lifted_by_another(), HESITATION * unsure))
 
     def _lifted_by_another(self) -> bool:
         """Then it is likelier that a head or a sleeve is in the way."""
@@ -166,7 +174,9 @@ class Leaders(RankedHistories):
         if cell not in best.misfits:
             unreached = near and not evidence.arms
             rivals = self.close_to(best, ENOUGH if unreached else ENOUGH / 2)
-            toss_up = any(h.record == best.record[:index] for h in rivals)
+            # One that shows on the next cell too may lean, and has the benefit of that doubt.
+            apart = (h for h in rivals if not (h.offence and h.offence.shown_on in beside(cell)))
+            toss_up = any(h.record == best.record[:index] for h in apart)
             return evidence.is_sure(cell) or not (toss_up or (unreached and starts))
         # Nothing will come after the last move, and who has won may not hang on how it reads.
         result = best.position.result
@@ -178,8 +188,9 @@ class Leaders(RankedHistories):
         # To wait would not make a face plainer. It is mended later, if play shows it to be wrong.
         course = [turn.cells for turn in best.turns[: index + 1] if turn.cells]
         doubted = any(rival.course[: len(course)] != course for rival in rivals)
-        # A piece that is seen to have left has gone somewhere.
-        left = set(starts) & self.evidence.renewed - best.misfits.keys()
+        # A piece that is seen to have left has gone somewhere, unless it lay fallen there.
+        left = set(starts) & evidence.renewed - best.misfits.keys()
+        left = {c for c in left if self.game.is_upright(evidence.baseline.read.get(c))}
         most = MISSED if cell in self.other_pieces else DECISIVE
         return (best.misfits[cell] < most or bool(left)) and not doubted
 
@@ -198,15 +209,8 @@ class Leaders(RankedHistories):
             # A guess may spare somebody an accusation, but is not told for that alone.
             return cannot_see(filter(None, guesses))
         last = turns[shown[-1]]
-        if last.shown_on not in self.evidence.read:
-            # A piece that seems to have left may be what is faintly seen elsewhere.
-            fouls = (h.offence for h in self.close_to(best, DECISIVE) if h.offence)
-            held_back = len(self.said) + shown[-1] < best.old_turns
-            lately = self.evidence.news if held_back else self.evidence.renewed
-            toss_ups = {cell for cell in self.other_pieces if best.misfits[cell] < ENOUGH / 2}
-            faint = best.misfits.keys() & lately - toss_ups
-            if strays := faint & {foul.shown_on for foul in fouls} - {last.shown_on}:
-                return cannot_see(strays)
+        if strays := self._strays(best, len(self.said) + shown[-1]):
+            return cannot_see(strays)
         if any(turn.shown_on for turn in turns[shown[-1] + 1 :]):
             del turns[shown[-1] + 1 :]
         # Only what has just been done will be looked at again.
@@ -226,6 +230,19 @@ class Leaders(RankedHistories):
             (*self.counted(best), *self._apology(best)),
             () if best.position.result else tuple(self._questions(best, turns))[:1],
         )
+
+    def _strays(self, best: Hypothesis, index: int) -> set[Cell]:
+        """A piece that seems to have left may be what is faintly seen elsewhere."""
+        evidence, end = self.evidence, best.turns[index].shown_on
+        if end is None or end in evidence.read:
+            return set()
+        fouls = {h.offence.shown_on for h in self.close_to(best, DECISIVE) if h.offence}
+        lately = evidence.news if index < best.old_turns else evidence.renewed
+        toss_ups = {cell for cell in self.other_pieces if best.misfits[cell] < ENOUGH / 2}
+        # Where its foot shows too, what is seen on a free cell next door is its top or its shadow.
+        foot = evidence.arms and end in evidence.changed and best.misfits.get(end, MISSED) < MISSED
+        leaning = set(beside(end)) - best.table.keys() if foot else set()
+        return fouls & best.misfits.keys() & lately - toss_ups - leaning - {end}
 
     def _apology(self, best: Hypothesis) -> tuple[Verdict, ...]:
         called = self.history.foul

@@ -112,6 +112,7 @@ class Search:
         new = unexplained & evidence.news
         if fouls and new and not self._hopeless(least + FOUL * (not self._history.foul)):
             read = {cell: evidence.read.get(cell) for cell in sorted(new)}
+            read |= {c: look for c, look in self._game.hints().items() if c not in now.table}
             for offence in self._game.fouls(now.position, read):
                 self._offend(progress, offence)
         if costs.has_spare_arm(progress):

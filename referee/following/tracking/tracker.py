@@ -75,7 +75,10 @@ class BeamTracker:
         if self._latest:
             evidence, leaders = self._latest
             hiding = evidence.hiding - self._baseline.unseen and len(evidence.arms) < MOST_ACTS
-            if self._settled or not (hiding or (evidence.arms and not board.arms)):
+            # What falls over after a hand has hovered and gone is not that hand's doing.
+            idle = not (evidence.changed or self._reach.covered - self._baseline.unseen)
+            goes_on = evidence.arms and not (board.arms or (idle and board.changed))
+            if self._settled or not (hiding or goes_on):
                 self._beam, self._baseline, self._reach = (
                     leaders,
                     evidence.as_baseline(),

@@ -172,3 +172,16 @@ def test_a_pawn_that_shows_on_two_tiles_is_not_accused_if_one_is_legal():
     leaning = {"doubts": {parse_cell("c4"): foot}, "also_changed": cells("c4")}
     walk(table, 1, "c2-c5", **leaning)
     assert accusations(table) == []
+
+
+@pytest.mark.parametrize(("chance", "told"), [(0.4, []), (0.1, ["disconnected a5 N"])])
+def test_no_tile_is_called_disconnected_on_a_table_that_half_hides_another(chance, told):
+    table, faint = opened(), {parse_cell("e5"): {tile(""): chance, None: 1 - chance}}
+    table.look(doubts=faint)
+    assert lay(table, 1, "a5 N", doubts=faint) == told
+
+
+def test_a_referee_that_was_just_wrong_accuses_nobody_until_the_table_matches_its_game():
+    table, amiss = revised(), doubt("b3", NW=0.8, NS=0.2)
+    table.look(doubts=amiss)
+    assert lay(table, 1, "d3 NW", doubts=amiss) == []

@@ -1,0 +1,55 @@
+"""Quick hands, arms from odd sides, and pawns that fall over."""
+
+import pytest
+
+from referee.notation import parse_cell
+from referee.pieces import Arm, Standing
+from tests.referee.following.test_faint_pawns import faintly
+from tests.referee.following.test_maze import arranged, black, walk, walled
+from tests.referee.following.test_roots import doubt, lay, opened
+from tests.referee.simulated import brief, cells, tile
+
+
+def with_the_next_hand_coming(table):
+    return brief(table.record(table.follower.tick(table.time + 0.4, busy=True)))
+
+
+def test_a_plain_foul_is_called_though_the_next_hand_is_already_on_its_way():
+    table = opened()
+    assert lay(table, 1, "d3 EW", wait=0) == []
+    assert with_the_next_hand_coming(table) == ["mismatch d3 EW"]
+
+
+@pytest.mark.parametrize(("player", "faults"), [(None, {}), (1, doubt("d3", EW=0.9, NEW=0.1))])
+def test_one_that_is_in_doubt_or_that_no_arm_made_waits_for_a_still_table(player, faults):
+    table = opened()
+    lay(table, player, "d3 EW", doubts=faults, wait=0)
+    assert with_the_next_hand_coming(table) == []
+    assert brief(table.wait(2)) == ["mismatch d3 EW"]
+
+
+def test_a_pawn_has_left_by_its_exit_though_the_arm_seems_to_come_from_nobodys_seat():
+    table = arranged("b6 g1", "c3 e5")
+    table.piles[parse_cell("b6")] = (black("NS"),)
+    assert brief(table.look(arms=[Arm(table.seats[1] + 60, cells("b6"))])) == ["1 b6-out"]
+
+
+def test_a_pawn_that_falls_after_a_hand_has_hovered_was_not_moved_by_that_hand():
+    table = arranged("c2 g1", "c5 a7")
+    table.look(arms=[table.arm(1, cells("c1 c2"))])
+    assert walk(table, None, "c2-c1", doubts=faintly("c1", 0.45)) == []
+
+
+def test_a_fallen_pawn_that_is_stood_up_and_then_missed_has_not_walked():
+    table, c2 = arranged("c2 g1", "c5 a7"), parse_cell("c2")
+    table.look(misread={c2: tile("W")}, doubts=faintly("c1", 0.2), changed=cells("c1 c2"))
+    hand = [table.arm(1, cells("c1 c2"))]
+    told = table.look(misread={c2: black("NS")}, changed=cells("c1 c2"), arms=hand)
+    assert brief(told, ["move", "illegal"]) == []
+
+
+def test_a_pawn_that_is_lost_from_sight_has_not_gone_back_to_a_stack_that_looks_untouched():
+    table, miscounted = walled(), {parse_cell("g1"): Standing(1)}
+    assert walk(table, 1, "g1-g3", misread=miscounted) == ["1 g1-g3"]
+    lost, hand = miscounted | {parse_cell("g3"): black("NS")}, [table.arm(1, cells("g3"))]
+    assert brief(table.look(misread=lost, changed=cells("g3"), arms=hand)) == []

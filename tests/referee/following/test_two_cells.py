@@ -1,0 +1,43 @@
+"""A pawn that shows on two cells, or on none for sure."""
+
+import pytest
+
+from referee.notation import parse_cell
+from referee.pieces import Standing
+from tests.referee.following.test_faint_pawns import faintly
+from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk, walled
+from tests.referee.simulated import Table, brief, cells, tile
+
+
+@pytest.mark.parametrize(("foot", "top"), [(0.15, 0.75), (0.55, 1.0)])
+def test_a_pawn_that_also_shows_on_the_next_tile_is_told_on_the_legal_one(foot, top):
+    both = {"doubts": faintly("c4", foot) | faintly("c5", top), "also_changed": cells("c4 c5")}
+    assert walk(arranged("c2 g1", "e7 a7"), 1, "c2-c5", **both) == ["1 c2-c4"]
+
+
+@pytest.mark.parametrize(("player", "told"), [(2, ["turn c5-c3"]), (1, [])])
+def test_half_a_sign_of_a_pawn_that_has_surely_left_is_enough_only_out_of_turn(player, told):
+    move = {1: "d7-c3", 2: "c5-c3"}[player]
+    assert walk(arranged("d7 g1", "c5 a7"), player, move, doubts=faintly("c3", 0.4)) == told
+
+
+def test_a_wall_that_is_read_as_a_pawn_has_not_come_from_a_stack_that_looks_untouched():
+    table = Table(None, laid_out(), grid=False)
+    table.look(), put(table, 1, "d4")
+    put(table, 2, "g5", misread={parse_cell("g5"): Standing()}, wait=5)
+    assert brief(table.log, ["illegal"]) == []
+
+
+def test_a_move_out_of_turn_is_called_though_what_is_left_of_the_other_stack_does_not_show():
+    table, unseen = walled(), {"misread": {parse_cell("g1"): black("NS")}}
+    told = walk(table, 1, "g1-g3", **unseen) + walk(table, 2, "a7-a5", **unseen)
+    assert told == ["1 g1-g3", "2 a7-a5"]
+    assert walk(table, 2, "a5-c5", **unseen) == ["turn a5-c5"]
+
+
+def test_walls_whose_strokes_can_only_be_guessed_hold_up_no_call():
+    table = walled()
+    half = {tile("EW"): 0.6, black("NS"): 0.4}
+    guessed = dict.fromkeys(map(parse_cell, WALLS[:2]), half)
+    table.look(doubts=guessed)
+    assert walk(table, 2, "a7-a5", doubts=guessed) == ["turn a7-a5"]
