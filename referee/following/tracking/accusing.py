@@ -150,12 +150,21 @@ def _left_out(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     return tiles.intersection(beside(offence.shown_on))
 
 
+def _moves_anothers(ranking: RankedHistories, offence: Offence) -> bool:
+    """The piece is not on turn, but the arm is."""
+    best = ranking.best
+    on_turn = best.seats.owner(best.offender) == best.position.to_move
+    return on_turn and offence.foul.rule == OUT_OF_TURN
+
+
 def _lost_sight_of(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """One such piece is enough to have lost count of the turns."""
     by_turns = ranking.rests_on_turns(offence)
     never_shown = ranking.game.table(ranking.history.opening).keys()
     lost = ranking.astray | ranking.misfits.intersection(ranking.best.table) - never_shown
     lost -= never_shown - ranking.game.sight.changed
+    if _moves_anothers(ranking, offence):
+        lost &= ranking.best.table.keys()
     amiss = lost if by_turns else ranking.astray - ranking.misread_of_old
     astray = amiss - offence.changes.keys()
     return astray if len(astray) + by_turns > 1 else set()
@@ -165,8 +174,8 @@ def _half_seen_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """The next player has gone on, after a stir or a reach that may have been a turn."""
     best = ranking.best
     if offence.foul.rule == OUT_OF_TURN:
-        on_turn = best.seats.owner(best.offender) == best.position.to_move
-        return set() if on_turn else set(ranking.game.sight.changed - ranking.evidence.changed)
+        stirred = ranking.game.sight.changed - ranking.evidence.changed
+        return set() if _moves_anothers(ranking, offence) else set(stirred)
     by_another = best.seats.is_anothers(best.offender, best.position.to_move)
     if not (offence.move and by_another):
         return set()

@@ -207,3 +207,11 @@ def test_a_helper_who_takes_back_the_tile_that_they_laid_is_followed_at_once():
     table = opened()
     assert lay(table, 2, "b3 NW") == ["1 b3 NW"]
     assert lay(table, 2, "b3 -") == ["undone b3 NW"]
+
+
+def test_a_third_player_may_sit_round_the_corner_from_the_first():
+    table = Table(Choices())
+    table.sway = 0
+    table.look(), lay(table, 1, "c3 NS"), lay(table, 2, "c4 S")
+    table.seats = (180, 0, 255)
+    assert lay(table, 3, "c2 NE") == ["players", "3 c2 NE"]

@@ -41,3 +41,11 @@ def test_walls_whose_strokes_can_only_be_guessed_hold_up_no_call():
     guessed = dict.fromkeys(map(parse_cell, WALLS[:2]), half)
     table.look(doubts=guessed)
     assert walk(table, 2, "a7-a5", doubts=guessed) == ["turn a7-a5"]
+
+
+@pytest.mark.parametrize(("player", "told"), [(1, ["turn a5-c5"]), (2, [])])
+def test_a_phantom_may_be_a_turn_that_was_overlooked_unless_the_arm_is_on_turn(player, told):
+    table, phantom = walled(), {"misread": {parse_cell("f3"): Standing()}}
+    walk(table, 1, "g1-g3", also_changed=cells("f3"), **phantom)
+    walk(table, 2, "a7-a5", changed=cells("a7 a5"), **phantom)
+    assert walk(table, player, "a5-c5", changed=cells("a5 c5"), **phantom) == told
