@@ -8,7 +8,8 @@ from typing import Any, cast
 from referee.following.findings import Agrees, Finding, Gone, Unclear
 from referee.following.interface import TableReader
 from referee.following.maze import start
-from referee.following.maze.appearance import ODD, MazeAppearance
+from referee.following.maze.appearance import MazeAppearance
+from referee.following.maze.looks import ODD, MapLooks
 from referee.following.maze.owners import first_corner, pawns_have_moved, seats_fit, swapped
 from referee.following.maze.recounting import must_pass
 from referee.following.maze.tiles import is_bare, is_wall, sure_count
@@ -132,7 +133,7 @@ def _map_learnt(history: GameHistory, sight: Observation) -> Learnt | None:
         # After a restart, a first reading is no better than the one in the log.
         earlier = sight.earlier(cell)
         reread = earlier and (sure_count(earlier) != shown or sight.changed & set(around(cell)))
-        disturbed = ODD in MazeAppearance(history, sight).odds()[cell]
+        disturbed = ODD in MapLooks(history, sight).odds()[cell]
         return known if pawns.intersection(around(cell)) or disturbed or not reread else shown
 
     known = parse_map(position.setup.options["map"])
