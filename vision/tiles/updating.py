@@ -53,7 +53,7 @@ class Updater:
         late = (changed | memory.news(readings)) & readings.keys() - compared.keys()
         compared = compared | self.compare(look, grid, late)
         readings = readings | self._uncovered(look, grid, readings, compared)
-        readings |= _bared_alone(readings, compared, memory.occupied)
+        readings |= self._bared_alone(look, grid, readings, compared)
         readings |= _under_its_fringe(readings, compared, memory.news(readings))
         # Beside the playing area, the comparison may settle a doubt, but not overrule the reader.
         laid = {cell for cell, each in compared.items() if look.reaches and each.shows_a_new_tile}
@@ -137,6 +137,18 @@ class Updater:
             or compared[cell].changed < WORTH_READING
         }
 
+    def _bared_alone(
+        self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons
+    ) -> Sightings:
+        """The gap that a tile leaves can join the creeping edge of the sun. No head is so small."""
+        covered = {cell for cell, seen in readings.items() if seen.covered}
+        return {
+            cell: readings[cell].bared()
+            for cell in covered & self._memory.occupied & compared.keys()
+            if around([cell]) & covered == {cell} and compared[cell].shows_the_table
+            if cell in in_view(look.picture, grid, extent_of([cell]), ROOM_FOR_AN_ARM)
+        }
+
     def _only_table(
         self,
         look: Look,
@@ -162,13 +174,6 @@ class Updater:
         occupied = self._memory.occupied
         gone = [c for c in occupied & readings.keys() if readings[c].kind is Kind.EMPTY]
         return len(gone) > max(MOST_LAID, len(occupied) / 2)
-
-
-def _bared_alone(readings: Sightings, compared: Comparisons, occupied: set[Cell]) -> Sightings:
-    """The gap that a tile leaves can join the creeping edge of the sun. No head is so small."""
-    covered = {cell for cell, seen in readings.items() if seen.covered}
-    lone = (c for c in covered & occupied & compared.keys() if around([c]) & covered == {c})
-    return {cell: readings[cell].bared() for cell in lone if compared[cell].shows_the_table}
 
 
 def _under_its_fringe(readings: Sightings, compared: Comparisons, news: set[Cell]) -> Sightings:

@@ -4,11 +4,9 @@ import cv2
 import numpy as np
 
 from models.channels import CELL_PIXELS, MARGIN_PIXELS, Kind
-from referee.pieces import Cell
 from tests.vision.tiles.test_weighing import compared, seen, witnesses
 from tests.vision.tiles.test_witnesses import BARE, HERE
 from vision.tiles.differences import differences
-from vision.tiles.updating import _bared_alone
 
 
 def window(seed, pawn=False, gain=1.0):
@@ -36,11 +34,3 @@ def test_a_pawn_that_the_reader_saw_there_before_too_is_less_of_a_sign():
     heard = witnesses({HERE: reading}, {HERE: sign}, {HERE: BARE}, stacked=True)
     old, new = (replace(heard, read_before={HERE: each}).outcomes() for each in (reading, BARE))
     assert old[HERE][Kind.ONE_PAWN] < 0.75 * new[HERE][Kind.ONE_PAWN]
-
-
-def test_a_lone_covered_cell_whose_tile_has_plainly_gone_is_bare():
-    here, gone = Cell(0, 0), compared(15, Kind.EMPTY)
-    covered = seen(9).hidden()
-    assert _bared_alone({here: covered}, {here: gone}, {here})[here].kind is Kind.EMPTY
-    assert not _bared_alone({here: covered, Cell(0, 1): covered}, {here: gone}, {here})
-    assert not _bared_alone({here: covered}, {here: compared(15, Kind.COVERED)}, {here})

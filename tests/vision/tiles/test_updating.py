@@ -98,3 +98,13 @@ def test_a_gap_that_a_new_tile_closes_in_is_no_blank_however_often_it_reads_as_o
     update({new: seen(Kind.WHITE), gap: blank}, comparisons, {new, gap})
     update({gap: blank}, {gap: comparisons[gap]}, set())
     assert memory.occupied == {new}
+
+
+@pytest.mark.parametrize(("named", "gone"), [(Kind.EMPTY, True), (Kind.COVERED, False)])
+def test_one_cell_that_seems_overhung_is_bare_if_its_tile_has_plainly_gone(
+    named, gone, monkeypatch
+):
+    monkeypatch.setattr("vision.motion.look.Look.overhung", lambda _, grid, cells: set(cells))
+    cell = Cell(0, 0)
+    memory = after_update({cell: seen(Kind.COVERED)}, {cell: compared(15, named)}, (160, 120))
+    assert (cell in memory.hidden, cell in memory.occupied) == (not gone, not gone)
