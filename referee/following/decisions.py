@@ -17,7 +17,6 @@ from referee.following.findings import (
     Unclear,
     Unexplained,
 )
-from referee.following.interface import Choices
 from referee.following.observation import Observation, around
 from referee.following.registry import TABLES, other_game, setups
 from referee.following.seats import Seats, logged
@@ -40,8 +39,6 @@ class Decider:
         self._state = state
         self.due: float | None = None
         """When the finding that is being waited on will have stood for long enough."""
-        self.pressing = False
-        """It is to be told then even if a hand is on its way, as it is with quick players."""
         self._waited: tuple[object, float] | None = None
         self._told: set[Notice] = set()
 
@@ -51,7 +48,7 @@ class Decider:
         self._told.clear()
 
     def judge(self, time: float) -> None:
-        self.due, self.pressing = None, False
+        self.due = None
         for _ in range(MOST_ROUNDS):
             self._play_automatic()
             if not (self._state.sight and self._round(self._state.sight, time)):
@@ -248,7 +245,6 @@ class Decider:
             return
         wait = max(state.choices.foul_wait, seen.wait, self._for_a_hand(cells))
         if not self._has_stood(seen.move, wait, time):
-            self.pressing = seen.plain and wait <= Choices.foul_wait
             return
         seat, by = None, Seats.of(history).owner(seen.bearing)
         if seen.bearing is not None:

@@ -64,8 +64,6 @@ class FoulSeen:
     wait: float = 0.0
     offer: Verdict | None = None
     """A notice or a question to follow it."""
-    plain: bool = False
-    """No further look could make it surer."""
 
 
 @dataclass(frozen=True)

@@ -60,8 +60,8 @@ class Follower:
 
     def tick(self, time: float, busy: bool = False) -> list[Verdict]:
         """For each frame that gives no board. `busy`: the latest board may be out of date."""
-        due, held = self._decider.due, busy and not self._decider.pressing
-        return [] if held or due is None or time < due else self._judged(time)
+        due = self._decider.due
+        return [] if busy or due is None or time < due else self._judged(time)
 
     def command(self, command: Command, time: float) -> list[Verdict]:
         """Raises RefereeError, with nothing changed, for one that makes no sense or is a foul."""

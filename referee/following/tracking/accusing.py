@@ -15,7 +15,6 @@ from referee.following.findings import (
 )
 from referee.following.observation import SURE, beside
 from referee.following.tracking.appearance import Offence
-from referee.following.tracking.costs import NO_ARM
 from referee.following.tracking.ranking import (
     AGREEING,
     DECISIVE,
@@ -54,15 +53,7 @@ def accusation(ranking: RankedHistories) -> Finding | None:
         foul = replace(foul, rule=WRONG_PLACE, cells=foul.cells[:2], reason="", number=None)
     wait = max(PATIENCE * in_hand, _for_further_looks(ranking, offence))
     offer = None if chosen else offence.offer
-    return FoulSeen(offence.text, foul, best.offender, wait, offer, _is_plain(ranking, offence))
-
-
-def _is_plain(ranking: RankedHistories, offence: Offence) -> bool:
-    """A player's arm was seen to do all of it. A swinging wisp of hair needs a second look."""
-    best, evidence = ranking.best, ranking.evidence
-    seated = best.offender is not None and min(best.seats.costs(best.offender).values()) < NO_ARM
-    seen = offence.changes.keys() <= evidence.changed and evidence.is_sure(offence.shown_on)
-    return bool(offence.move and seated and seen)
+    return FoulSeen(offence.text, foul, best.offender, wait, offer)
 
 
 def _excuse(ranking: RankedHistories) -> Revised | None:

@@ -1,31 +1,17 @@
 """Quick hands, arms from odd sides, and pawns that fall over."""
 
-import pytest
-
 from referee.notation import parse_cell
 from referee.pieces import Arm, Standing
 from tests.referee.following.test_faint_pawns import faintly
 from tests.referee.following.test_maze import arranged, black, walk, walled
-from tests.referee.following.test_roots import doubt, lay, opened
 from tests.referee.simulated import brief, cells, tile
 
 
-def with_the_next_hand_coming(table):
-    return brief(table.record(table.follower.tick(table.time + 0.4, busy=True)))
-
-
-def test_a_plain_foul_is_called_though_the_next_hand_is_already_on_its_way():
-    table = opened()
-    assert lay(table, 1, "d3 EW", wait=0) == []
-    assert with_the_next_hand_coming(table) == ["mismatch d3 EW"]
-
-
-@pytest.mark.parametrize(("player", "faults"), [(None, {}), (1, doubt("d3", EW=0.9, NEW=0.1))])
-def test_one_that_is_in_doubt_or_that_no_arm_made_waits_for_a_still_table(player, faults):
-    table = opened()
-    lay(table, player, "d3 EW", doubts=faults, wait=0)
-    assert with_the_next_hand_coming(table) == []
-    assert brief(table.wait(2)) == ["mismatch d3 EW"]
+def test_a_child_who_counts_the_steps_is_not_accused_once_the_hand_moves_on():
+    table = walled()
+    assert walk(table, 1, "g1-g2", wait=0) == []
+    assert table.follower.tick(table.time + 0.4, busy=True) == []
+    assert walk(table, 1, "g2-g3") == ["1 g1-g3"]
 
 
 def test_a_pawn_has_left_by_its_exit_though_the_arm_seems_to_come_from_nobodys_seat():
