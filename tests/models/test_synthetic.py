@@ -21,7 +21,9 @@ def test_what_is_held_out_is_never_trained_on(families):
     assert families.HELD_OUT and set(families.HELD_OUT).isdisjoint(families.TRAINED)
 
 
-@pytest.mark.parametrize("family", {*strokes.TRAINED, *strokes.HELD_OUT}, ids=lambda f: f.__name__)
+@pytest.mark.parametrize(
+    "family", [*dict.fromkeys([*strokes.TRAINED, *strokes.HELD_OUT])], ids=lambda f: f.__name__
+)
 def test_every_family_draws_toward_the_north(family):
     for seed in range(5):
         mask = family(np.random.default_rng(seed)) > 127
