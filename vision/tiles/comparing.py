@@ -34,18 +34,20 @@ class Comparison:
 
     @property
     def shows_a_new_tile(self) -> bool:
-        flat = max(self.kinds[kind] for kind in FACES)
-        others = (logit for kind, logit in enumerate(self.kinds) if kind not in FACES)
-        return min(self.changed, flat - max(others)) > PLAIN_LOGIT
+        return self._has_plainly_become(FACES)
 
     @property
     def shows_the_table(self) -> bool:
-        bare, *others = self.kinds
-        return min(self.changed, bare - max(others)) > PLAIN_LOGIT
+        return self._has_plainly_become([Kind.EMPTY])
 
     @property
     def shows_cover(self) -> bool:
         return self.changed > 0 and self.kinds[Kind.COVERED] == max(self.kinds)
+
+    def _has_plainly_become(self, kinds: Collection[Kind]) -> bool:
+        others = (logit for kind, logit in enumerate(self.kinds) if kind not in kinds)
+        lead = max(self.kinds[kind] for kind in kinds) - max(others)
+        return min(self.changed, lead) > PLAIN_LOGIT
 
 
 Comparisons = dict[Cell, Comparison]

@@ -22,8 +22,8 @@ LEAST = 0.004
 def differences(now: Picture, before: Picture) -> Floats:
     """Several measures in logarithms, for each row and column of two of the reader's windows."""
     new, old = map(_light, (now, before))
-    details = _detail(new), _detail(old)
-    gap = _cells(new - old - np.median((new - old)[::4, ::4]), JOINT)
+    details, gain = (_detail(new), _detail(old)), new - old
+    gap = _cells(gain - np.median(gain[::4, ::4]), JOINT)
     spread = gap.std(axis=2)
     measures = (
         _unlike(new, old, JOINT),

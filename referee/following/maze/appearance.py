@@ -207,6 +207,10 @@ class MazeAppearance(Appearance[Maze]):
         return look in STANDING
 
     def hints(self) -> Table:
+        return self._hints
+
+    @cached_property
+    def _hints(self) -> Table:
         changed = {cell: self._odds[cell] for cell in self.sight.changed & self._odds.keys()}
         bare = (cell for cell, odds in changed.items() if likeliest(odds) is None)
         return {cell: 1 for cell in sorted(bare) if changed[cell].get(1, 0.0) > FAINT_PAWN}

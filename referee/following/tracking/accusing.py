@@ -126,8 +126,7 @@ def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
 
 def _still_astray(ranking: RankedHistories) -> set[Cell]:
     """A referee that has just been wrong is not right again until the table matches its game."""
-    at, misfits = ranking.history.faltered_at, ranking.best.misfits
-    lately = at is not None and len(ranking.said) < at + AGREEING
+    lately, misfits = ranking.was_wrong_within(AGREEING), ranking.best.misfits
     return set(misfits) if lately and sum(misfits.values()) > TOSS_UP else set()
 
 

@@ -118,13 +118,16 @@ class RankedHistories:
 
     def _may_miscount(self, best: Hypothesis) -> bool:
         """As when it was lately wrong, or had to guess a draw, a move or the order of several."""
-        at, together = self.history.faltered_at, best.turns[best.old_turns :]
-        lately_wrong = at is not None and len(self.said) < at + WARY_STEPS
+        together, lately_wrong = best.turns[best.old_turns :], self.was_wrong_within(WARY_STEPS)
         armless = any(turn.cells and turn.bearing is None for turn in together)
         last = best.turns[-1] if best.turns else None
         unseen = last and last.shown_on in best.misfits.keys() - self.evidence.read.keys()
         asked = self.history.question and self.history.question.kind == self.game.unseen_question
         return lately_wrong or bool(unseen or asked) or (armless and len(together) > 1)
+
+    def was_wrong_within(self, steps: int) -> bool:
+        at = self.history.faltered_at
+        return at is not None and len(self.said) < at + steps
 
     def rests_on_turns(self, offence: Offence) -> bool:
         return offence.foul.rule in self.game.rests_on_turns
