@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from referee.following.observation import SURE, CellOdds, Observation, beside, grouped, likeliest
-from referee.following.seats import apart
+from referee.following.seats import ONE_CHAIR, apart
 from referee.games.roots.rules import CENTRE, FIELD, GRID, SIZE, Lay, Roots
 from referee.pieces import Board, Cell, Colour, Extent, Odds, Piece, Sides, Tile
 from referee.placement import Placement
@@ -125,8 +125,8 @@ def strays(sight: Observation, group: set[Cell], placement: Placement) -> frozen
 def _is_play(group: set[Cell], sight: Observation) -> bool:
     """Whether tiles that fit are a game, and not a hand, a row of walls or the start of a map."""
     tiles = likeliest_faces(sight.now)
-    parities = {len(tiles[cell]) % 2 if tiles[cell] else None for cell in group}
-    if len(parities) < 2:
+    parities = {cell: _parities(sight.now.listed[cell]) for cell in group}
+    if len(group) < 2 or len(set().union(*parities.values())) < 2:
         return False
     if not (laid := group & sight.arrivals()):
         return len(group) >= LEAST_UNWATCHED
@@ -136,14 +136,21 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     if not may_be_a_map(group, sight.now):
         arms_enough = len(sight.arms) >= len(group) and all(map(sight.arms_over, group))
         arm_missed = laid == group and not arms_enough
-        return angle > NEXT_CHAIR or arm_missed or enough
+        return angle > ONE_CHAIR or arm_missed or enough
     if laid != group:
         return len(group) >= LEAST_UNWATCHED
     in_order = sorted(group, key=lambda cell: (_laid_when(cell, sight), len(tiles[cell]) % 2))
-    in_turn = all(len(tiles[cell]) % 2 == index % 2 for index, cell in enumerate(in_order))
+    in_turn = all(index % 2 in parities[cell] for index, cell in enumerate(in_order))
     if in_turn:
         return angle > NEXT_CHAIR or enough or len(sight.arms) < len(group)
     return angle > NEXT_SIDE and len(group) >= LEAST_UNWATCHED  # somebody drew
+
+
+def _parities(odds: Odds) -> set[int | None]:
+    """Those that a tile may well have. A blank has None."""
+    read = {face: chance for face, chance in faces(odds).items() if face is not None}
+    likely = (face for face in read if read[face] > max(read.values()) / 3)
+    return {len(face) % 2 if face else None for face in likely}
 
 
 def _laid_when(cell: Cell, sight: Observation) -> int:

@@ -251,3 +251,25 @@ def test_play_goes_on_past_a_tile_that_a_finger_covered_as_soon_as_it_was_laid()
     assert lay(table, 1, "b3 NW", covered=finger) == []
     lay(table, 2, "d4 E", covered=finger)
     assert lay(table, 1, "e4 EW", covered=finger)[-2:] == ["2 d4 E", "1 e4 EW"]
+
+
+def test_a_game_begins_on_a_bare_table_though_its_second_tile_may_be_of_the_first_ones_parity():
+    table = Table(grid=False)
+    table.look()
+    lay(table, 1, "c3 NS")
+    unsure = {parse_cell("c4"): {tile("ES"): 0.55, tile("ESW"): 0.45}}
+    assert [told.split()[2] for told in lay(table, 2, "c4 ESW", doubts=unsure)] == ["NS", "ESW"]
+
+
+def test_two_who_sit_shoulder_to_shoulder_begin_a_game_with_a_white_tile():
+    table = Table(grid=False)
+    table.seats, table.sway = (170, 190), 0
+    table.look()
+    lay(table, 1, "c3 NS")
+    assert [told[0] for told in lay(table, 2, "c4 S")] == ["1", "2"]
+
+
+def test_a_tile_that_reads_as_turned_is_no_foul_if_nobody_has_touched_it():
+    turned = {parse_cell("c3"): tile("EW")}
+    assert not brief(opened().look(misread=turned), ["illegal"])
+    assert brief(opened().look(misread=turned, also_changed=turned), ["illegal"])
