@@ -27,7 +27,10 @@ class MorePlayers(Habit):
         self._count = count
 
     def plan(self, plan: ScenePlan) -> None:
-        plan.seats = SEATS[self._count]
+        # Any side may open, and with three players any side may be the empty one.
+        sides = np.roll(SEATS[4], self.rng.integers(4), axis=0).tolist()
+        del sides[(gap := int(self.rng.integers(1, 4))) : gap + 4 - self._count]
+        plan.seats = [(x, y) for x, y in sides]
         if plan.moves:
             plan.moves += 1
             plan.expect(draws_after=(plan.moves - 2,), fouls_after=(self._count + 1,))
