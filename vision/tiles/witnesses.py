@@ -176,7 +176,9 @@ def _for_landings(outcomes: Floats, was: Floats, signs: Callable[[], Floats]) ->
     if lifted <= LIKELY or (odds[~had_pawns] > 0).any():
         return np.asarray(gain)
     # The rules know where it can have gone, so they are told of each of the likeliest cells.
-    shares = softmaxes([*np.where(had_pawns, -np.inf, signs()), FAINTEST_LANDING])[:-1]
+    # A wall that plainly came or went beside a stack stirs that too, and is no faint pawn.
+    walled = (outcomes[_FLAT].sum(axis=0) > LIKELY) & (odds < FAINTEST_SIGN)
+    shares = softmaxes([*np.where(had_pawns | walled, -np.inf, signs()), FAINTEST_LANDING])[:-1]
     hinted = np.maximum(gain, _logit(HINTS * shares) - odds)
     return np.asarray(np.where(shares > LEAST_SHARE, hinted, gain))
 

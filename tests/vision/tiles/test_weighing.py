@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from models.channels import Kind
@@ -7,7 +8,7 @@ from referee.pieces import BLANK, Cell, Colour, Standing, Tile
 from vision.tiles.cell_reading import SURE, Sighting
 from vision.tiles.comparing import Comparison
 from vision.tiles.weighing import Weigher
-from vision.tiles.witnesses import Witnesses
+from vision.tiles.witnesses import Witnesses, _for_landings
 
 HERE = Cell(0, 0)
 WHITE_BLANK = Tile(Colour.WHITE, BLANK)
@@ -133,3 +134,10 @@ def test_a_faint_tile_in_a_hole_of_the_map_is_no_pattern_of_the_table(floor, kin
     faint, others = {HERE: seen(-3, over=Kind.BLACK)}, {Cell(1, 0): seen(-9, over=Kind.BLACK)}
     weighed, _ = Weigher().weighed(replace(witnesses(faint, {}, others), floor=floor))
     assert weighed[HERE].kind is kind
+
+
+def test_a_wall_that_plainly_came_beside_a_stack_is_given_no_share_of_a_lifted_pawn():
+    stack, wall = (0, 0, 0, 0.93), (0, 0, 1 - 1e-5, 1e-5)
+    was = np.eye(4)[[Kind.ONE_PAWN, Kind.BLACK]].T
+    gains = _for_landings(np.transpose([stack, wall]), was, lambda: np.array([0, 3.0]))
+    assert gains.tolist() == [0, 0]
