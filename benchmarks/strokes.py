@@ -1,11 +1,9 @@
-"""Draws tables to train the collator on, or to see what it adds to the reader.
-
-It learns from what the vision itself puts before it, so its tables cannot be drawn in `models`.
-"""
+"""Draws tables with faint strokes, to see what the magnifier adds to the reader."""
 
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -20,8 +18,6 @@ from benchmarks.scripts import CALM
 from benchmarks.what_lies import faces_on
 from calibration.grid import Grid
 from gemji.cameras.film import Film
-from models.channels import MAGNIFIED, OPINION_UNIT, OPINIONS, READ, prepare_opinions
-from models.inference import WEIGHTS, Floats, load_network
 from models.synthetic.film import Shoot, write_film
 from models.synthetic.paint import Rng, pick
 from models.synthetic.sensor import through_jpeg
@@ -29,9 +25,9 @@ from referee.pieces import Sides
 from vision.frames import Picture
 from vision.tiles.board_cells import SMALLEST_FLOOR, on_board
 from vision.tiles.cell_reader import SIDES, Sightings, read_groups
-from vision.tiles.cell_reading import SURE
+from vision.tiles.cell_reading import SURE, SURE_STROKE
 from vision.tiles.detector import find_marks
-from vision.tiles.faint_strokes import opinions
+from vision.tiles.faint_strokes import magnified
 from vision.tiles.find_board import likeliest
 
 SEED, RATE, SIZES = 61, 5, [(640, 480), (800, 600), (960, 720)]
@@ -45,11 +41,11 @@ MAZE, HARD, RELIEF, LOGOS, STREAMED, COMPRESSED, READ_AGAIN = 0.2, 0.6, 0.65, 0.
 
 
 class Heard(NamedTuple):
-    """The unsure tiles of one table, each in a column."""
+    """The four sides of a tile that the reader is unsure of."""
 
-    opinions: Floats
-    truth: Floats
-    """Whether each side has a stroke."""
+    truth: Sequence[bool]
+    read: Sequence[float]
+    magnified: Sequence[float]
 
 
 def _photographed(rng: Rng, held_out: bool) -> tuple[Picture, Shoot]:
@@ -99,57 +95,41 @@ def _in_view_together(tiles: Sightings, number: int) -> list[Sightings]:
     return [{cell: seen} for cell, seen in sorted(tiles.items())] if alone else [tiles]
 
 
-def hear_table(seed: int, number: int, held_out: bool = False) -> Heard:
+def hear_table(seed: int, number: int, held_out: bool = False) -> list[Heard]:
     rng = np.random.default_rng([seed, number, SIDES])
     picture, shoot = _photographed(rng, held_out)
-    planes, truth = list[Floats](), list[list[bool]]()
-    if found := likeliest(picture, find_marks(picture), None, lambda board: board.claim):
-        tiles = _read(rng, picture, found.grid, found.sightings)
-        faces, side = faces_on(found.grid, shoot), int(rng.integers(SIDES))
-        for among in _in_view_together(tiles, number):
-            heard = opinions(picture, found.grid, among, faces, (side, side + 5))
-            planes += heard.values()
-            truth += [[each in faces[cell] for each in Sides] for cell in heard]
-    return Heard(
-        np.moveaxis(np.array(planes, "f").reshape(-1, OPINIONS, 4), 0, -1),
-        np.array(truth, "f").reshape(-1, 4).T,
-    )
+    if not (found := likeliest(picture, find_marks(picture), None, lambda board: board.claim)):
+        return []
+    tiles = _read(rng, picture, found.grid, found.sightings)
+    faces = faces_on(found.grid, shoot)
+    return [
+        Heard([side in faces[cell] for side in Sides], tiles[cell].strokes, closer.strokes)
+        for among in _in_view_together(tiles, number)
+        for cell, closer in magnified(picture, found.grid, among, faces).items()
+        if min(map(abs, tiles[cell].strokes)) < SURE_STROKE
+    ]
 
 
-def measure(tables: Sequence[Heard], folder: Path = WEIGHTS) -> dict[str, dict[str, float]]:
+def measure(tables: Sequence[list[Heard]]) -> dict[str, dict[str, float]]:
     """For each opinion, the shares of the tiles that are misread, in doubt, and wrong for sure."""
-    planes, truth = (np.concatenate(parts, axis=-1) for parts in zip(*tables, strict=True))
-    read, magnified = planes[[READ, MAGNIFIED]] * OPINION_UNIT
-    collated = load_network(folder / "collator.onnx")(prepare_opinions(planes)).mean(axis=0)
+    truth, read, closer = map(np.array, zip(*chain(*tables), strict=True))
     shares = {}
-    for name, logits in (("reader", read), ("magnifier", magnified), ("collator", collated)):
-        wrong = ((logits > 0) != truth).any(axis=0)
-        sure = np.prod(1 / (1 + np.exp(-np.abs(logits))), axis=0) >= SURE
+    for name, logits in (("reader", read), ("magnifier", closer)):
+        wrong = ((logits > 0) != truth).any(axis=1)
+        sure = np.prod(1 / (1 + np.exp(-np.abs(logits))), axis=1) >= SURE
         faults = {"misread": wrong, "in doubt": ~sure, "wrong for sure": wrong & sure}
         shares[name] = {fault: float(tiles.mean()) for fault, tiles in faults.items()}
     return shares
 
 
-def train_anew(tables: int, work: Path, output: Path) -> None:
-    from models.training import collator, scene_cache, train  # Late, as they need torch.
-
-    recipe = collator.recipe(hear_table, shelves=-(-tables // scene_cache.SHELF_SCENES))
-    train.ship(recipe, train.train(recipe, work, seed=2), output)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", default=WEIGHTS, help="of the network")
     parser.add_argument("--scenes", type=int, default=800, help="one table each")
-    parser.add_argument("--train", type=Path, metavar="WORK", help="a folder to keep the tables in")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    if options.train:
-        train_anew(options.scenes, options.train, options.folder)
-        return
     tables = [hear_table(SEED, number, held_out=True) for number in range(options.scenes)]
-    print(f"{sum(table.truth.shape[1] for table in tables)} unsure tiles")
-    for name, shares in measure(tables, options.folder).items():
+    print(f"{sum(map(len, tables))} unsure tiles")
+    for name, shares in measure(tables).items():
         print(f"{name}: {', '.join(f'{share:.2%} {fault}' for fault, share in shares.items())}")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 CELL_PIXELS = 48
 """The reader sees a straightened window of whole cells at this scale..."""
@@ -37,8 +37,17 @@ FINDER_CHANNELS = 7
 # The comparer's channels for each cell: whether its top piece is another, and its kind in each.
 CHANGED, KINDS_NOW, KINDS_BEFORE = 0, slice(1, 8), slice(8, 15)
 COMPARER_CHANNELS, COMPARER_PLANES = 15, 10
-# The magnifier's channels are the four strokes.
-MAGNIFIER_CHANNELS, MAGNIFIER_PLANES = 4, 6
+# The magnifier has a row for each side and a column for each tile. Its planes begin with signs:
+# the setting is whether the tile is black, on a map and beside a pawn, and tiles are set beside
+# each other only if their `TABLE` is the same. Its last channel is its best opinion.
+READ, SETTING, LEVEL, GRAIN, BURNT, TABLE, SIGNS = 0, slice(1, 4), 4, 5, 6, 7, 8
+BLACK = SETTING.start
+SIDE_PIXELS, SIDE_PLANES = 32, 6
+MAGNIFIER_PLANES = SIGNS + SIDE_PIXELS**2 * SIDE_PLANES
+PLAIN_STROKE = 8.0
+"""A logit that only the reader gives, and that no greater one adds to."""
+BURNT_OUT = 245
+"""A grey level."""
 # The arbiter has a row for each thing that a cell may have changed to, and a column for each cell.
 # Its channels are separate opinions, each the logit of that change against none.
 OUTCOMES = (Kind.EMPTY, Kind.BLACK, Kind.WHITE, Kind.ONE_PAWN)
@@ -46,16 +55,13 @@ UNCHANGED = len(OUTCOMES)
 JURORS, ARBITER_PLANES = 4, 34
 MEASURED = slice(25, ARBITER_PLANES)
 """Its planes that set a cell beside its earlier picture and reading, or are all 0."""
-# The collator's opinions begin with three logits, in this unit, and three more signs.
-OPINIONS, OPINION_UNIT, SIGNS = 15, 5, 6
-READ, MAGNIFIED, LIGHTER, BURNT = 0, 1, 7, 8
-COLLATOR_PLANES = OPINIONS + 3 * SIGNS
 
 Lean = tuple[float, float]
 """From a pawn's foot to its top, east and north, in cells for each cell of its height."""
 STEEPEST_LEAN = 1.5
 
 _LOG_LIGHT = (np.log((np.arange(256) + 12) / 110) * 1.2).astype(np.float32)
+_NORTH, _STROKE = np.s_[2:34, 12:44], np.s_[7:26, 9:23]
 _DAMPING = (0.3, 0.2, 0.2, 0.1, 0.1, 0.06)
 
 
@@ -86,10 +92,10 @@ def prepare_pair(now: NDArray[Any], before: NDArray[Any], lean: Lean) -> NDArray
     With how far pawns lean: a hard shadow seen from above is much like a dark pawn seen aslant.
     """
     small = (cv2.resize(each, None, fx=0.5, fy=0.5) for each in (now, before))
-    new, old = (cv2.LUT(each, _LOG_LIGHT) for each in small)
+    new, old = map(log_light, small)
     # The camera's exposure and white balance are no change on the table.
     gain = np.median((new[::6, ::6] - old[::6, ::6]).reshape(-1, 3), axis=0)
-    old = cv2.add(old, (*gain.tolist(), 0))
+    old = np.asarray(cv2.add(old, (*gain.tolist(), 0)))
     planes = np.empty((COMPARER_PLANES, *new.shape[:2]), np.float32)
     planes[0], planes[1] = (cv2.cvtColor(each, cv2.COLOR_BGR2GRAY) for each in (new, old))
     planes[2] = planes[0] - planes[1]
@@ -109,33 +115,51 @@ def face_of(window: NDArray[Any]) -> NDArray[Any]:
     return window[rim:-rim, rim:-rim]
 
 
-def prepare_face(face: NDArray[Any]) -> NDArray[np.float32]:
-    """Measured against the tile's own grain, so that a faint stroke looks as plain as it is sure.
+def prepare_tile(face: NDArray[Any], read: ArrayLike, setting: ArrayLike) -> NDArray[np.float32]:
+    """A row for each side: its signs, and then its pixels, turned to run north.
+
+    `read` has the logits of its strokes so far, and `setting` its signs of that name.
+    """
+    planes, level, grain = _against_its_grain(face)
+    rows = np.zeros((4, MAGNIFIER_PLANES), np.float32)
+    rows[:, READ], rows[:, SETTING] = np.clip(read, -PLAIN_STROKE, PLAIN_STROKE) / 5, setting
+    rows[:, LEVEL], rows[:, GRAIN] = np.log((level + 12) / 110), np.log(grain / 4)
+    for side, row in enumerate(rows):
+        patch = row[SIGNS:].reshape(SIDE_PIXELS, SIDE_PIXELS, SIDE_PLANES)
+        patch[:] = np.rot90(planes, side)[_NORTH]
+        patch[..., :2].view(np.complex64)[:] *= (-1j) ** side  # The slopes turn with it.
+        row[BURNT] = np.mean(patch[_STROKE][..., -1] > BURNT_OUT / 64 - 2)
+    return rows
+
+
+def boldness_of(tile: NDArray[np.float32]) -> NDArray[np.float32]:
+    """For each side of a prepared tile, about how steep the light is where its stroke would be."""
+    patches = tile[:, SIGNS:].reshape(4, SIDE_PIXELS, SIDE_PIXELS, SIDE_PLANES)
+    slopes = patches[:, *_STROKE, :2]
+    return np.asarray(np.square(slopes).mean(axis=(1, 2, 3)) * np.exp(tile[:, GRAIN]))
+
+
+def _against_its_grain(face: NDArray[Any]) -> tuple[NDArray[np.float32], float, float]:
+    """So that a faint stroke looks as plain as it is sure. With its grey level and that grain.
 
     The colours count alike, since in glare only one of them may still show anything.
     """
     blue, green, red = cv2.split(cv2.GaussianBlur(face.astype(np.float32), (5, 5), 0.7))
     light = (blue + green + red) / 3
-    planes = np.empty((MAGNIFIER_PLANES, *light.shape), np.float32)
+    planes = np.empty((SIDE_PLANES, *light.shape), np.float32)
     planes[0], planes[1] = cv2.Sobel(light, -1, 1, 0), cv2.Sobel(light, -1, 0, 1)
     planes[2], planes[3], planes[4] = light, blue - green, red - green
     inner = planes[:5, 11:-11:2, 11:-11:2].reshape(5, -1)
     middle = inner.shape[1] // 2
     grain = np.partition(np.abs(inner[:2]).ravel(), middle)[middle] + 0.25
-    planes[2:5] -= np.partition(inner[2:], middle)[:, middle, None, None]
+    levels = np.partition(inner[2:], middle)[:, middle]
+    planes[2:5] -= levels[:, None, None]
     planes[:3] /= np.array([6 * grain, 6 * grain, 2 * grain + 1], np.float32)[:, None, None]
     planes[3:5] /= 12
     planes[:5] /= np.sqrt(np.abs(planes[:5]) + 0.5)
     np.clip(planes[:5], -6, 6, planes[:5])
     planes[5] = light / 64 - 2
-    return planes
-
-
-def prepare_opinions(opinions: NDArray[Any]) -> NDArray[np.float32]:
-    """Each side hears the signs on the other three too, in an order that no mirror changes."""
-    left, facing, right = (np.roll(opinions[:SIGNS], turns, axis=1) for turns in (1, 2, 3))
-    planes = (opinions, facing, np.maximum(left, right), np.minimum(left, right))
-    return np.concatenate(planes, dtype=np.float32)
+    return cv2.merge([*planes]).astype(np.float32, copy=False), float(levels[0]), float(grain)
 
 
 def upright(planes: NDArray[Any], lean: Lean, back: bool = False) -> NDArray[Any]:

@@ -1,7 +1,7 @@
 """The one place that runs the networks."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.channels import Lean, prepare, prepare_face, prepare_opinions, prepare_pair, upright
+from models.channels import Lean, prepare, prepare_pair, upright
 
 Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).parent
@@ -49,20 +49,14 @@ def run_reader(window: NDArray[Any]) -> Floats:
     return load_network(WEIGHTS / "reader.onnx")(prepare(window))
 
 
-def run_magnifier(face: NDArray[Any]) -> Floats:
-    """The four strokes of one tile."""
-    return load_network(WEIGHTS / "magnifier.onnx")(prepare_face(face)).ravel()
+def run_magnifier(tiles: Sequence[Floats]) -> Floats:
+    """The four strokes of each of the prepared tiles, which lie on one table."""
+    return np.asarray(load_network(WEIGHTS / "magnifier.onnx")(np.transpose(tiles))[-1].T)
 
 
 def run_arbiter(planes: Floats) -> Floats:
     """Rows and columns."""
     return np.asarray(load_network(WEIGHTS / "arbiter.onnx")(planes).mean(axis=0))
-
-
-def run_collator(opinions: Floats) -> Floats:
-    """A row for each side, and a column for each tile."""
-    planes = prepare_opinions(opinions)
-    return np.asarray(load_network(WEIGHTS / "collator.onnx")(planes).mean(axis=0))
 
 
 def run_comparer(now: NDArray[Any], before: NDArray[Any], lean: Lean) -> Floats:

@@ -14,7 +14,7 @@ from vision.tiles.board_cells import on_board, printed_grid
 from vision.tiles.cell_reader import middle_of, read_groups
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.detector import find_marks
-from vision.tiles.faint_strokes import collated
+from vision.tiles.faint_strokes import magnified
 from vision.tiles.find_board import FEW_CELLS, BoardCandidate, likeliest, survey_grid, unruled
 from vision.tiles.own_frames import finders_word
 
@@ -55,7 +55,7 @@ def looked_again(picture: Picture, survey: BoardCandidate, lesson: Lesson | None
         again = unruled(again) if survey.across_lines else again
         sightings = sightings | {c: sightings[c].pooled(again[c]) for c in unsure & again.keys()}
     if not lesson:
-        sightings |= collated(picture, survey.grid, sightings, on_board(sightings), (1, 6))
+        sightings |= magnified(picture, survey.grid, sightings, on_board(sightings))
     return replace(survey, sightings=sightings)
 
 

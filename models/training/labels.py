@@ -145,21 +145,25 @@ def _hidden_share(table: LaidTable, pixels: Array, width: float) -> Array:
     return cv2.remap(share, x[None], y[None], cv2.INTER_LINEAR).reshape(pixels.shape[:-1])
 
 
+def frame_of(stage: Stage, slab: Slab) -> Array:
+    """From a cell that the tile would fit, to pixels."""
+    plane = stage.view.plane(stage.design.thickness * slab.width * (slab.layer + 1))
+    return np.asarray(
+        plane @ affine(turning(slab.angle) * slab.width / TILE_SHARE, np.array(slab.at))
+    )
+
+
 def _tile_targets(table: LaidTable) -> Iterator[tuple[Array, int, int, bool]]:
     stage = table.stage
     spares = [slab for slab in table.spares if not slab.standing]
 
-    def frame(slab: Slab) -> Array:
-        plane = stage.view.plane(stage.design.thickness * slab.width * (slab.layer + 1))
-        return plane @ affine(turning(slab.angle) * slab.width / TILE_SHARE, np.array(slab.at))
-
     for slab, top in _tops(table):
-        yield frame(slab), *label_of(top), not table.other_game
+        yield frame_of(stage, slab), *label_of(top), not table.other_game
     for slab in spares:
         above = [np.hypot(*np.subtract(s.at, slab.at)) for s in spares if s.layer > slab.layer]
         clear = min(above, default=np.inf) / slab.width
         if clear > 0.6:
-            yield frame(slab), *label_of(slab.tile), clear > 0.98 and not table.other_game
+            yield frame_of(stage, slab), *label_of(slab.tile), clear > 0.98 and not table.other_game
 
 
 def _cell_targets(table: LaidTable) -> Iterator[tuple[Array, int, int, bool]]:

@@ -61,7 +61,10 @@ def comparer_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:
 
 
 def magnifier_losses(answers: Tensor, strokes: Tensor) -> dict[str, Tensor]:
-    return {"strokes": 4 * _yes_or_no(answers, strokes).mean()}
+    alone, among, at_last = 4 * _yes_or_no(answers, strokes[:, None].expand_as(answers)).mean(
+        (0, 2, 3)
+    )
+    return {"alone": 0.4 * alone, "among": 0.3 * among, "strokes": at_last}
 
 
 def arbiter_losses(answers: Tensor, truth: Tensor, weight: Tensor) -> dict[str, Tensor]:
@@ -69,11 +72,6 @@ def arbiter_losses(answers: Tensor, truth: Tensor, weight: Tensor) -> dict[str, 
     each = truth[:, None].expand(-1, answers.shape[1], -1)
     wrong = functional.cross_entropy(logits, each, reduction="none").mean(1)
     return {"outcome": _mean(wrong, weight)}
-
-
-def collator_losses(answers: Tensor, strokes: Tensor, weight: Tensor) -> dict[str, Tensor]:
-    wrong = _yes_or_no(answers, strokes[:, None].expand_as(answers))
-    return {"strokes": _mean(wrong.mean(1).sum(1), weight)}
 
 
 def finder_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:

@@ -1,4 +1,4 @@
-"""The networks. All are fully convolutional, so they take pictures of any size."""
+"""The networks but the magnifier. They are fully convolutional, and take pictures of any size."""
 
 import torch
 from torch import Tensor, nn
@@ -10,13 +10,11 @@ from models.channels import (
     FINDER_CHANNELS,
     HEAT,
     JURORS,
-    MAGNIFIER_CHANNELS,
-    MAGNIFIER_PLANES,
     READER_CHANNELS,
 )
 
 
-def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1, pad: int = 1) -> nn.Module:
+def layer(inputs: int, outputs: int, size: int = 3, stride: int = 1, pad: int = 1) -> nn.Module:
     convolution = nn.Conv2d(inputs, outputs, size, stride, pad, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
@@ -36,19 +34,19 @@ class Reader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(
-            _layer(4, 16, 4, 2),
-            _layer(16, 32, 3, 2),
-            Residual(_layer(32, 32)),
-            _layer(32, 64, 3, 2),
-            Residual(_layer(64, 64)),
+            layer(4, 16, 4, 2),
+            layer(16, 32, 3, 2),
+            Residual(layer(32, 32)),
+            layer(32, 64, 3, 2),
+            Residual(layer(64, 64)),
         )
         self.coarse = nn.Sequential(
-            _layer(64, 96, 3, 2),
-            Residual(_layer(96, 96), _layer(96, 96)),
+            layer(64, 96, 3, 2),
+            Residual(layer(96, 96), layer(96, 96)),
             # Three steps to a cell until here, and one from here on.
-            _layer(96, 160, 5, 3, 0),
-            Residual(_layer(160, 64, 1, 1, 0), _layer(64, 160)),
-            Residual(_layer(160, 160, 1, 1, 0)),
+            layer(96, 160, 5, 3, 0),
+            Residual(layer(160, 64, 1, 1, 0), layer(64, 160)),
+            Residual(layer(160, 160, 1, 1, 0)),
         )
         self.answers = nn.Conv2d(160, READER_CHANNELS, 1)
 
@@ -62,40 +60,19 @@ class Comparer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            _layer(COMPARER_PLANES, 16, 4, 2),
-            _layer(16, 32, 3, 2),
-            Residual(_layer(32, 32)),
-            _layer(32, 48, 3, 2),
-            Residual(_layer(48, 48), _layer(48, 48)),
-            _layer(48, 96, 5, 3, 0),
-            Residual(_layer(96, 48, 1, 1, 0), _layer(48, 96)),
-            Residual(_layer(96, 96, 1, 1, 0)),
+            layer(COMPARER_PLANES, 16, 4, 2),
+            layer(16, 32, 3, 2),
+            Residual(layer(32, 32)),
+            layer(32, 48, 3, 2),
+            Residual(layer(48, 48), layer(48, 48)),
+            layer(48, 96, 5, 3, 0),
+            Residual(layer(96, 48, 1, 1, 0), layer(48, 96)),
+            Residual(layer(96, 96, 1, 1, 0)),
         )
         self.answers = nn.Conv2d(96, COMPARER_CHANNELS, 1)
 
     def forward(self, windows: Tensor) -> Tensor:
         return torch.as_tensor(self.answers(self.layers(windows)))
-
-
-class Magnifier(nn.Module):
-    """The face of one tile in; its four strokes out."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(
-            _layer(MAGNIFIER_PLANES, 16, 4, 2),
-            Residual(_layer(16, 16)),
-            _layer(16, 32, 4, 2),
-            Residual(_layer(32, 32)),
-            _layer(32, 48, 4, 2),
-            Residual(_layer(48, 48), _layer(48, 48)),
-            _layer(48, 16, 1, 1, 0),
-            _layer(16, 64, 7, 1, 0),
-        )
-        self.answers = nn.Conv2d(64, MAGNIFIER_CHANNELS, 1)
-
-    def forward(self, face: Tensor) -> Tensor:
-        return torch.as_tensor(self.answers(self.layers(face)))
 
 
 class Jury(nn.Module):
@@ -119,18 +96,16 @@ class Finder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(
-            _layer(4, 16, 4, 2), _layer(16, 24, 3, 2), Residual(_layer(24, 24))
-        )
-        self.middle = nn.Sequential(_layer(24, 48, 3, 2), Residual(_layer(48, 48)))
+        self.fine = nn.Sequential(layer(4, 16, 4, 2), layer(16, 24, 3, 2), Residual(layer(24, 24)))
+        self.middle = nn.Sequential(layer(24, 48, 3, 2), Residual(layer(48, 48)))
         self.coarse = nn.Sequential(
-            _layer(48, 64, 3, 2),
-            Residual(_layer(64, 64), _layer(64, 64)),
-            Residual(_layer(64, 64)),
-            _layer(64, 48, 1, 1, 0),
+            layer(48, 64, 3, 2),
+            Residual(layer(64, 64), layer(64, 64)),
+            Residual(layer(64, 64)),
+            layer(64, 48, 1, 1, 0),
         )
-        self.rising = nn.Sequential(_layer(48, 48), _layer(48, 24, 1, 1, 0))
-        self.answers = nn.Sequential(_layer(24, 24), last := nn.Conv2d(24, FINDER_CHANNELS, 1))
+        self.rising = nn.Sequential(layer(48, 48), layer(48, 24, 1, 1, 0))
+        self.answers = nn.Sequential(layer(24, 24), last := nn.Conv2d(24, FINDER_CHANNELS, 1))
         assert last.bias is not None
         nn.init.constant_(last.bias[HEAT], -3)
 

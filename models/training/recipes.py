@@ -2,9 +2,12 @@
 
 from functools import partial
 
-from models.training.close_ups import magnifier_sample, make_close_ups
+from models.channels import MAGNIFIER_PLANES
+from models.training.close_up_samples import magnifier_sample
+from models.training.close_ups import make_close_ups
 from models.training.losses import comparer_losses, finder_losses, magnifier_losses, reader_losses
-from models.training.networks import Comparer, Finder, Magnifier, Reader
+from models.training.magnifier import Magnifier
+from models.training.networks import Comparer, Finder, Reader
 from models.training.pairs import comparer_sample
 from models.training.samples import finder_sample, reader_practice
 from models.training.scenes import make_scene
@@ -30,5 +33,13 @@ COMPARER = Recipe(
     "comparer", Comparer, make_sequence, 48, comparer_sample, comparer_losses, batch=20, steps=24000
 )
 MAGNIFIER = Recipe(
-    "magnifier", Magnifier, make_close_ups, 16, magnifier_sample, magnifier_losses, 64, steps=30000
+    "magnifier",
+    Magnifier,
+    make_close_ups,
+    100,
+    magnifier_sample,
+    magnifier_losses,
+    batch=8,
+    steps=40000,
+    example=(MAGNIFIER_PLANES, 4, 3),
 )

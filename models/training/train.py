@@ -39,6 +39,8 @@ class Recipe:
     small_samples: tuple[Callable[[Rng, Any], Sample], ...] = ()
     """Further crops of each scene, all of one other size."""
     bfloat16: bool = False
+    example: tuple[int, int, int] | None = None
+    """Planes, rows and columns that it takes, if not a picture of any size."""
 
 
 def _fading_mean(mean: Tensor, newest: Tensor, _: Tensor | int) -> Tensor:
@@ -113,16 +115,16 @@ def train(recipe: Recipe, work: Path, seed: int, start: Path | None = None) -> n
     return averaged.module
 
 
-def export(network: nn.Module, file: Path) -> None:
+def export(network: nn.Module, file: Path, example: tuple[int, int, int] | None = None) -> None:
     axes = {
         name: {0: "batch", 2: f"{name}_rows", 3: f"{name}_columns"}
         for name in ("picture", "answers")
     }
-    planes = next(network.parameters()).shape[1]
+    example = example or (next(network.parameters()).shape[1], 128, 128)
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network.eval(),
-            (torch.zeros(1, planes, 128, 128),),
+            (torch.zeros(1, *example),),
             file,
             input_names=["picture"],
             output_names=["answers"],
@@ -135,4 +137,4 @@ def export(network: nn.Module, file: Path) -> None:
 def ship(recipe: Recipe, network: nn.Module, folder: Path) -> None:
     """Its checkpoint, and an ONNX file of the very same weights."""
     save(network, checkpoint := folder / f"{recipe.name}.pt")
-    export(restored(recipe, checkpoint), checkpoint.with_suffix(".onnx"))
+    export(restored(recipe, checkpoint), checkpoint.with_suffix(".onnx"), recipe.example)

@@ -36,7 +36,7 @@ def test_the_comparer_seldom_misses_a_move_or_invents_one():
     assert shares["a tile came or went"] < 0.1 and shares["a pawn came or went"] < 0.12
 
 
-def test_the_collator_makes_out_strokes_that_the_reader_does_not():
+def test_the_magnifier_makes_out_strokes_that_the_reader_does_not():
     found = strokes.measure([strokes.hear_table(41, number, held_out=True) for number in range(64)])
-    assert found["collator"]["misread"] < 0.85 * found["reader"]["misread"]
-    assert found["collator"]["wrong for sure"] < 0.015
+    assert found["magnifier"]["misread"] < 0.85 * found["reader"]["misread"]
+    assert found["magnifier"]["wrong for sure"] < 0.015

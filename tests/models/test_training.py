@@ -3,22 +3,20 @@ import sys
 import numpy as np
 import pytest
 
-from benchmarks import strokes
 from benchmarks.arbiter import hear_game, train_anew
 from benchmarks.stills import random_stacks
 from models import inference
 from models.channels import (
     ARBITER_PLANES,
-    COLLATOR_PLANES,
     COMPARER_CHANNELS,
     FINDER_CHANNELS,
-    MAGNIFIER_CHANNELS,
     READER_CHANNELS,
+    TABLE,
     UNCHANGED,
     face_of,
     prepare,
-    prepare_face,
     prepare_pair,
+    prepare_tile,
 )
 from tests.rooms import clear_room
 
@@ -47,28 +45,23 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
     assert inference.run_reader(np.zeros((80, 176, 3), np.uint8)).shape == (READER_CHANNELS, 1, 3)
     window = np.zeros((80, 176, 3), np.uint8)
     assert inference.run_comparer(window, window, (1, 0)).shape == (COMPARER_CHANNELS, 1, 3)
-    assert inference.run_magnifier(face_of(window[:, :80])).shape == (MAGNIFIER_CHANNELS,)
+    tile = prepare_tile(face_of(window[:, :80]), np.zeros(4), np.zeros(3))
+    assert inference.run_magnifier([tile] * 5).shape == (5, 4)
 
 
-@pytest.mark.parametrize(
-    "name", ["finder", "reader", "comparer", "magnifier", "arbiter", "collator"]
-)
+@pytest.mark.parametrize("name", ["finder", "reader", "comparer", "magnifier", "arbiter"])
 def test_each_checkpoint_answers_as_the_shipped_network_does(name):
     import torch
 
-    from models.training import arbiter, collator, recipes, train
+    from models.training import arbiter, recipes, train
 
-    panels = {
-        "arbiter": arbiter.recipe(hear_game, 1),
-        "collator": collator.recipe(strokes.hear_table, 1),
-    }
-    recipe = panels.get(name) or getattr(recipes, name.upper())
+    recipe = arbiter.recipe(hear_game, 1) if name == "arbiter" else getattr(recipes, name.upper())
     network = train.restored(recipe, inference.WEIGHTS / f"{name}.pt")
     now, before = np.random.default_rng(0).integers(0, 256, (2, 128, 128, 3), np.uint8)
     pair = prepare_pair(now, before, (0.3, -0.5))
-    others = {"comparer": pair, "magnifier": prepare_face(face_of(now))}
+    tiles = [prepare_tile(face_of(each), (3, -1, 0, 5), (1, 0, 0)) for each in (now, before)]
+    others = {"comparer": pair, "magnifier": np.transpose(tiles)}
     others["arbiter"] = np.random.default_rng(0).random((ARBITER_PLANES, 4, 9), np.float32)
-    others["collator"] = np.random.default_rng(0).random((COLLATOR_PLANES, 4, 9), np.float32)
     planes = others.get(name, prepare(now))
     shipped = inference.load_network(inference.WEIGHTS / f"{name}.onnx")(planes)
     answers = network.eval()(torch.from_numpy(planes[None]))[0].detach().numpy()
@@ -104,12 +97,14 @@ def test_the_arbiter_learns_from_a_filmed_game(tmp_path, monkeypatch):
     assert np.mean((found == truth)[truth != UNCHANGED]) > 0.8
 
 
-def test_the_collator_learns_from_drawn_tables(tmp_path, monkeypatch):
-    from models.training import collator, scene_cache
+def test_the_magnifier_keeps_apart_the_tables_of_one_sample():
+    from models.training.close_up_samples import magnifier_sample
+    from models.training.close_ups import make_close_ups
 
-    monkeypatch.setattr(scene_cache, "SHELF_SCENES", 8)
-    monkeypatch.setattr(collator, "STEPS", 800)
-    strokes.train_anew(8, tmp_path, tmp_path)
-    shares = strokes.measure(scene_cache.load_shelf(tmp_path, strokes.hear_table, 2, 0), tmp_path)
-    assert shares["collator"]["misread"] <= shares["reader"]["misread"] < 0.3
-    assert shares["collator"]["in doubt"] < shares["reader"]["in doubt"]
+    planes, _ = magnifier_sample(np.random.default_rng(1), make_close_ups(2, 0))
+    network, first = (
+        inference.load_network(inference.WEIGHTS / "magnifier.onnx"),
+        planes[TABLE, 0] == 0,
+    )
+    assert 1 < first.sum() < len(first)
+    assert network(planes)[..., first] == pytest.approx(network(planes[..., first]), abs=1e-3)

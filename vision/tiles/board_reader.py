@@ -14,11 +14,11 @@ from vision.motion.look import PLAINLY_CHANGED, Look
 from vision.still import BEYOND_DOUBT
 from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.cell_reader import Sightings, read_groups
-from vision.tiles.cell_reading import Sighting
+from vision.tiles.cell_reading import SURE_LOGIT, Sighting
 from vision.tiles.detector import FAINTEST
-from vision.tiles.faint_strokes import collated
+from vision.tiles.edges import frame_by_edges
+from vision.tiles.faint_strokes import magnified
 from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
-from vision.tiles.likeness import likened
 from vision.tiles.own_frames import (
     Placed,
     find_tiles,
@@ -85,7 +85,32 @@ class BoardReader:
     def read_closer(
         self, look: Look, sightings: Sightings, at_work: set[Cell], expected: set[Cell]
     ) -> Sightings:
-        """Finds the tiles themselves, bends the grid to them, and reads those that fit no cell."""
+        """Reads in their own frames the tiles that fit no cell."""
+        closer = self._read_as_found(look, sightings, at_work, expected)
+        memory = self._memory
+        if memory.is_floor or not memory.printed:
+            return closer
+        for cell in at_work.intersection(sightings, memory.printed):
+            if own := self._read_by_edges(look.picture, cell, sightings[cell], closer):
+                closer = closer | {cell: own}
+        return closer
+
+    def _read_by_edges(
+        self, picture: Picture, cell: Cell, seen: Sighting, closer: Sightings
+    ) -> Sighting | None:
+        known = self._memory.beliefs | closer
+        framed = [bool(known[each].frame) for each in self._memory.occupied | {cell}]
+        roomy = 2 * sum(framed) >= len(framed)
+        if seen.tile_chance and (frame := frame_by_edges(picture, self.grid, seen.centre, roomy)):
+            own = read_alone(picture, frame, self._lesson, (self._side, self._side + 5))
+            if own and own.surely_flat:
+                return replace(own, on_grid=False, frame=frame)
+        return None
+
+    def _read_as_found(
+        self, look: Look, sightings: Sightings, at_work: set[Cell], expected: set[Cell]
+    ) -> Sightings:
+        """Finds the tiles themselves, and bends the grid to them."""
         memory = self._memory
         if memory.is_floor or self._is_plain({c: sightings[c] for c in at_work & sightings.keys()}):
             return sightings
@@ -148,10 +173,14 @@ class BoardReader:
         read = sightings | pooled
         unsure = memory.news(sightings) | memory.news(read) | memory.unsettled
         unsure = read.keys() & (unsure | memory.in_doubt(read))
-        if not self._lesson:  # Taught tiles are read as they were taught.
-            sides = self._side + 2, self._side + 7
-            read |= collated(picture, self.grid, memory.beliefs | read, unsure, sides)
-        return read | likened(picture, self.grid, memory.beliefs | read, unsure)
+        if self._lesson:  # Taught tiles are read as they were taught.
+            return read
+        # A blank on its own colour may yet prove to be there, when the comparison has had its say.
+        bare = (c for c in read.keys() & {*changed, *memory.occupied} if _may_be_a_tile(read[c]))
+        half_seen = {cell: read[cell].likelier_a_piece(SURE_LOGIT) for cell in bare}
+        in_view = {c: seen for c, seen in memory.beliefs.items() if c not in memory.hidden}
+        closer = magnified(picture, self.grid, in_view | read | half_seen, {*unsure, *half_seen})
+        return read | {c: replace(read[c], strokes=seen.strokes) for c, seen in closer.items()}
 
     def _without_surroundings(self, picture: Picture, cell: Cell, seen: Sighting) -> Sighting:
         """Among lines and flecks, a stroke can pass for part of the table. Alone, it cannot."""
@@ -199,3 +228,7 @@ class BoardReader:
             return sightings | again
         self.grid = before
         return None
+
+
+def _may_be_a_tile(seen: Sighting) -> bool:
+    return seen.kind is Kind.EMPTY and seen.doubtful

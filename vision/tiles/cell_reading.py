@@ -20,14 +20,16 @@ SURE = 0.95
 """In a film, a cell of less confidence than this is in doubt."""
 NEGLIGIBLE = 0.003
 SURE_LOGIT = 10
+SURE_STROKE = 6.0
+"""A logit that needs no further opinion."""
 LINE_GAP, FAINTEST_LINE, TWO_STROKES = 3.0, -4.0, 0.3
 """Logits that tell of a line across a blank, and how often that is two strokes and not its logo."""
 HALF_A_PAWN = 0.35
 """A dark stack may be given no more chance than this."""
 OBSCURED = 0.15
 """The share of its weight that is left to such a reading."""
-CLEARER_POWER = 4
-"""A look in which all the strokes show better counts for far more. Fitted to drawn maps."""
+CLEARER_POWER, PLAINER_POWER = 4, 1.5
+"""A look in which all the strokes show better counts for far more, most on a plainer side."""
 MOST_LOOKS = 6
 """Older looks fade after this many, so that a first mistake does not last."""
 
@@ -49,6 +51,10 @@ def _surely(kind: Kind) -> tuple[float, ...]:
 
 def _mixed(old: tuple[float, ...], new: tuple[float, ...], share: float) -> tuple[float, ...]:
     return tuple([a + share * (b - a) for a, b in zip(old, new, strict=True)])
+
+
+def _plainness(logit: float) -> float:
+    return min(abs(logit), SURE_LOGIT) + 2
 
 
 def line_across(strokes: tuple[float, ...]) -> tuple[int, ...]:
@@ -190,9 +196,14 @@ class Sighting:
         say = newer._weight * (newer._clarity / self._clarity) ** (CLEARER_POWER * later)
         # However often it is read there, a pawn's shadow must not wear a clear reading away.
         say *= self.obscured or not newer.obscured
+        strokes = []
+        for old, new in zip(self.strokes, newer.strokes, strict=True):
+            # A smear or a shadow may lie on one side alone.
+            own = say * (_plainness(new) / _plainness(old)) ** (PLAINER_POWER * later)
+            strokes.append(old + own / (self._weight + own) * (new - old))
         return Sighting(
             _mixed(self.kinds, newer.kinds, share),
-            _mixed(self.strokes, newer.strokes, say / (self._weight + say)),
+            tuple(strokes),
             newer.centre,
             self.ruled + share * (newer.ruled - self.ruled),
             min(self.looks + newer.looks, MOST_LOOKS),

@@ -1,94 +1,63 @@
-"""Puts every opinion on a stroke that hardly shows before the collator, which makes one of them."""
+"""Reads strokes that hardly show beside those of the other tiles, which are all alike."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
-from functools import cache
-from statistics import fmean, median
 
 import numpy as np
 
 from calibration.grid import Grid
-from models.channels import BURNT, LIGHTER, OPINION_UNIT, Kind, face_of
-from models.inference import Floats, run_collator
+from models.channels import PLAIN_STROKE, Kind, face_of, prepare_tile
+from models.inference import Floats, run_magnifier
 from referee.pieces import Cell
 from vision.cells import around
 from vision.frames import Picture
 from vision.tiles.board_cells import SMALLEST_FLOOR
-from vision.tiles.cell_reader import Sightings
-from vision.tiles.cell_reading import FACES, SURE_LOGIT
-from vision.tiles.heightening import heightened
-from vision.tiles.magnifying import SURE_STROKE, magnified, window_on
-from vision.tiles.matching import Texture, match
+from vision.tiles.cell_reader import ONE_CELL, Sightings, straighten
+from vision.tiles.cell_reading import FACES, SURE_STROKE, Sighting, line_across
+from vision.tiles.wariness import within_reason
 
-EXEMPLARY = 2.5
-"""The logit from which a side serves as an example."""
-PLAIN = 8.0
-"""A logit that only the reader gives. How many sides have it tells how clear the table is."""
-GLARE = 0.4
-"""How much lighter than any example a face must be."""
+MOST_EXAMPLES = 6
 
 
-def collated(
-    picture: Picture, grid: Grid, tiles: Sightings, cells: Collection[Cell], sides: Sequence[int]
-) -> Sightings:
+def magnified(picture: Picture, grid: Grid, tiles: Sightings, cells: Collection[Cell]) -> Sightings:
     """Those of the `cells` that are unsure. The other `tiles` serve as examples."""
-    if not (heard := opinions(picture, grid, tiles, cells, sides)):
+    flat = {c: s for c, s in tiles.items() if s.kind in FACES and (s.on_grid or s.frame)}
+    if not (unsure := sorted(cell for cell in flat.keys() & cells if _is_unsure(flat[cell]))):
         return {}
-    read = np.array([tiles[cell].strokes for cell in heard])
-    every = np.stack([*heard.values()], axis=-1)
-    logits = run_collator(every).T.clip(1 - PLAIN, PLAIN - 1)
-    # Drawn glare may be kinder than real glare, and a blinded camera tells nothing of a bare side.
-    in_glare = (every[LIGHTER].T > GLARE) & (read.max(axis=1, keepdims=True) < 0)
-    burnt = (every[BURNT].T > 0.5) & (read > -SURE_STROKE)
-    least = np.select([burnt, in_glare], [read / 2, read], -np.inf).clip(max=0)
-    logits = np.where(np.abs(read) > PLAIN, read, np.maximum(logits, least))
-    return {
-        cell: replace(tiles[cell], strokes=tuple(strokes))
-        for cell, strokes in zip(heard, logits.tolist(), strict=True)
-    }
+    shaded = around([cell for cell, seen in tiles.items() if seen.standing])
+    on_a_map = bool(shaded) and len(flat) >= SMALLEST_FLOOR
+
+    def prepared(cell: Cell) -> Floats:
+        seen = flat[cell]
+        black = seen.kind is Kind.BLACK
+        setting = black, black and on_a_map, cell in shaded
+        return prepare_tile(_face_in(picture, grid, seen), seen.strokes, setting)
+
+    def worst_as_example(cell: Cell) -> tuple[bool, bool, int, Cell]:
+        alike = [other for other in unsure if flat[other].kind is flat[cell].kind]
+        steps = np.abs(np.subtract(alike or unsure, cell)).sum(axis=1).min()
+        return not alike, cell in shaded, int(steps), cell
+
+    examples = sorted(flat.keys() - unsure, key=worst_as_example)[:MOST_EXAMPLES]
+    shown = {cell: prepared(cell) for cell in (*unsure, *examples)}
+    logits = run_magnifier([*shown.values()]).clip(1 - PLAIN_STROKE, PLAIN_STROKE - 1)
+    closer = {}
+    for cell, strokes in zip(unsure, logits, strict=False):
+        seen, read = flat[cell], np.array(flat[cell].strokes)
+        alike = [shown[c] for c in shown if c != cell and flat[c].kind is seen.kind]
+        wary = within_reason(strokes, read, shown[cell], alike)
+        # What is plain to the reader stands, but for a line that it took for a logo.
+        plain = (read > PLAIN_STROKE) | ((read < -PLAIN_STROKE) & (strokes < 0))
+        closer[cell] = replace(seen, strokes=tuple(np.where(plain, read, wary).tolist()))
+    return closer
 
 
-def opinions(
-    picture: Picture, grid: Grid, tiles: Sightings, cells: Collection[Cell], sides: Sequence[int]
-) -> dict[Cell, Floats]:
-    """For each unsure tile, a row for each opinion and a column for each of its sides."""
-    table = _Opinions(picture, grid, tiles)
-    unsure = (c for c in table.flat.keys() & cells if min(map(abs, tiles[c].strokes)) < SURE_STROKE)
-    return {cell: table.on(cell, sides) for cell in sorted(unsure)}
+def _is_unsure(seen: Sighting) -> bool:
+    """However plainly the reader sees a logo, it may be two strokes of a new shape."""
+    crossed = max(seen.strokes) < 0 and line_across(seen.strokes)
+    return min(map(abs, seen.strokes)) < SURE_STROKE or bool(crossed)
 
 
-class _Opinions:
-    def __init__(self, picture: Picture, grid: Grid, tiles: Sightings) -> None:
-        self.flat = {c: s for c, s in tiles.items() if s.kind in FACES and (s.on_grid or s.frame)}
-        self._shaded = around([cell for cell, seen in tiles.items() if seen.standing])
-        """Beside a pawn, a side may be hidden or in its shadow."""
-        self._window = window = cache(lambda cell: window_on(picture, grid, tiles[cell]))
-        self._texture = cache(lambda cell: Texture.of(face_of(window(cell))))
-
-    def _showing(self, cells: Collection[Cell], side: int, sign: int) -> list[Texture]:
-        return [self._texture(c) for c in cells if sign * self.flat[c].strokes[side] > EXEMPLARY]
-
-    def _boldness(self, cells: Collection[Cell]) -> list[float]:
-        return [face.boldness[side] for side in range(4) for face in self._showing(cells, side, 1)]
-
-    def on(self, cell: Cell, sides: Sequence[int]) -> Floats:
-        seen, window, own = self.flat[cell], self._window(cell), self._texture(cell)
-        closer = magnified(face_of(window), sides), heightened(window, seen, sides)
-        logits = np.clip([seen.strokes, *closer], -SURE_LOGIT, SURE_LOGIT)
-        others = sorted(self.flat.keys() - self._shaded - {cell})
-        alike = [other for other in others if self.flat[other].kind is seen.kind]
-        matches = [
-            match(own, side, self._showing(alike, side, 1), self._showing(alike, side, -1))
-            for side in range(4)
-        ]
-        bold, black = self._boldness(alike) or self._boldness(others), seen.kind is Kind.BLACK
-        setting = (
-            median(bold or [0]),
-            bool(bold),
-            fmean(abs(logit) > PLAIN for c in (cell, *alike) for logit in self.flat[c].strokes),
-            black,
-            black and bool(self._shaded) and len(self.flat) >= SMALLEST_FLOOR,  # a map: no blanks
-            cell in self._shaded,
-        )
-        rows = (logits / OPINION_UNIT, own.boldness, np.transpose(matches), own.burnt)
-        return np.vstack([*rows, np.outer(setting, np.ones(4))], dtype=np.float32)
+def _face_in(picture: Picture, grid: Grid, seen: Sighting) -> Picture:
+    grid = seen.frame or grid
+    return face_of(straighten(picture, grid.renamed(0, -grid.to_cells(seen.centre)), ONE_CELL))

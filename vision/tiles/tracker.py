@@ -14,7 +14,7 @@ from vision.motion.knocks import knock_between
 from vision.motion.look import PLAINLY_CHANGED, Look
 from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.board_cells import printed_grid
-from vision.tiles.board_reader import BoardReader
+from vision.tiles.board_reader import ONE_MOVE_CELLS, BoardReader
 from vision.tiles.bystanders import bystanders
 from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.comparing import Comparisons
@@ -117,8 +117,12 @@ class Tracker:
         return _Stir(touched, changed, compared)
 
     def _has_slid(self, changed: set[Cell]) -> bool:
-        """In a dim room, all that shows of a map's moving may be its walls and pawns."""
-        plain = self.memory.on_the_floor
+        """In a dim room, little may show of a board's moving but the pieces on it."""
+        memory = self.memory
+        if memory.printed and not memory.is_floor:
+            everything = len(memory.occupied) >= FEW_CELLS and memory.occupied <= changed
+            return everything and len(changed & memory.board) > ONE_MOVE_CELLS
+        plain = memory.on_the_floor
         return len(changed & plain) >= max(FEW_CELLS + 1, STAYING_TILES * len(plain))
 
     def _look_closer(

@@ -129,3 +129,10 @@ def test_a_clear_reading_is_not_worn_away_by_many_beside_a_pawn():
     for _ in range(40):
         belief = belief.pooled(shaded)
     assert belief.piece == clear.piece
+
+
+def test_a_faint_smear_on_one_side_does_not_soon_become_a_stroke():
+    belief = replace(seen(Kind.BLACK, (10, 10, 10, -4)), looks=6)
+    for _ in range(4):
+        belief = belief.pooled(replace(seen(Kind.BLACK, (10, 10, 10, 1.5)), looks=3), later=True)
+    assert Sides.W not in belief.piece.strokes

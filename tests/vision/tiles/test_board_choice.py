@@ -507,3 +507,15 @@ def test_an_empty_grid_is_sought_afresh_after_the_dark(monkeypatch):
     table.room = replace(table.room, stage=replace(table.room.stage, mat=None))
     table.spread_cloth(0)
     assert table.after().grid is None
+
+
+def test_a_sheet_may_have_slid_if_all_its_tiles_look_changed_and_more_cells_than_by_a_move():
+    held = Table({Cell(1, 2): [MOVES[0][1]], Cell(2, 2): [MOVES[1][1]]}, printed=(5, 5))
+    following = held.watcher._choice.tracker
+    tiles, bare = (
+        following.memory.occupied,
+        sorted(following.memory.board - following.memory.occupied),
+    )
+    assert following._has_slid({*tiles, *bare[:5]})
+    assert not following._has_slid({*tiles, *bare[:2]})
+    assert not following._has_slid({min(tiles), *bare[:6]})

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from calibration.grid import Grid
-from models.channels import OPINION_UNIT, OPINIONS
-from models.inference import run_collator
+from models.channels import face_of, prepare_tile
+from models.inference import run_magnifier
 from referee.pieces import BLANK, Cell, Colour, Sides, Tile
 from tests.rooms import clear_room
-from vision.tiles.cell_reader import read_groups
-from vision.tiles.faint_strokes import collated
-from vision.tiles.magnifying import face_in, magnified
+from tests.watched import Table
+from vision.tiles.cell_reader import ONE_CELL, read_groups, straighten
+from vision.tiles.faint_strokes import magnified
 from vision.tiles.own_frames import read_alone
 
 HERE, OWN = Cell(2, 2), Cell(0, 0)
@@ -31,7 +31,7 @@ def pictured(face, contrast):
 
 
 def brought_out(picture, frame, seen, others=()):
-    return collated(picture, frame, {OWN: seen, **dict(others)}, [OWN], (1, 6)).get(OWN, seen)
+    return magnified(picture, frame, {OWN: seen, **dict(others)}, [OWN]).get(OWN, seen)
 
 
 def margin(seen, face):
@@ -57,8 +57,10 @@ def test_a_blank_gains_no_strokes():
 @pytest.mark.parametrize("side", range(8))
 def test_the_magnifier_names_the_same_stroke_from_every_side(side):
     picture, frame = pictured(Sides.E, 0.3)
-    face = face_in(picture, frame, read_alone(picture, frame, None))
-    assert (magnified(face, [side]) > 0).tolist() == [False, True, False, False]
+    face, (mirrored, turns) = face_of(straighten(picture, frame, ONE_CELL)), divmod(side, 4)
+    shown = np.rot90(face[:, ::-1] if mirrored else face, -turns)
+    (strokes,) = run_magnifier([prepare_tile(shown, np.zeros(4), np.zeros(3))])
+    assert np.flatnonzero(strokes > 0).tolist() == [(1 + 2 * mirrored + turns) % 4]
 
 
 def test_a_tile_beside_a_pawn_is_looked_at_closely_too():
@@ -70,41 +72,58 @@ def test_a_tile_beside_a_pawn_is_looked_at_closely_too():
 
 def test_a_tile_that_is_read_for_sure_is_left_as_it_is():
     picture, frame = pictured(Sides.E, 1)
-    assert collated(picture, frame, {OWN: read_alone(picture, frame, None)}, [OWN], (0,)) == {}
+    assert magnified(picture, frame, {OWN: read_alone(picture, frame, None)}, [OWN]) == {}
 
 
-def black_on(others, read, closer, monkeypatch):
-    """The logit for the north side of a blank, among tiles whose strokes are read so surely."""
+def black_on(contrast, read):
+    """The logit for the north side of a blank, among tiles whose strokes keep so much contrast."""
     rng, room = clear_room((5, 5), (480, 360), printed=False)
     laid = {Cell(n, 2): [Tile(Colour.BLACK, Sides.E | Sides.W)] for n in (0, 1, 3, 4)}
+    design = room.stage.design
+    inks = {c: body + (design.inks[c] - body) * contrast for c, body in design.bodies.items()}
+    room = replace(room, stage=replace(room.stage, design=replace(design, inks=inks)))
     picture = room.photograph(rng, laid | {HERE: [Tile(Colour.BLACK, BLANK)]}, [])
     grid = Grid(room.stage.view.plane())
     tiles = read_groups(picture, grid, [*laid, HERE], (0,), None)
-    tiles |= {cell: replace(tiles[cell], strokes=(-others, others) * 2) for cell in laid}
     tiles[HERE] = replace(tiles[HERE], strokes=(read, -6, -6, -6))
-    monkeypatch.setattr("vision.tiles.faint_strokes.magnified", lambda *_: (closer, -6, -6, -6))
-    return collated(picture, grid, tiles, [HERE], (0,))[HERE].strokes[0]
+    return magnified(picture, grid, tiles, [HERE])[HERE].strokes[0]
 
 
-def test_the_reader_is_believed_on_a_clear_table_where_the_magnifier_is_at_a_loss(monkeypatch):
-    assert black_on(12, -5, -0.5, monkeypatch) < -3
+def test_the_reader_is_believed_on_a_clear_table():
+    assert black_on(1, -5) < -3
 
 
-def test_a_slight_reading_counts_for_more_where_strokes_show_well(monkeypatch):
-    assert black_on(12, -3, -1, monkeypatch) < black_on(3, -3, -1, monkeypatch) - 0.5
+def test_a_slight_reading_counts_for_more_where_strokes_show_well():
+    assert black_on(1, -3) < black_on(0.01, -3) - 0.5
 
 
-def north_by(read, closer):
-    """The collator's logit for one side of a lone tile that plainly has a stroke to the east."""
-    opinions = np.zeros((OPINIONS, 4, 1), "f")
-    opinions[:2, :, 0] = np.divide([(read, 6, -6, -6), (closer, 6, -6, -6)], OPINION_UNIT)
-    return run_collator(opinions)[0, 0]
-
-
-@pytest.mark.parametrize(("read", "closer"), [(-3, 1.7), (-2.2, 1.3), (-1.6, 1.5), (-2, 2.2)])
-def test_a_side_is_in_doubt_where_the_magnifier_sees_a_trace_that_the_reader_missed(read, closer):
-    assert north_by(read, closer) > -2
+@pytest.mark.parametrize("read", [-3, -2.2, -1.6])
+def test_a_side_is_not_called_bare_where_there_is_a_trace_that_the_reader_missed(read):
+    picture, frame = pictured(Sides.N | Sides.E, 0.008)
+    seen = replace(read_alone(picture, frame, None), strokes=(read, 6, -6, -6))
+    assert brought_out(picture, frame, seen).strokes[0] > -2
 
 
 def test_the_magnifier_overrules_the_reader_where_it_sees_plainly():
-    assert north_by(-2, 6) > 3 and north_by(2, -6) < -3
+    picture, frame = pictured(Sides.N | Sides.E, 0.3)
+    seen = replace(read_alone(picture, frame, None), strokes=(-2, 6, 2, -6))
+    north, _, south, _ = brought_out(picture, frame, seen).strokes
+    assert north > 3 and south < -3
+
+
+def test_a_blank_that_may_be_bare_paper_has_its_sides_looked_at_all_the_same():
+    table = Table(
+        {Cell(1, 2): [Tile(Colour.WHITE, Sides.E)], HERE: [Tile(Colour.WHITE, BLANK)]},
+        printed=(5, 5),
+    )
+    tracker = table.watcher._choice.tracker
+    (cell,) = (c for c, piece in tracker.memory.pieces.items() if not piece.strokes)
+    faint = replace(
+        tracker.memory.beliefs[cell],
+        kinds=(5, 0, 4, 0, 0, 0, 0),
+        strokes=(-2,) * 4,
+        on_grid=False,
+        frame=tracker.grid,
+    )
+    closer = tracker._reader.with_second_opinions(next(table.shoot.wait(1)), {cell: faint}, [cell])
+    assert closer[cell].kinds == faint.kinds and margin(closer[cell], BLANK) > 4

@@ -8,10 +8,8 @@ from calibration.grid import Grid
 from models.channels import Kind
 from referee.pieces import Cell, Sides
 from tests.vision.tiles.test_beliefs import EAST, NORTH, seen
-from tests.vision.tiles.test_likeness import ZIGZAG
-from vision.tiles.faint_strokes import collated
-from vision.tiles.magnifying import face_in
-from vision.tiles.matching import Match, Texture, match
+from tests.vision.tiles.test_logos import ZIGZAG
+from vision.tiles.faint_strokes import magnified
 
 GRID = Grid.square((60, 108), 48, 0)
 UNSURE, EXAMPLES = Cell(0, 0), [Cell(column, 0) for column in range(2, 8)]
@@ -48,7 +46,7 @@ def read(mark, strokes, examples=EXAMPLES, kind=Kind.BLACK, others=None, noise=3
         cell: replace(each, centre=tuple(GRID.to_picture(cell)))
         for cell, each in (tiles | (others or {})).items()
     }
-    return (tiles | collated(picture, GRID, tiles, [UNSURE], (1, 6)))[UNSURE]
+    return (tiles | magnified(picture, GRID, tiles, [UNSURE]))[UNSURE]
 
 
 @pytest.mark.parametrize(
@@ -88,30 +86,17 @@ def test_a_tile_that_lies_askew_is_matched_in_its_own_frame():
     assert read(askew, strokes, others=own).piece.strokes == Sides.N | Sides.E
 
 
-def test_one_example_counts_for_less_than_many():
-    picture = np.full((170, 460, 3), 40, np.uint8)
-    stroke(picture, UNSURE)
-    tile = replace(seen(Kind.BLACK), centre=tuple(GRID.to_picture(UNSURE)))
-    own = Texture.of(face_in(picture, GRID, tile))
-    one, many = (match(own, 1, [own] * count, []).shape for count in (1, 6))
-    assert 0 < one < many / 2
+def east_of(mark, **options):
+    return read(mark, (9, 0.5, -9, -9), noise=14, **options).strokes[1]
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"kind": Kind.WHITE},
-        {"others": {Cell(n, 1): seen(Kind.ONE_PAWN) for n in (3, 6)}},
-    ],
-    ids=["of another colour", "beside a pawn"],
-)
-def test_tiles_that_cannot_speak_for_this_one_are_no_examples(options, monkeypatch):
-    matches = []
-    monkeypatch.setattr(
-        "vision.tiles.faint_strokes.match", lambda *given: matches.append(match(*given)) or Match()
-    )
-    read(smear, (9, 0.5, -9, -9), **options)
-    assert matches == [Match()] * 4
+def test_a_noisy_stroke_is_surer_beside_one_example_or_many_than_alone():
+    none, one, many = (east_of(stroke, examples=EXAMPLES[:count]) for count in (0, 1, 6))
+    assert none + 0.5 < min(one, many)
+
+
+def test_tiles_of_another_colour_count_for_less():
+    assert east_of(stroke, kind=Kind.WHITE) < east_of(stroke)
 
 
 def test_examples_take_nothing_from_a_tile_that_is_sure():

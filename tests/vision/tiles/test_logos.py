@@ -6,9 +6,9 @@ import pytest
 
 from calibration.grid import Grid
 from models.channels import Kind
-from referee.pieces import Cell, Sides
+from referee.pieces import BLANK, Cell, Sides
 from tests.vision.tiles.test_beliefs import EAST, seen
-from vision.tiles.likeness import likened
+from vision.tiles.faint_strokes import magnified
 
 GRID = Grid.square((60, 60), 48, 0)
 PLAIN, UNSURE = Cell(0, 0), Cell(1, 0)
@@ -25,11 +25,12 @@ def logo(picture):
     cv2.putText(picture, "GEMJI", (89, 64), cv2.FONT_HERSHEY_SIMPLEX, 0.42, (220,) * 3)
 
 
-@pytest.mark.parametrize(("mark", "strokes"), [(zigzags, [Sides.E | Sides.W]), (logo, [])])
+@pytest.mark.parametrize(("mark", "strokes"), [(zigzags, [Sides.E | Sides.W]), (logo, [BLANK])])
 def test_a_line_across_a_tile_is_two_strokes_if_it_is_like_the_other_tiles(mark, strokes):
     picture = np.full((120, 170, 3), 40, np.uint8)
     cv2.polylines(picture, [np.add((60, 60), ZIGZAG)], False, (220,) * 3, 3)
     mark(picture)
     tiles = {PLAIN: seen(Kind.BLACK, EAST), UNSURE: seen(Kind.BLACK, (-12, -2, -12, -2))}
     tiles = {c: replace(each, centre=tuple(GRID.to_picture(c))) for c, each in tiles.items()}
-    assert [each.piece.strokes for each in likened(picture, GRID, tiles, tiles).values()] == strokes
+    closer = magnified(picture, GRID, tiles, tiles)
+    assert [each.piece.strokes for each in closer.values()] == strokes
