@@ -12,7 +12,7 @@ from referee.following.maze.appearance import MazeAppearance
 from referee.following.maze.looks import ODD, MapLooks
 from referee.following.maze.owners import first_corner, pawns_have_moved, seats_fit, swapped
 from referee.following.maze.recounting import must_pass
-from referee.following.maze.tiles import is_bare, is_wall, sure_count
+from referee.following.maze.tiles import counts_of, is_bare, is_wall, sure_count
 from referee.following.observation import SURE, Observation, around
 from referee.games.maze.moves import Pass, map_text, parse_map
 from referee.games.maze.paths import CELLS, UNREAD
@@ -24,6 +24,7 @@ from referee.rules import Move, News, Position, Setup
 from referee.verdicts import Learnt, Verdict
 
 FOUR_CORNERS = {Cell(column, row) for column, _ in CORNERS for _, row in CORNERS}
+FEWER_STROKES = 0.99  # the chance of a lower count, before it replaces a known one
 MOST_LIFTED = 2  # walls, before bare stacks on their corners are the next game
 
 
@@ -130,6 +131,9 @@ def _map_learnt(history: GameHistory, sight: Observation) -> Learnt | None:
             return known
         if known == UNREAD or not history.steps:
             return shown
+        # A smear or a shadow takes strokes away, so fewer than were known must be very plain.
+        if shown < known and counts_of(sight.now.get(cell))[shown] < FEWER_STROKES:
+            return known
         # After a restart, a first reading is no better than the one in the log.
         earlier = sight.earlier(cell)
         reread = earlier and (sure_count(earlier) != shown or sight.changed & set(around(cell)))

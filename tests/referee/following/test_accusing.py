@@ -3,6 +3,7 @@
 import pytest
 
 from referee.commands import Correct
+from referee.games.maze.paths import INDEX
 from referee.notation import parse_cell
 from referee.pieces import Standing
 from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk, walled
@@ -185,3 +186,16 @@ def test_a_referee_that_was_just_wrong_accuses_nobody_until_the_table_matches_it
     table, amiss = revised(), doubt("b3", NW=0.8, NS=0.2)
     table.look(doubts=amiss)
     assert lay(table, 1, "d3 NW", doubts=amiss) == []
+
+
+@pytest.mark.parametrize(("chance", "count"), [(0.97, 3), (0.999, 1)])
+def test_a_known_count_gives_way_to_a_lower_one_only_if_that_is_very_plain(chance, count):
+    table, d4 = Table(None, laid_out(d4="NES"), grid=False), parse_cell("d4")
+    table.look()
+    put(table, 1, WALLS[0])
+    for odds in (
+        {black("NES"): 0.6, black("N"): 0.4},
+        {black("N"): chance, black("NE"): 1 - chance},
+    ):
+        table.look(doubts={d4: odds})
+    assert table.follower.history.position.counts[INDEX[d4]] == count
