@@ -54,8 +54,7 @@ def looked_again(picture: Picture, survey: BoardCandidate, lesson: Lesson | None
         again = read_groups(picture, survey.grid, around(unsure), sides, lesson)
         again = unruled(again) if survey.across_lines else again
         sightings = sightings | {c: sightings[c].pooled(again[c]) for c in unsure & again.keys()}
-    if not lesson:
-        sightings |= magnified(picture, survey.grid, sightings, on_board(sightings))
+    sightings |= magnified(picture, survey.grid, sightings, on_board(sightings), lesson)
     return replace(survey, sightings=sightings)
 
 

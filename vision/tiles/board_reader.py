@@ -173,13 +173,12 @@ class BoardReader:
         read = sightings | pooled
         unsure = memory.news(sightings) | memory.news(read) | memory.unsettled
         unsure = read.keys() & (unsure | memory.in_doubt(read))
-        if self._lesson:  # Taught tiles are read as they were taught.
-            return read
         # A blank on its own colour may yet prove to be there, when the comparison has had its say.
         bare = (c for c in read.keys() & {*changed, *memory.occupied} if _may_be_a_tile(read[c]))
         half_seen = {cell: read[cell].likelier_a_piece(SURE_LOGIT) for cell in bare}
         in_view = {c: seen for c, seen in memory.beliefs.items() if c not in memory.hidden}
-        closer = magnified(picture, self.grid, in_view | read | half_seen, {*unsure, *half_seen})
+        tiles = in_view | read | half_seen
+        closer = magnified(picture, self.grid, tiles, {*unsure, *half_seen}, self._lesson)
         return read | {c: replace(read[c], strokes=seen.strokes) for c, seen in closer.items()}
 
     def _without_surroundings(self, picture: Picture, cell: Cell, seen: Sighting) -> Sighting:

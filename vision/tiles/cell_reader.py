@@ -68,6 +68,11 @@ def straighten(picture: Picture, grid: Grid, extent: Extent) -> Picture:
     return np.asarray(window)
 
 
+def window_about(picture: Picture, grid: Grid, centre: tuple[float, float]) -> Picture:
+    """Of one cell, moved to that spot of the picture."""
+    return straighten(picture, grid.renamed(0, -grid.to_cells(centre)), ONE_CELL)
+
+
 def _answers(window: Picture, side: int) -> Floats:
     """The reader errs differently from each side, which gives a second opinion."""
     mirrored, quarter_turns = divmod(side % SIDES, 4)

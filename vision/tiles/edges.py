@@ -11,7 +11,7 @@ from calibration.grid import Grid, Points
 from models.channels import CELL_PIXELS, log_light
 from models.inference import Floats
 from vision.frames import Picture
-from vision.tiles.cell_reader import ONE_CELL, straighten
+from vision.tiles.cell_reader import window_about
 
 ANGLES = range(-27, 28, 3)
 """In degrees."""
@@ -35,8 +35,7 @@ def frame_by_edges(
     On a grid that is known to be `roomy`, the cell's own outline is passed over.
     """
     at = grid.to_cells(centre)
-    centred = grid.renamed(0, -at)
-    light = log_light(cv2.cvtColor(straighten(picture, centred, ONE_CELL), cv2.COLOR_BGR2GRAY))
+    light = log_light(cv2.cvtColor(window_about(picture, grid, centre), cv2.COLOR_BGR2GRAY))
     if roomy:
         light = _within_the_lines(light, at - np.rint(at))
     reaches = REACHES[REACHES <= LOOSE_REACH] if roomy else REACHES
@@ -45,7 +44,7 @@ def frame_by_edges(
     if reaches[size] > LOOSE_REACH:
         return None
     own = Grid.square((0, 0), reaches[size] / OWN_REACH, np.radians(ANGLES[angle]))
-    return Grid(centred.homography @ np.diag([1, -1, 1]) @ own.homography)
+    return Grid(grid.renamed(0, -at).homography @ np.diag([1, -1, 1]) @ own.homography)
 
 
 def _within_the_lines(light: Floats, off_centre: Points) -> Floats:

@@ -11,16 +11,25 @@ from models.inference import Floats, run_magnifier
 from referee.pieces import Cell
 from vision.cells import around
 from vision.frames import Picture
+from vision.lesson.model import Lesson
 from vision.tiles.board_cells import SMALLEST_FLOOR
-from vision.tiles.cell_reader import ONE_CELL, Sightings, straighten
+from vision.tiles.cell_reader import Sightings, window_about
 from vision.tiles.cell_reading import FACES, SURE_STROKE, Sighting, line_across
 from vision.tiles.wariness import within_reason
 
 MOST_EXAMPLES = 6
 
 
-def magnified(picture: Picture, grid: Grid, tiles: Sightings, cells: Collection[Cell]) -> Sightings:
+def magnified(
+    picture: Picture,
+    grid: Grid,
+    tiles: Sightings,
+    cells: Collection[Cell],
+    lesson: Lesson | None = None,
+) -> Sightings:
     """Those of the `cells` that are unsure. The other `tiles` serve as examples."""
+    if lesson and lesson.judge:  # Strokes that had to be taught are strange to the magnifier too.
+        return {}
     flat = {c: s for c, s in tiles.items() if s.kind in FACES and (s.on_grid or s.frame)}
     if not (unsure := sorted(cell for cell in flat.keys() & cells if _is_unsure(flat[cell]))):
         return {}
@@ -31,7 +40,8 @@ def magnified(picture: Picture, grid: Grid, tiles: Sightings, cells: Collection[
         seen = flat[cell]
         black = seen.kind is Kind.BLACK
         setting = black, black and on_a_map, cell in shaded
-        return prepare_tile(_face_in(picture, grid, seen), seen.strokes, setting)
+        face = face_of(window_about(picture, seen.frame or grid, seen.centre))
+        return prepare_tile(lesson.recolour(face) if lesson else face, seen.strokes, setting)
 
     def worst_as_example(cell: Cell) -> tuple[bool, bool, int, Cell]:
         alike = [other for other in unsure if flat[other].kind is flat[cell].kind]
@@ -56,8 +66,3 @@ def _is_unsure(seen: Sighting) -> bool:
     """However plainly the reader sees a logo, it may be two strokes of a new shape."""
     crossed = max(seen.strokes) < 0 and line_across(seen.strokes)
     return min(map(abs, seen.strokes)) < SURE_STROKE or bool(crossed)
-
-
-def _face_in(picture: Picture, grid: Grid, seen: Sighting) -> Picture:
-    grid = seen.frame or grid
-    return face_of(straighten(picture, grid.renamed(0, -grid.to_cells(seen.centre)), ONE_CELL))
