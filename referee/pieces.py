@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Flag, StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -108,9 +109,13 @@ class Extent:
         )
 
     def __iter__(self) -> Iterator[Cell]:
-        for row in range(self.rows):
-            for column in range(self.columns):
-                yield self.corner.shifted(column, row)
+        return iter(_cells_of(self))
+
+
+@lru_cache(maxsize=64)
+def _cells_of(extent: Extent) -> tuple[Cell, ...]:
+    rows, columns = range(extent.rows), range(extent.columns)
+    return tuple(extent.corner.shifted(column, row) for row in rows for column in columns)
 
 
 def extent_of(cells: Iterable[Cell], ring: int = 0) -> Extent:

@@ -80,9 +80,6 @@ class Look:
         )
         return next((reach for reach, share in shares if share > SWEPT), None)
 
-    def changes_since(self, earlier: Thumbnail) -> Mask:
-        return self._changes if earlier is self.earlier else self.thumbnail.changed_from(earlier)
-
     def new_table_since(self, earlier: Thumbnail) -> bool:
         if earlier is self.earlier:
             return self.new_table
@@ -99,14 +96,14 @@ class Look:
 
     @cached_property
     def new_table(self) -> bool:
-        return self.thumbnail.shows_another_table(self.earlier, self.twin, self._changes)
+        return self.thumbnail.shows_another_table(self.earlier, self.twin)
 
     @cached_property
     def new_surroundings(self) -> bool:
         """Whether the table around the board looks different."""
         return self._unlike(self.earlier)
 
-    @cached_property
+    @property
     def _changes(self) -> Mask:
         return self.thumbnail.changed_from(self.earlier)
 

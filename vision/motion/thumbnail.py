@@ -1,8 +1,9 @@
 """A thumbnail of each frame, and tests for change that a change of light does not pass."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -37,6 +38,24 @@ FLATTEST_SPREAD = 1.2
 PROBE_BLOCK, FAINTEST_PROBE, SHIFTED_PROBES = 16, 12, 0.35
 SLIP = 0.22
 """The share of an edge's contrast that a steadied picture may still be off by."""
+
+
+Found = TypeVar("Found")
+Measure = Callable[["Thumbnail", "Thumbnail"], Found]
+
+
+def _once_a_pair(measure: Measure[Found]) -> Measure[Found]:
+    """Several tests ask the same of the same two. It is forgotten when either goes."""
+    known = WeakKeyDictionary["Thumbnail", WeakKeyDictionary["Thumbnail", Found]]()
+
+    @wraps(measure)
+    def remembering(now: "Thumbnail", earlier: "Thumbnail") -> Found:
+        own = known.setdefault(now, WeakKeyDictionary())
+        if earlier not in own:
+            own[earlier] = measure(now, earlier)
+        return own[earlier]
+
+    return remembering
 
 
 class Thumbnail:
@@ -106,45 +125,49 @@ class Thumbnail:
         """Where something with an edge has moved, or None for nowhere. Runs on every frame."""
         if cv2.norm(self._small, earlier._small, cv2.NORM_INF) <= EDGE_STEP:
             return None
-        sharp = _sharp(gain := self._gain_on(earlier))
+        sharp = self._sharp_on(earlier)
         step = _above_noise(sharp, EDGE_STEP)
         # Noise comes in single specks, and a moving edge does not.
         mask: Mask = np.asarray(cv2.erode(_above(sharp, step), _PAIR))
         if step > DROWNED_STEP:
-            mask |= np.asarray(cv2.morphologyEx(_tinted(gain), cv2.MORPH_OPEN, _SPECK), np.uint8)
+            tinted = _tinted(self._gain_on(earlier))
+            mask |= np.asarray(cv2.morphologyEx(tinted, cv2.MORPH_OPEN, _SPECK), np.uint8)
         return mask if cv2.countNonZero(mask) else None
 
+    @_once_a_pair
     def intruding_on(self, earlier: "Thumbnail") -> Mask:
         """The solid shapes of things that have come or gone, without their soft shadows."""
-        gain = self._gain_on(earlier)
-        outlines = _tinted(gain) | _edges(gain, EDGE_STEP)
+        outlines = _tinted(self._gain_on(earlier)) | _edges(self._sharp_on(earlier), EDGE_STEP)
         return np.asarray(cv2.morphologyEx(outlines, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)))
 
+    @_once_a_pair
     def changed_from(self, earlier: "Thumbnail") -> Mask:
         """Looks twice as closely as the others, to notice a white tile on white paper."""
         gain = self._gain(earlier, cv2.LUT(self._fine, _LOG), cv2.LUT(earlier._fine, _LOG))
-        edges = _edges(cv2.blur(gain, (2, 2)), FINE_EDGE_STEP, 13)
+        edges = _edges(_sharp(cv2.blur(gain, (2, 2)), 13), FINE_EDGE_STEP)
         return np.asarray(cv2.resize(edges, self.shape[::-1]))
 
-    def shows_another_table(
-        self, earlier: "Thumbnail", twin: "Thumbnail", changes: Mask | None = None
-    ) -> bool:
-        """`changes` are those from `earlier`, if they are to hand."""
-        unlike, noise = (_sharp(self._gain_on(each)) for each in (earlier, twin))
+    def shows_another_table(self, earlier: "Thumbnail", twin: "Thumbnail") -> bool:
+        unlike, noise = map(self._sharp_on, (earlier, twin))
         # Other flecks would pass for grain, and so hide the very changes that they make.
         if _grain(unlike) > 2 * (_grain(noise) + ROUNDING) or _floor(unlike) > _noisiest(noise):
             return True
-        changes = self.changed_from(earlier) if changes is None else changes
-        return bool(_parts(changes)[0] > NEW_PART * 255)  # No hand changes every part.
+        # No hand changes every part.
+        return bool(_parts(self.changed_from(earlier))[0] > NEW_PART * 255)
 
     def wholly_unlike(self, earlier: "Thumbnail", twin: "Thumbnail") -> bool:
         """Whether all of the picture differs, which the other tests would take for noise.
 
         The real noise shows against `twin`, a glance at the same scene.
         """
-        floor = _floor(_sharp(self._gain_on(earlier)))
-        return floor > ROUNDING and floor > _noisiest(_sharp(self._gain_on(twin)))
+        floor = _floor(self._sharp_on(earlier))
+        return floor > ROUNDING and floor > _noisiest(self._sharp_on(twin))
 
+    @_once_a_pair
+    def _sharp_on(self, earlier: "Thumbnail") -> NDArray[Any]:
+        return _sharp(self._gain_on(earlier))
+
+    @_once_a_pair
     def _gain_on(self, earlier: "Thumbnail") -> NDArray[Any]:
         return self._gain(earlier, self._small, earlier._small)
 
@@ -229,8 +252,7 @@ def _noisiest(noise: NDArray[Any]) -> float:
     return 2 * _floor(noise) + ROUNDING
 
 
-def _edges(gain: NDArray[Any], step: float, surroundings: int = 7) -> Mask:
-    sharp = _sharp(gain, surroundings)
+def _edges(sharp: NDArray[Any], step: float) -> Mask:
     return _above(sharp, _above_noise(sharp, step))
 
 

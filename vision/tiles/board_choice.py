@@ -1,5 +1,7 @@
 """Chooses which of the tiles in view are the game, and chooses again when play shows better."""
 
+from statistics import median
+
 import numpy as np
 
 from calibration.grid import Grid
@@ -117,7 +119,7 @@ class BoardChoice:
         if self._claim < claims.FIRST_MOVE or not self._census.spots:
             return None
         spots = self._spots_on_board().values() or self._census.spots
-        return float(np.median([spot.width for spot in spots]))
+        return median(spot.width for spot in spots)
 
     def _beyond_dispute(self, look: Look) -> Mask | None:
         """Where the tracker alone need look: on a proven board, short of any spare tile."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import chain, compress, count, islice
 from operator import or_
+from statistics import median
 
 import cv2
 import numpy as np
@@ -131,7 +132,7 @@ class Census:
         # While a board is lost, every look is of a new table to the tracker, but not to the census.
         new_table = earlier is None or look.new_table_since(earlier[1])
         changes = (
-            look.changes_since(earlier[1]) if earlier and not new_table else ~thumbnail.blank()
+            thumbnail.changed_from(earlier[1]) if earlier and not new_table else ~thumbnail.blank()
         )
         if proven is None:
             changes, self._put_off = changes | self._put_off, thumbnail.blank()
@@ -320,7 +321,7 @@ def _hints_in(picture: Picture, box: Points, width: float | None, faintest: floa
 
 
 def _fresh(thumbnail: Thumbnail, changes: Mask, marks: Marks) -> NDArray[np.bool_]:
-    typical = float(np.median(marks.pitches)) if len(marks.pitches) else 1.0
+    typical = median(marks.pitches.tolist() or [1.0])
     # Of a large plain tile, only the rim shows as change.
     return thumbnail.shares(changes, marks.centres, 1.4 * typical) > FRESH
 

@@ -18,6 +18,8 @@ from vision.tiles.cell_reading import FACES
 from vision.tiles.differences import differences
 
 PLAIN_LOGIT = 2
+FAINTEST_SIGN = -7.0
+"""The comparer's logit below which a cell is as it was."""
 GRID_MOVED = 0.03
 """In cells."""
 PATCH = (CELL_PIXELS // 2, CELL_PIXELS // 2)
@@ -30,7 +32,7 @@ class Comparison:
     kinds: tuple[float, ...]
     """Logits for what is there now, if so."""
     differences: tuple[float, ...] = ()
-    """Of the pixels themselves, if they were measured."""
+    """Of the pixels themselves, where the arbiter may want them."""
 
     @property
     def shows_a_new_tile(self) -> bool:
@@ -91,7 +93,7 @@ def compare_alone(
 ) -> Comparison | None:
     """Cell (0, 0) of `frame`, unless that is out of view."""
     cell, before = Cell(0, 0), _Earlier(earlier, frame)
-    return _compared(picture, frame, before, extent_of([cell], ring=1), lesson).get(cell)
+    return _compared(picture, frame, before, extent_of([cell], ring=1), lesson, np.inf).get(cell)
 
 
 def _more_like(now: Picture, one: Picture, other: Picture) -> Picture:
@@ -101,7 +103,12 @@ def _more_like(now: Picture, one: Picture, other: Picture) -> Picture:
 
 
 def _compared(
-    picture: Picture, grid: Grid, earlier: _Earlier, extent: Extent, lesson: Lesson | None
+    picture: Picture,
+    grid: Grid,
+    earlier: _Earlier,
+    extent: Extent,
+    lesson: Lesson | None,
+    faintest_measured: float = FAINTEST_SIGN,
 ) -> Comparisons:
     if not (cells := in_view(picture, grid, extent)):
         return {}
@@ -114,7 +121,8 @@ def _compared(
     if lesson:
         now, before = lesson.recolour(now), lesson.recolour(before)
     answers = run_comparer(now, before, grid.lean(middle_of(extent), picture.shape))
-    answers = np.concatenate([answers, differences(now, before)])
+    if answers[CHANGED].max() > faintest_measured:
+        answers = np.concatenate([answers, differences(now, before)])
     columns, rows = (np.array(cells) - extent.corner).T
     found = answers[:, extent.rows - 1 - rows, columns].T.tolist()
     return {

@@ -12,10 +12,9 @@ from models.inference import Floats, run_arbiter
 from referee.pieces import Cell
 from vision.cells import around
 from vision.tiles.cell_reader import Sightings
-from vision.tiles.comparing import Comparison
+from vision.tiles.cell_reading import SURE_STROKE
+from vision.tiles.comparing import FAINTEST_SIGN, Comparison
 
-FAINTEST_SIGN = -7.0
-"""The comparer's logit below which a cell is as it was."""
 SUREST = 10.0
 """In logits."""
 OTHER_COLOUR = 2.3
@@ -29,8 +28,8 @@ ON_A_WALL = 1.0
 """The arbiter has learnt that fouls are rare, which is for the rules to weigh."""
 ONLY_ARRIVAL = 1.3
 """For a likely tile, when an arm has come and there is no other."""
-PLAIN_STROKE, PLAIN_STROKES = 6.0, 2.5
-"""A logit for all four sides, and what it adds for a new tile: the arbiter hears of no strokes."""
+PLAIN_STROKES = 2.5
+"""For a new tile whose sides are all sure: the arbiter hears of no strokes."""
 BESIDE_THE_MOVE = 4.5
 LIKELY, SOME_CHANCE = 0.8, 0.1
 _FLAT = [Kind.BLACK, Kind.WHITE]
@@ -131,7 +130,7 @@ class Witnesses:
         pairs = ((self.readings[cell], self.comparisons[cell]) for cell in self.cells)
         least = (min(*map(abs, seen.strokes), 2 * told.changed) for seen, told in pairs)
         stroked = [max(self.readings[cell].strokes) > 0 for cell in self.cells]
-        return np.asarray(np.greater([*least], PLAIN_STROKE) & stroked, np.float32)
+        return np.asarray(np.greater([*least], SURE_STROKE) & stroked, np.float32)
 
     @cached_property
     def only_framed(self) -> set[Cell]:
