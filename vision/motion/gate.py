@@ -88,8 +88,9 @@ class MotionGate:
         # A still table gets half as many glances.
         if now - self._frame.seconds < GLANCE_SECONDS * (2 if self._due is None else 1):
             return False
-        self._frame = frame
-        self._previous, self.latest = self.latest, self.steadier.thumbnail(frame.picture, now)
+        restless = now - self._restless_since if self.busy else 0.0
+        self._frame, self._previous = frame, self.latest
+        self.latest = self.steadier.thumbnail(frame.picture, now, restless)
         moving = self.latest.moved_from(self._previous)
         if self._due is None and now - self._checked_at > self._idle_seconds:
             moving = self._crept(now)

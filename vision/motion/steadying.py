@@ -10,15 +10,19 @@ from numpy.typing import NDArray
 from calibration.grid import Grid, Points
 from calibration.lens import Lens
 from vision.frames import Picture
-from vision.motion.thumbnail import Thumbnail
+from vision.motion.thumbnail import Mask, Thumbnail
 
 WIDEST_SWAY = 0.025
 """As a share of the picture's longer side. Any more is a knock, and the board is sought anew."""
 FAINTEST_SWAY_PIXELS, NOISE_MULTIPLE = 0.3, 2.5
 SHAKING_SECONDS = 1.0
 """A camera that has moved is followed for this long, even through the ends of each swing."""
+UNSTEADY_SECONDS, SUSPECT_SECONDS = 30.0, 2.0
+"""For the first, it is suspected of any movement. Otherwise, of one that lasts for the second."""
 TRACKED_PIXELS = 230_000
 CORNERS, FEWEST_CORNERS, AGREEING_SHARE = 48, 6, 0.35
+FAR_APART, CLOSE_TOGETHER = 1 / 14, 1 / 40
+"""As shares of the picture's longer side."""
 AGREEING_PIXELS = 0.6
 _AT_REST = np.eye(3)
 
@@ -26,8 +30,11 @@ _AT_REST = np.eye(3)
 class _Anchor:
     """A picture whose pose is known, and the corners by which later ones are laid over it."""
 
-    def __init__(self, picture: Picture, thumbnail: Thumbnail, pose: Points) -> None:
-        self.picture, self.thumbnail, self._pose = picture, thumbnail, pose
+    def __init__(
+        self, picture: Picture, thumbnail: Thumbnail, pose: Points, earlier: Thumbnail | None
+    ) -> None:
+        """`earlier` is of the anchor before this."""
+        self.picture, self.thumbnail, self._pose, self._earlier = picture, thumbnail, pose, earlier
         pixels = picture.shape[0] * picture.shape[1]
         self._shrink = max(1, round(float(np.sqrt(pixels / TRACKED_PIXELS))))
 
@@ -72,9 +79,21 @@ class _Anchor:
     @cached_property
     def _corners(self) -> NDArray[np.float32]:
         # Far apart, so that neither a hand nor the tiles can hold most of them.
-        coarse = cv2.pyrDown(self._grey)
-        corners = cv2.goodFeaturesToTrack(coarse, CORNERS, 0.01, max(coarse.shape) / 14)
-        return np.zeros((0, 1, 2), np.float32) if corners is None else np.float32(2) * corners
+        coarse = np.asarray(cv2.pyrDown(self._grey), np.uint8)
+        corners = _corners_in(coarse, FAR_APART)
+        if len(corners) >= CORNERS / 2 or self._earlier is None:
+            return corners
+        # A plain table has only its few tiles. What has just come may be a hand.
+        come = cv2.dilate(self.thumbnail.intruding_on(self._earlier), np.ones((5, 5), np.uint8))
+        come = cv2.resize(come, coarse.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        staying = ~np.asarray(come, np.uint8)
+        return max(corners, _corners_in(coarse, CLOSE_TOGETHER, staying), key=len)
+
+
+def _corners_in(coarse: Picture, spacing: float, mask: Mask | None = None) -> NDArray[np.float32]:
+    apart = max(coarse.shape) * spacing
+    corners = cv2.goodFeaturesToTrack(coarse, CORNERS, 0.01, apart, mask=mask)
+    return np.zeros((0, 1, 2), np.float32) if corners is None else np.float32(2) * corners
 
 
 class Steadier:
@@ -87,11 +106,15 @@ class Steadier:
         self.adrift_since: float | None = None
         """Since when the picture has differed all over, and could not be laid over its anchor."""
 
-    def thumbnail(self, picture: Picture, now: float) -> Thumbnail:
-        anchor, shaking = self._anchor, now - self._swayed_at < SHAKING_SECONDS
+    def thumbnail(self, picture: Picture, now: float, restless: float = 0.0) -> Thumbnail:
+        """`restless` is for how long something has been moving."""
+        anchor, steady = self._anchor, now - self._swayed_at
+        shaking = steady < SHAKING_SECONDS
+        # A plain table has too few edges to show at a glance that all of them have shifted.
+        suspect = restless > (0 if steady < UNSTEADY_SECONDS else SUSPECT_SECONDS)
         if not shaking or anchor is None:
             thumbnail = self._thumbnail(picture, shaken=False)
-            if anchor is None or not thumbnail.shifted_from(anchor.thumbnail):
+            if anchor is None or not (suspect or thumbnail.shifted_from(anchor.thumbnail)):
                 self.adrift_since = None if anchor else self.adrift_since or now
                 return thumbnail
         found = anchor.pose_of(picture, self._pose)
@@ -108,7 +131,8 @@ class Steadier:
 
     def anchor_on(self, picture: Picture, thumbnail: Thumbnail) -> None:
         """Takes the latest picture as the one that later ones are compared with."""
-        self._anchor, self.adrift_since = _Anchor(picture, thumbnail, self._pose), None
+        earlier = self._anchor.thumbnail if self._anchor else None
+        self._anchor, self.adrift_since = _Anchor(picture, thumbnail, self._pose, earlier), None
 
     def steadied(self, picture: Picture) -> Picture:
         return self.steadying(picture)()

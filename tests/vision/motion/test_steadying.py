@@ -8,6 +8,7 @@ from models.synthetic.tables import terrazzo
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.watched import Table
 from vision.motion.steadying import Steadier
+from vision.motion.thumbnail import Thumbnail
 
 TILES = {
     Cell(2, 2): [Tile(Colour.BLACK, Sides.N | Sides.E)],
@@ -69,3 +70,30 @@ def test_a_trembling_camera_settles_on_a_table_that_follows_a_plain_one():
     table.shoot.lay(MORE)
     table.shoot.effects.append(effects.tremble(np.random.default_rng(0)))
     assert [len(board.pieces) for board in table.boards(table.shoot.wait(5))][-1:] == [len(MORE)]
+
+
+def plain(level):
+    return lambda rng, shape, _: rng.normal(level, 2, (*shape, 3)).astype(np.uint8)
+
+
+def test_a_tremble_that_the_quick_test_overlooks_is_found_once_it_has_lasted(monkeypatch):
+    monkeypatch.setattr(Thumbnail, "shifted_from", lambda *_: False)
+    table = Table(TILES, printed=True)
+    table.shoot.effects.append(effects.tremble(np.random.default_rng(0)))
+    table.boards(table.shoot.wait(4))
+    assert table.boards(table.shoot.wait(4)) == [] and not table.watcher.busy
+
+
+def test_a_few_tiles_on_a_plain_table_are_enough_to_follow_a_sway_by():
+    table = Table({})
+    table.spread_cloth(0, plain(120))
+    table.shoot.lay(MORE)
+    picture, steadier = next(table.shoot.wait(1)), Steadier(None)
+    for seconds in (0, 1):
+        steadier.anchor_on(picture, steadier.thumbnail(picture, seconds))
+    shift = np.array([[1.0, 0, 3], [0, 1, -2]])
+    swayed = cv2.warpAffine(picture, shift, picture.shape[1::-1], None, 1, 1)
+    swayed[: round(table.shoot.pixel((2.5, 1.8))[1])] = 60  # a head
+    steadier.thumbnail(swayed, 2)
+    moved = steadier.as_filmed(Grid(np.eye(3))).to_picture((240, 180))
+    assert moved == pytest.approx((243, 178), abs=0.6)
