@@ -13,7 +13,7 @@ from vision.motion.arms import Reach
 from vision.motion.thumbnail import Mask, Thumbnail
 
 # Shares of a cell.
-TOUCHED, CHANGED, SWEPT, DEEPLY = 0.1, 0.06, 0.25, 0.4
+TOUCHED, CHANGED, SWEPT, DEEPLY, WHOLLY = 0.1, 0.06, 0.25, 0.4, 0.95
 PLAINLY_CHANGED = 0.3
 """Less is most likely a neighbour's edge or shadow."""
 NEW_SURROUNDINGS = 0.15
@@ -71,6 +71,10 @@ class Look:
         shares = self.thumbnail.shares(self.looming(), grid.to_picture(cells), width)
         enough = DEEPLY if deeply else SWEPT
         return {cell for cell, share in zip(cells, shares, strict=True) if share > enough}
+
+    def far_under(self, grid: Grid, cells: Sequence[Cell]) -> set[Cell]:
+        """The cells of which nothing can show, if what seems to lean in is really there."""
+        return self.thumbnail.cells_under(self.looming(), grid, cells, WHOLLY)
 
     def reach_to(self, centre: Points, width: float) -> Reach | None:
         """The last that passed over a tile of this width."""

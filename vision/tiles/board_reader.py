@@ -15,10 +15,11 @@ from vision.still import BEYOND_DOUBT
 from vision.tiles.beliefs import Beliefs, content
 from vision.tiles.cell_reader import Sightings, read_groups
 from vision.tiles.cell_reading import SURE_LOGIT, Sighting
+from vision.tiles.census import MOST_LAID
 from vision.tiles.detector import FAINTEST
 from vision.tiles.edges import frame_by_edges
 from vision.tiles.faint_strokes import magnified
-from vision.tiles.find_board import GOOD_FIT, BoardCandidate, refitted, unruled
+from vision.tiles.find_board import FEW_CELLS, GOOD_FIT, BoardCandidate, refitted, unruled
 from vision.tiles.own_frames import (
     Placed,
     find_tiles,
@@ -65,6 +66,8 @@ class BoardReader:
         bare = [cell for cell in sightings.keys() & memory.board if not content(sightings[cell])]
         deeply = not (memory.is_floor or memory.printed)
         overhung = set() if self._is_swept(sightings) else look.overhung(self.grid, bare, deeply)
+        if overhung and self._sees_through(look, sightings):
+            overhung = set()
         # And a patterned table for a hand.
         newly = [cell for cell in sightings.keys() - memory.covered if sightings[cell].covered]
         patterns = set(newly) - memory.board - look.changed(self.grid, newly, PLAINLY_CHANGED)
@@ -75,11 +78,19 @@ class BoardReader:
             if cell not in patterns and (not seen.piece or cell in expected)
         }
 
-    def _is_swept(self, sightings: Sightings) -> bool:
-        """Where a floor and the hands beside it were, the picture differs as if a head leant in."""
+    def _sees_through(self, look: Look, sightings: Sightings) -> bool:
+        """A sheet that was slid, or a new shadow, seems to lean in too. But it hides no tiles."""
         memory = self._memory
+        under = look.far_under(self.grid, list(memory.occupied))
+        unlike = {cell for cell, seen in sightings.items() if seen.piece != memory.piece(cell)}
+        return len(under - unlike) > max(FEW_CELLS, MOST_OF_BOARD * len(under))
+
+    def _is_swept(self, sightings: Sightings) -> bool:
+        """Where a game was, and its tiles now lie, the picture differs as if a head leant in."""
+        memory = self._memory
+        tiles = memory.board if memory.is_floor else memory.occupied
         bare = {cell for cell, seen in sightings.items() if seen.kind is Kind.EMPTY}
-        gone = memory.is_floor and len(bare & memory.board) > MOST_OF_BOARD * len(memory.board)
+        gone = len(bare & tiles) > max(MOST_OF_BOARD * len(tiles), MOST_LAID)
         return gone and not any(seen.covered for seen in sightings.values())
 
     def read_closer(

@@ -124,7 +124,9 @@ class Updater:
         before = memory.covered - (as_before - memory.board)
         if not (newly := covered & compared.keys() - before):
             return {}
-        overhung = look.overhung(grid, list(covered))
+        # A shadow leans in as a head does.
+        shaded = {cell for cell in newly & as_before if readings[cell].doubtful}
+        overhung = look.overhung(grid, list(covered - shaded))
         # At the picture's edge there is no room for an arm to show.
         outermost = newly - set(in_view(look.picture, grid, extent_of(newly), ROOM_FOR_AN_ARM))
         plain = {cell for cell in newly if compared[cell].shows_cover}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from models.channels import ARBITER_PLANES, MEASURED, OUTCOMES, Kind
 from models.inference import Floats, run_arbiter
@@ -32,6 +32,8 @@ PLAIN_STROKES = 2.5
 """For a new tile whose sides are all sure: the arbiter hears of no strokes."""
 BESIDE_THE_MOVE = 4.5
 LIKELY, SOME_CHANCE = 0.8, 0.1
+AGREED, PLAIN_CHANGE = 0.99, 4.0
+"""The reader's chance, and the comparer's logit."""
 _FLAT = [Kind.BLACK, Kind.WHITE]
 _NEVER_SEEN = (SUREST, *[0.0] * (len(Kind) - 1))
 
@@ -80,6 +82,7 @@ class Witnesses:
             arrivals = _shared_out(logits)[_FLAT].sum(axis=0) * was[Kind.EMPTY]
             if self.reached and np.count_nonzero(arrivals > SOME_CHANCE) == 1:
                 logits[_FLAT] += ONLY_ARRIVAL * (arrivals > LIKELY)
+        logits = np.where(self._agreed(planes), _beyond_doubt(logits), logits)
         logits[Kind.ONE_PAWN] += _for_landings(_shared_out(logits), was, self._signs_of_pawns)
         return dict(zip(self.cells, _shared_out(logits).T, strict=True))
 
@@ -111,6 +114,17 @@ class Witnesses:
             for plane, part in zip(planes[MEASURED], self._measured(was), strict=True):
                 plane[:] = part
         return planes
+
+    def _agreed(self, planes: Floats) -> NDArray[np.bool_]:
+        """The changes of which the reader and the comparer are both sure.
+
+        On a bold cloth all of a cell differs, which the arbiter can take for a shadow.
+        """
+        was, read, _, named = planes[:4]
+        changed = np.greater([self.comparisons[cell].changed for cell in self.cells], PLAIN_CHANGE)
+        agreed = changed & (was < 0.5) & (read > AGREED) & (named == named.max(axis=0))
+        agreed[Kind.ONE_PAWN] = False  # Both are fooled by one that leans in from next door.
+        return np.asarray(agreed & (was[Kind.ONE_PAWN] < 0.5))
 
     def _measured(self, was: Floats) -> tuple[ArrayLike, ...]:
         earlier = (self.read_before.get(cell, self.readings[cell]) for cell in self.cells)
@@ -157,6 +171,13 @@ class Witnesses:
 def _shared_out(logits: Floats) -> Floats:
     odds = np.exp(logits, dtype=float)
     return np.asarray(odds / (1 + odds.sum(axis=0)))
+
+
+def _beyond_doubt(logits: Floats) -> Floats:
+    """What each would have to be, at the least, for its outcome to be as sure as `AGREED`."""
+    odds = np.exp(logits, dtype=float)
+    others = 1 + odds.sum(axis=0) - odds
+    return np.asarray(np.maximum(logits, np.log(others.clip(1) * AGREED / (1 - AGREED))))
 
 
 def _for_landings(outcomes: Floats, was: Floats, signs: Callable[[], Floats]) -> Floats:

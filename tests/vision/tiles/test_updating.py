@@ -9,6 +9,7 @@ from models.channels import Kind
 from referee.pieces import Cell, Colour, Extent
 from tests.vision.tiles.test_beliefs import seen
 from tests.vision.tiles.test_weighing import compared
+from tests.vision.tiles.test_weighing import seen as torn_between
 from vision.frames import Frame
 from vision.motion.arms import Reach
 from vision.motion.gate import MotionGate
@@ -108,3 +109,14 @@ def test_one_cell_that_seems_overhung_is_bare_if_its_tile_has_plainly_gone(
     cell = Cell(0, 0)
     memory = after_update({cell: seen(Kind.COVERED)}, {cell: compared(15, named)}, (160, 120))
     assert (cell in memory.hidden, cell in memory.occupied) == (not gone, not gone)
+
+
+@pytest.mark.parametrize(("lead", "covered"), [(0.8, False), (9, True)])
+def test_a_doubtful_hand_that_the_comparison_does_not_show_is_a_shadow_leaning_in(lead, covered):
+    picture, cell, shaded = np.full((240, 320, 3), 128, np.uint8), Cell(0, 0), Cell(1, 0)
+    look, grid = MotionGate(Frame(picture, 0)).look(), Grid.square((160, 120), 40, 0)
+    look, memory = replace(look, looming=lambda: ~look.thumbnail.blank()), Beliefs()
+    memory.absorb({cell: seen(Kind.WHITE)}, [cell], [cell])
+    reading, comparison = torn_between(lead, Kind.COVERED, Kind.EMPTY), compared(-8, Kind.EMPTY)
+    Updater(memory, None).update(look, grid, {shaded: reading}, {shaded: comparison}, {shaded})
+    assert (shaded in memory.hidden) == covered

@@ -153,3 +153,10 @@ def test_the_likeliest_faint_signs_of_a_lifted_pawn_are_left_for_the_rules_to_we
     weighed, _ = on_a_map(dict.fromkeys(signs, UNREAD_PAWN), signs)
     assert 0.1 < pawn_chance(weighed, HERE) < 0.3
     assert (0.1 < pawn_chance(weighed, far) < 0.3) == hinted
+
+
+@pytest.mark.parametrize(("was", "now"), [(Kind.EMPTY, Kind.WHITE), (Kind.BLACK, Kind.EMPTY)])
+def test_what_the_reader_and_the_comparer_both_see_is_sure_though_all_of_a_cloth_differs(was, now):
+    sign = replace(compared(12, now), differences=(0.2, -0.1, 0.1, -1.8, -0.8, -5.3))
+    heard = witnesses({HERE: seen(9, now, was)}, {HERE: sign}, {HERE: seen(9, was, now)})
+    assert replace(heard, differing={HERE: 0.98}).outcomes()[HERE][now] > 0.98
