@@ -10,7 +10,7 @@ from calibration.grid import Grid
 from models.channels import Kind
 from referee.pieces import Cell, Extent, Piece, Standing, Tile
 from vision.cells import around, cells_at, groups, joined_to
-from vision.tiles.board_cells import SMALLEST_FLOOR, floor_of, pieces_of, printed_grid
+from vision.tiles.board_cells import SMALLEST_FLOOR, WHOLE_FLOOR, floor_of, pieces_of, printed_grid
 from vision.tiles.cell_reader import Sightings
 from vision.tiles.cell_reading import FACES, MOST_LOOKS, Sighting
 from vision.tiles.claims import claim_by_looks
@@ -174,7 +174,10 @@ class Beliefs:
         # Walls may come to hide a floor's colour, and one that is still being laid has no pawns.
         if len(self.pieces) < SMALLEST_FLOOR:
             self._floor = None
-        if self.pawns and not self.is_floor and (floor := floor_of(self.pieces, self.covered)):
+        # A child may stand the pawns before the map is whole.
+        unfinished = len(self.floor) < WHOLE_FLOOR
+        floor = floor_of(self.pieces, self.covered) if self.pawns and unfinished else None
+        if floor and self.floor < set(floor):
             self.beliefs = {
                 c: seen for c, seen in self.beliefs.items() if (c in floor) == bool(seen.piece)
             }

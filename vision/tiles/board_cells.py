@@ -11,7 +11,7 @@ FEWEST_RULED = 3
 """Empty ruled cells that make a printed grid."""
 SMALLEST_SQUARE, LONGEST_PRINTED = 5, 10
 """In cells. A grid that is longer is a checked cloth or a tiled table."""
-SMALLEST_FLOOR, SOLID, ONE_COLOUR = 26, 0.8, 0.65
+SMALLEST_FLOOR, WHOLE_FLOOR, SOLID, ONE_COLOUR = 26, 49, 0.8, 0.65
 
 
 def printed_grid(sightings: Mapping[Cell, Sighting]) -> Extent | None:

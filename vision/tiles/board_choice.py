@@ -6,7 +6,7 @@ import numpy as np
 
 from calibration.grid import Grid
 from referee.pieces import Cell, extent_of
-from vision.cells import around
+from vision.cells import is_row
 from vision.lesson.model import Lesson
 from vision.motion.arms import Reach
 from vision.motion.look import Look
@@ -15,6 +15,7 @@ from vision.still import LARGEST_MAP
 from vision.tiles import claims
 from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.census import MOST_LAID, Census, Changes, Spot, as_marks, cells_of
+from vision.tiles.cutting import is_cut_wrongly
 from vision.tiles.find_board import BoardCandidate, survey_grid
 from vision.tiles.relocate import lying_on
 from vision.tiles.rivals import Holder, Rival, RivalSearch
@@ -22,8 +23,6 @@ from vision.tiles.tracker import Tracker
 
 SHADOW_CELLS = 0.7
 """How far beyond a board its own pieces change the picture."""
-TOO_WIDE = 1.6
-"""In cells, for a tile."""
 
 
 class BoardChoice:
@@ -74,7 +73,8 @@ class BoardChoice:
         laid = [spot for spot in changes.new if spot.laying]
         self._rivals.unweighed += laid
         self.tiles_laid += len(laid)
-        if self._is_cut_too_fine(laid):
+        young = self.tracker if self._claim < claims.PROVEN else None
+        if young and is_cut_wrongly(young, laid, self._census.spots):
             self._earned, self._in_sight = 0.0, True
         else:
             self._in_sight = self._follow(look, changes)
@@ -104,15 +104,6 @@ class BoardChoice:
         found = survey_grid(look.picture, grid, LARGEST_MAP, self._lesson)
         self.tracker = Tracker(BoardCandidate(grid, found.sightings), look, self._lesson, True)
         return True
-
-    def _is_cut_too_fine(self, laid: list[Spot]) -> bool:
-        """Part of a first tile can pass for a whole one, until the next comes down beside it."""
-        tracker = self.tracker
-        if tracker is None or tracker.memory.printed or self._claim >= claims.PROVEN:
-            return False
-        near = around(tracker.memory.playing_area)
-        cells = zip(cells_of(tracker.grid, laid), laid, strict=True)
-        return any(c in near and spot.width > TOO_WIDE * tracker.grid.pitch(c) for c, spot in cells)
 
     def _tile_width(self) -> float | None:
         """Until a board is well chosen, tiles are sought at every size."""
@@ -151,16 +142,18 @@ class BoardChoice:
             spot.loose = beside_spares and not joins_the_game and cell not in memory.playing_area
         loose += [spot for spot in changes.new if spot.loose]
         loose += self._gaps_among_spares(look, tracker, loose)
-        # The census does not look at a proven board, and would have a tile taken back as a spare.
-        before, played = (
-            memory.pieces,
-            self._spots_on_board() if self._claim >= claims.PROVEN else {},
-        )
+        # The census does not look at a proven board, and may take a check for a tile that left.
+        before = memory.pieces
+        played = {c: spot for c, spot in self._spots_on_board().items() if spot not in changes.new}
         if not tracker.follow(look, as_marks(loose).centres, as_marks(changes.new).centres):
             return False
         self._census.forget([played[cell] for cell in played.keys() - memory.occupied])
-        if len(before) > max(len(memory.occupied), 1) and self._claim >= claims.FIRST_MOVE:
-            self._rivals.unweighed.clear()  # The board is being cleared away.
+        # One tile that leaves a row may be the first move, made from a hand.
+        gone = len(before) - len(memory.occupied)
+        if gone > 0 and (gone > 1 or not is_row(before)) and self._claim >= claims.FIRST_MOVE:
+            self._rivals.unweighed.clear()  # The board is being cleared away, perhaps onto a heap.
+            for spot in changes.new:
+                spot.laying = None
         same = sum(memory.piece(cell) == piece for cell, piece in before.items())
         if min(len(before), len(memory.occupied)) > max(MOST_LAID, 2 * same):
             self.forget_claims()  # Other tiles lie where these did.
@@ -206,6 +199,9 @@ class BoardChoice:
         # A map that is still being laid is no game, and may lie askew on its first tiles' grid.
         unready = len(memory.occupied) >= SMALLEST_FLOOR and not (memory.is_floor or memory.printed)
         most = claims.PART_OF_A_FLOOR if unready else claims.PROVEN
+        if not memory.printed and claims.is_a_hand(memory.occupied):
+            most = claims.SHORT_ROW
+            self._rivals.afresh |= self._earned > claims.PRINTED_GRID  # It may have ousted one.
         self._earned = min(max(self._earned, play, looks), most)
 
     def _switch_to(self, rival: Rival, look: Look) -> None:

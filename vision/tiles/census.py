@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import chain, compress, count, islice
+from itertools import chain, combinations, compress, count, islice
 from operator import or_
 from statistics import median
 
@@ -42,12 +42,14 @@ SAME_SPOT, NUDGED, OVERLAPPING = 0.4, 0.8, 0.7
 """In tile widths."""
 MOST_LAID, MOST_LIFTED = 3, 2
 """More in one look are being tipped out or swept up, not played."""
+ONE_HANDFUL, ASKEW = 3.0, math.radians(15)
+"""In tile widths, and between two tiles."""
 SAME_WIDTH = 1.25
 PLAIN_MARK = 0.75
 """A flecked table gives weaker marks everywhere: those count only if the reader agrees."""
 LEAST_SURE = 0.6
-MOST_READ, MANY_PLAIN = 90, 12
-"""Among many plain marks, none can be a move, and those are taken on trust."""
+MOST_READ, MANY_PLAIN, SAMPLED = 90, 12, 5
+"""Among many plain marks, none can be a move, and a sample vouches for the rest."""
 FEWEST_PIXELS, MOST_PLACES, MOST_HINTS = 4, 6, 2
 ONE_ARRIVAL, MOST_OF_PICTURE = 0.08, 0.3
 """Shares of the picture."""
@@ -59,6 +61,8 @@ TILES_ACROSS = (22, 13, 8)
 class Laying:
     order: int
     reach: Reach | None
+    seat: float | None = None
+    """The bearing of the shoulder. An arm's own slant changes if it goes by way of the stock."""
 
 
 @dataclass(eq=False)
@@ -173,7 +177,8 @@ class Census:
         gone += self._gone(look, [spot for spot in unconfirmed if spot not in gone], new_table)
         self.forget(gone)
         self.spots += new
-        if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED:
+        dropped = len(look.reaches) < len(new) and _lie_anyhow(new)
+        if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED and not dropped:
             new = self._note_layings(look, earlier, new, gone)
         ruled = (np.count_nonzero(~each.tiles & (each.strengths > FAINTEST)) for each in found)
         return Changes(
@@ -189,7 +194,13 @@ class Census:
     def note_laid(self, look: Look, spot: Spot) -> None:
         """For a tile that was read on the board, though the finder may have passed it over."""
         self.spots = [other for other in self.spots if not _overlaps(spot, [other])] + [spot]
-        spot.laying = Laying(next(self._order), look.reach_to(spot.centre, spot.width))
+        spot.laying = self._laying(look, spot)
+
+    def _laying(self, look: Look, spot: Spot) -> Laying:
+        reach, (high, wide) = look.reach_to(spot.centre, spot.width), look.thumbnail.shape
+        pitch = spot.width * look.thumbnail.scale
+        seat = reach.bearing_from((wide / 2, high / 2), pitch) if reach else None
+        return Laying(next(self._order), reach, seat)
 
     def _sort_out(self, attempts: Sequence[Marks]) -> tuple[list[tuple[float, Spot]], set[Spot]]:
         """The marks that are no known tile, each with its strength; and the tiles that stay."""
@@ -220,9 +231,13 @@ class Census:
     ) -> list[Spot]:
         """Those that the reader also takes for tiles. Of two that overlap, the clearer counts."""
         read: list[tuple[float, Spot]] = []
-        many = sum(strength > PLAIN_MARK for strength, _ in new) > MANY_PLAIN
+        plain = [spot for strength, spot in new if strength > PLAIN_MARK]
+        many = len(plain) > MANY_PLAIN
+        checks = many and self._are_checks(picture, plain)
         for strength, spot in new:
             if _overlaps(spot, clear_of) or any(_alike(spot, each, SAME_SPOT) for _, each in read):
+                continue
+            if checks and not self._has_strokes(picture, spot):
                 continue
             if many and strength > PLAIN_MARK:
                 read.append((strength, spot))
@@ -235,6 +250,15 @@ class Census:
             if not _overlaps(spot, kept):
                 kept.append(spot)
         return kept
+
+    def _are_checks(self, picture: Picture, spots: Sequence[Spot]) -> bool:
+        """Those of a cloth are as square as tiles, and would hide any that is laid on them."""
+        sample = spots[:: len(spots) // SAMPLED]
+        return 2 * sum(self._has_strokes(picture, spot) for spot in sample) < len(sample)
+
+    def _has_strokes(self, picture: Picture, spot: Spot) -> bool:
+        seen = read_alone(picture, spot.frame, self._lesson)
+        return bool(seen and isinstance(seen.piece, Tile) and seen.piece.strokes)
 
     def _read_as_tile(
         self, picture: Picture, before: Picture | None, spot: Spot, plain: bool
@@ -286,7 +310,7 @@ class Census:
             before = read_alone(earlier[0], spot.frame, self._lesson)
             uncovered = any(_alike(spot, old, SAME_SPOT) for old in self._unaccounted)
             if not (before and (_held_a_piece(before) or (before.covered and uncovered))):
-                spot.laying = Laying(next(self._order), reach)
+                spot.laying = self._laying(look, spot)
         return arrived
 
 
@@ -328,6 +352,12 @@ def _fresh(thumbnail: Thumbnail, changes: Mask, marks: Marks) -> NDArray[np.bool
 
 def _overlaps(spot: Spot, others: Sequence[Spot]) -> bool:
     return any(spot.widths_to(other) < OVERLAPPING for other in others)
+
+
+def _lie_anyhow(spots: Sequence[Spot]) -> bool:
+    """As a handful does. Tiles that are played side by side are square with each other."""
+    pairs = (pair for pair in combinations(spots, 2) if pair[0].widths_to(pair[1]) < ONE_HANDFUL)
+    return any(math.cos(4 * (a.angle - b.angle)) < math.cos(4 * ASKEW) for a, b in pairs)
 
 
 def _holds_several(spot: Spot, read: Sequence[tuple[float, Spot]]) -> bool:

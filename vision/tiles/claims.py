@@ -3,17 +3,21 @@
 The game is where play happens. Hands, stock and heaps are tiles too, and often lie more neatly.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping
 from itertools import pairwise
 
 from referee.pieces import Cell, Extent, Piece, Standing
 from vision.cells import filled_share, is_row
-from vision.tiles.board_cells import SOLID, floor_of
+from vision.tiles.board_cells import SMALLEST_SQUARE, SOLID, floor_of
 from vision.tiles.census import Laying
 
 PROVEN = 3.0
 """Three moves from different seats in turn. No claim is better."""
 FLOOR, PRINTED_GRID, FIRST_MOVE, PLAYED_BEFORE = 1.75, 1.5, 1.0, 0.6
+ONE_PERSONS = 1.9
+"""The most for a rival that one person has laid: it ousts no game that two have played."""
 PART_OF_A_FLOOR = 1.6
 """One that is not square, or came all at once, may be cut by the grid of the game before."""
 BRANCHING, BLOCK, SHORT_ROW = 0.4, 0.2, 0.1
@@ -44,13 +48,14 @@ def claim_by_looks(pieces: Mapping[Cell, Piece], printed: Extent | None) -> floa
 def claim_by_play(tiles: Mapping[Cell, Laying | None], nearest_stranger: float) -> float:
     """`nearest_stranger` is how far off the next tile is that does not line up with these."""
     layings = sorted(filter(None, tiles.values()), key=lambda laying: laying.order)
-    if not layings:
+    if not layings or is_a_hand(tiles):
         return 0
     old, row = [cell for cell, laying in tiles.items() if not laying], is_row(tiles)
-    seats_changed = sum(_from_other_seats(*pair) for pair in pairwise(layings))
-    # What one arm brought is one deed, as when a pouch is tipped out.
-    deeds = len({id(laying.reach or laying) for laying in layings})
-    same_seat = 0 if row else max(deeds - 1 - seats_changed, 0)
+    # What one arm brought is one deed, as when a pouch is tipped out. A move brings one tile.
+    deeds = Counter(id(laying.reach or laying) for laying in layings)
+    moves = (laying for laying in layings if deeds[id(laying.reach or laying)] == 1)
+    seats_changed = sum(_between_seats(*pair) > OTHER_SEAT_DEGREES for pair in pairwise(moves))
+    same_seat = 0 if row else max(len(deeds) - 1 - seats_changed, 0)
     play = FIRST_MOVE + OTHER_SEAT * seats_changed + SAME_SEAT * same_seat
     doubts = (
         (1.0, row and len(old) > 1),  # A tile drawn into a hand.
@@ -62,12 +67,23 @@ def claim_by_play(tiles: Mapping[Cell, Laying | None], nearest_stranger: float) 
     return min(play - max(cost * holds for cost, holds in doubts), PROVEN)
 
 
+def is_one_persons(layings: Collection[Laying | None]) -> bool:
+    """As is what a child builds beside the game."""
+    pairs = [*pairwise(filter(None, layings))]
+    return bool(pairs) and all(_between_seats(*pair) <= OTHER_SEAT_DEGREES for pair in pairs)
+
+
+def is_a_hand(cells: Collection[Cell]) -> bool:
+    """A row that is longer than any game may grow."""
+    return len(cells) > SMALLEST_SQUARE and is_row(cells)
+
+
 def _is_block(cells: Collection[Cell]) -> bool:
     return len(cells) >= SMALLEST_BLOCK and filled_share(cells) >= SOLID
 
 
-def _from_other_seats(*layings: Laying) -> bool:
-    bearings: Sequence[float] = [laying.reach.bearing for laying in layings if laying.reach]
-    if len(bearings) < len(layings):
-        return False
-    return abs((bearings[0] - bearings[1] + 180) % 360 - 180) > OTHER_SEAT_DEGREES
+def _between_seats(one: Laying, other: Laying) -> float:
+    """In degrees; or NaN, which is neither more nor less than any, if an arm did not show."""
+    if one.seat is None or other.seat is None:
+        return math.nan
+    return abs((one.seat - other.seat + 180) % 360 - 180)

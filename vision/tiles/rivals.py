@@ -77,6 +77,8 @@ class RivalSearch:
                 c: each.laying for c, each in group.items() if c in joined or not each.laying
             }
             claim = claims.claim_by_play(layings, min(strangers, default=np.inf))
+            if claims.is_one_persons(layings.values()):
+                claim = min(claim, claims.ONE_PERSONS)
             # The tracker has the last word on a tile that lies where the next move may.
             in_play = (
                 tracker is not None

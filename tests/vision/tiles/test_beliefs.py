@@ -136,3 +136,11 @@ def test_a_faint_smear_on_one_side_does_not_soon_become_a_stroke():
     for _ in range(4):
         belief = belief.pooled(replace(seen(Kind.BLACK, (10, 10, 10, 1.5)), looks=3), later=True)
     assert Sides.W not in belief.piece.strokes
+
+
+def test_a_floor_on_which_pawns_stood_too_soon_grows_until_it_is_whole():
+    memory = Beliefs()
+    for columns, rows in ((6, 6), (7, 7), (8, 7)):
+        tiles = dict.fromkeys(Extent(HERE, columns, rows), seen(Kind.BLACK))
+        memory.absorb(tiles | {HERE: seen(Kind.THREE_PAWNS)}, tiles, tiles)
+    assert memory.floor == set(Extent(HERE, 7, 7))

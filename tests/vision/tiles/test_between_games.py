@@ -1,0 +1,133 @@
+"""Dealing, clearing up, and what else goes on at the table apart from play."""
+
+from dataclasses import replace
+from unittest.mock import Mock
+
+import numpy as np
+import pytest
+
+from calibration.fitting import Marks
+from calibration.grid import Grid
+from models.synthetic.film import Stop
+from referee.pieces import Cell, Extent
+from tests.vision.motion.test_steadying import plain
+from tests.vision.tiles.test_board_choice import MOVES, faces, faces_after, play, played
+from tests.watched import Table
+from vision.motion.gate import MotionGate
+from vision.tiles import census, claims
+from vision.tiles.census import Laying, Spot
+from vision.tiles.cutting import is_cut_wrongly
+from vision.watcher import Watcher
+
+
+def put_down(table, player, places):
+    def put():
+        for at in places:
+            table.put(at)
+
+    return table.after(table.shoot.visit(player, [Stop(places[-1], 0.25, put)]), 1)
+
+
+@pytest.mark.parametrize(("count", "dealers"), [(7, 2), (4, 1)])
+def test_a_hand_that_was_dealt_gives_way_to_the_first_move_made_from_it(count, dealers):
+    table = Table({}, wide=True)
+    for column in range(count):
+        put_down(table, (table.south, table.north)[column % dealers], [(column - 1, -1.4)])
+    spare = table.shoot.spares[3]
+    stops = [
+        Stop(spare.at, 0.25, lambda: table.shoot.spares.remove(spare)),
+        Stop(table.shoot.spot(MOVES[0][0]), 0.25, lambda: table.shoot.lay(played(1))),
+    ]
+    assert faces(table.after(table.shoot.visit(table.south, stops), 1)) == faces_after(1)
+    assert faces(play(table, [2])) == faces_after(2)
+
+
+def test_tiles_that_come_two_at_a_time_are_no_moves():
+    arms = [object(), object()]
+    row = {Cell(n, 0): Laying(n, arms[n // 2], 180.0 * (n // 2)) for n in range(4)}
+    assert claims.claim_by_play(row, np.inf) < claims.FIRST_MOVE
+
+
+def test_what_a_child_builds_beside_the_game_does_not_oust_it():
+    table = Table({}, wide=True)
+    before = play(table, [1, 2])
+    for at in ((8, 1), (9, 1), (8, 2), (9, 2), (8, 3), (9, 3)):
+        after = put_down(table, table.south, [at])
+    assert (after.pieces, after.layout) == (before.pieces, before.layout)
+
+
+def test_a_handful_that_is_dropped_anyhow_was_not_laid():
+    table = Table({}, wide=True)
+
+    def drop():
+        for at, angle in (((7, 1), 0.1), ((8.5, 1.6), 0.75)):
+            table.put(at)
+            table.shoot.spares[-1] = replace(table.shoot.spares[-1], angle=angle)
+
+    table.after(table.shoot.visit(table.south, [Stop((8, 1.3), 0.25, drop)]), 1)
+    assert table.watcher.tiles_laid == 0
+
+
+def test_a_game_that_is_swept_to_the_edge_of_the_picture_leaves_the_table_bare():
+    table = Table({})
+    table.spread_cloth(0, plain(120))
+    table.after()
+    play(table, range(1, 6))
+
+    def sweep():
+        table.shoot.lay({})
+        for row in np.arange(0, 5, 0.7):
+            table.put((3 + row % 0.6, 4.2 + row))
+
+    board = table.after(table.shoot.visit(table.north, [Stop((3, 2), 0.25, sweep)]), 3)
+    assert not board.covered
+
+
+def lined(tiles):
+    def draw(_rng, shape, pitch):
+        down, across = (np.arange(length) / (pitch * tiles) % 1 < 0.07 for length in shape)
+        lines = (down[:, None] | across)[..., None]
+        return np.where(lines, (190, 180, 170), (110, 80, 60)).astype(np.uint8)
+
+    return draw
+
+
+@pytest.mark.parametrize("tiles", [1.7, 1.9, 2.1])
+def test_the_squares_of_a_tablecloth_give_way_to_the_tiles_own_grid(tiles):
+    table = Table({})
+    table.spread_cloth(0, lined(tiles))
+    assert table.after().grid
+    board = play(table, [1, 2, 3])
+    assert faces(board) == faces_after(3) and board.grid is None
+
+
+def test_checks_that_the_finder_takes_for_tiles_hide_no_move(monkeypatch):
+    table, each = Table({}), np.ones(25)
+    centres = np.array([table.shoot.pixel(cell) for cell in Extent(Cell(0, 0), 5, 5)])
+    checks = Marks(centres, table.shoot.tile_pixels * each, 0 * each, 0.9 * each, each > 0)
+    with monkeypatch.context() as patched:
+        patched.setattr(census, "find_marks", lambda *_: [checks])
+        table.watcher = Watcher()
+        table.after()
+    assert faces(play(table, [1])) == faces_after(1)
+
+
+def test_what_seems_to_lean_over_tiles_that_still_show_hides_nothing(monkeypatch):
+    block = {cell: [MOVES[0][1]] for cell in Extent(Cell(0, 1), 4, 3)}
+    table = Table(block)
+    table.spread_cloth(0, plain(120))
+    table.shoot.lay(block)
+    table.after()
+    monkeypatch.setattr(MotionGate, "_looming", lambda gate: ~gate.latest.blank())
+    left = dict(list(block.items())[2:])
+    board = table.after(table.shoot.reach(table.south, [Cell(0, 1)], left), 3)
+    assert len(board.pieces) == len(left) and not board.covered
+
+
+def test_a_roomy_sheet_is_kept_though_two_of_its_tiles_happen_to_touch():
+    grid = Grid.square((0, 0), 60, 0)
+    sheet = Mock(grid=grid, memory=Mock(board=set(Extent(Cell(0, 0), 6, 5)), occupied={Cell(1, 1)}))
+    first, second = (Spot(grid.to_picture((x, 1)), 40, 0, Laying(0, None)) for x in (1.15, 1.85))
+    for columns, given_up in ((5, False), (6, True)):
+        sheet.memory.printed = Extent(Cell(0, 0), columns, 5)
+        assert is_cut_wrongly(sheet, [second], [first, second]) == given_up
