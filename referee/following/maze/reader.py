@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, cast
 
-from referee.following.findings import Agrees, Finding, Gone, Unclear
+from referee.following.findings import Agrees, Finding, Gone, Unclear, Unexplained
 from referee.following.interface import TableReader
 from referee.following.maze import start
 from referee.following.maze.appearance import MazeAppearance
@@ -25,7 +25,8 @@ from referee.verdicts import Learnt, Verdict
 
 FOUR_CORNERS = {Cell(column, row) for column, _ in CORNERS for _, row in CORNERS}
 FEWER_STROKES = 0.99  # the chance of a lower count, before it replaces a known one
-MOST_LIFTED = 2  # walls, before bare stacks on their corners are the next game
+MOST_LIFTED = 2  # walls, or tiles of the map, before a game has been given up
+GONE = 0.8  # the chance that a cell of the map is bare table
 
 
 class MazeTable(TableReader):
@@ -68,9 +69,13 @@ class MazeTable(TableReader):
         empty = [cell for cell in CELLS if (now.get(cell) or {}).get(None, 0.0) >= enough]
         if 3 * len(empty) > len(CELLS):
             return Gone()
+        if history.steps and len(gaps := _gaps(sight)) > MOST_LIFTED:
+            # The map is being taken up, with whatever stood on it.
+            return Agrees() if position.result else Unexplained(gaps)
         if start.whites(now) - history.loose:
             return None
-        if start.pawns_on(now) == set(CORNERS) and len(position.walls) > MOST_LIFTED:
+        stacked = start.pawns_on(now, SURE) <= set(CORNERS) <= start.pawns_on(now)
+        if stacked and len(position.walls) > MOST_LIFTED:
             return Gone()
         return None if history.steps else _before_play(sight)
 
@@ -86,6 +91,12 @@ class MazeTable(TableReader):
         if not must_pass(history, position):
             return None
         return None if must_pass(history, position.play_unchecked(Pass())) else Pass()
+
+
+def _gaps(sight: Observation) -> frozenset[Cell]:
+    """Where an arm has taken a tile of the map. In a dim room, one can seem to go by itself."""
+    handled = (cell for cell in sight.changed.intersection(CELLS) if sight.arms_at(cell))
+    return frozenset(c for c in handled if (sight.now.get(c) or {}).get(None, 0.0) >= GONE)
 
 
 def _before_play(sight: Observation) -> Finding | None:

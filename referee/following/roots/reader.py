@@ -12,7 +12,7 @@ from referee.following.observation import POSSIBLE, SURE, Observation, beside
 from referee.following.roots import start
 from referee.following.roots.appearance import RootsAppearance, one_more_tile
 from referee.following.roots.start import MOST_TILES, faces
-from referee.following.seats import apart
+from referee.following.seats import SAME_SEAT, apart
 from referee.games.roots.rules import CENTRE, GRID, SIZE, Roots
 from referee.history import GameHistory
 from referee.pieces import Cell, Tile
@@ -61,7 +61,7 @@ class RootsTable(TableReader):
                 return Gone()
             # Clearing up takes nothing back.
             return Agrees() if gone else None
-        return _a_map_after_all(history, sight) if guessed and position.free else None
+        return _set_up_after_all(history, sight) if guessed and position.free else None
 
     def adopt(self, position: Position[Any], sight: Observation) -> Mapping[str, str]:
         position = cast(Roots, position)
@@ -82,13 +82,15 @@ class RootsTable(TableReader):
         return None
 
 
-def _a_map_after_all(history: GameHistory, sight: Observation) -> Finding | None:
-    """Two people who lay out a Maze map can begin it with a few legal moves of Roots."""
+def _set_up_after_all(history: GameHistory, sight: Observation) -> Finding | None:
+    """Those who lay out a hand or a Maze map can begin it with a few legal moves of Roots."""
     played, seen = cast(Roots, history.position).tiles, start.likeliest_faces(sight.now)
     tiles = sight.now.holding(Tile, SURE) - history.loose
-    if not start.may_be_a_map(tiles, sight.now):
-        return Gone(mistaken=True) if len(tiles) > SIZE * SIZE + MOST_TILES else None
     new = tiles - played.keys()
+    if not start.may_be_a_map(tiles, sight.now):
+        foul = new and (len(tiles) > SIZE or not start.fit(tiles, seen))
+        dealt = foul and start.in_a_row(tiles) and _only_one_seat(history, sight.bearing_at(*new))
+        return Gone(mistaken=True) if dealt or len(tiles) > SIZE * SIZE + MOST_TILES else None
     if len(tiles) > SIZE * SIZE or len(new) > MOST_TILES:
         return Gone(mistaken=True)
     if len(new) == 1 and start.in_a_row(tiles) and _from_one_seat(history, sight.bearing_at(*new)):
@@ -106,6 +108,13 @@ def _from_one_seat(history: GameHistory, bearing: float | None) -> bool:
     last = [move.bearing for move in history.moves if move.cells][-2:]
     gaps = [apart(bearing, each) for each in last if each is not None and bearing is not None]
     return len(gaps) > 1 and max(gaps) < start.NEXT_CHAIR
+
+
+def _only_one_seat(history: GameHistory, bearing: float | None) -> bool:
+    """Whether this arm and all those before it are one person's, who may be laying out a hand."""
+    earlier = [move.bearing for move in history.moves if move.bearing is not None]
+    gaps = [apart(bearing, each) for each in earlier if bearing is not None]
+    return bool(gaps) and max(gaps) < SAME_SEAT
 
 
 def _within_reach(position: Roots, cell: Cell) -> bool:

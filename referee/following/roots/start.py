@@ -15,7 +15,7 @@ from referee.rules import News, Setup
 from referee.verdicts import Corrected, Learnt, Notice, NoticeKind, Started, Verdict
 
 MOST_TILES = 4  # that are told as moves, when they are first seen together
-NEXT_CHAIR, NEXT_SIDE = 22.0, 70.0  # degrees
+NEXT_CHAIR, NEXT_SIDE, ACROSS = 22.0, 70.0, 110.0  # degrees
 LEAST_UNWATCHED = 6  # tiles that fit, before some that lie about are taken for a game
 LIKELY = 0.8  # enough for each of several tiles
 MOST_LOOSE = 6  # more tiles than this lying about are a deal or a map, not a game
@@ -56,10 +56,15 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     crowded = len(tiles) - len(group) > MOST_LOOSE and not group <= sight.arrivals()
     if not insist and (crowded or (taken and len(old) > 1)):
         return set()
-    contested = _between_arms(group, sight) > NEXT_CHAIR and not may_be_a_map(group, now)
+    contested = _between_arms(group, sight) > _to_contest(group) and not may_be_a_map(group, now)
     if not (insist or fit(group, tiles, misfits=int(contested))):
         return set()
     return group if _within_five(group) else set()
+
+
+def _to_contest(group: set[Cell]) -> float:
+    """A row may be a hand, whose dealer's arm comes now from the seat, now from the stock."""
+    return ACROSS if in_a_row(group) else NEXT_CHAIR
 
 
 def _group(cell: Cell, tiles: Mapping[Cell, Sides]) -> set[Cell]:
@@ -135,7 +140,8 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     enough = len(group) >= MOST_TILES and not in_a_row(group)
     if not may_be_a_map(group, sight.now):
         arms_enough = len(sight.arms) >= len(group) and all(map(sight.arms_over, group))
-        arm_missed = laid == group and not arms_enough
+        handful = len(sight.arms) == 1 and sight.arms[0].cells >= group
+        arm_missed = laid == group and not (arms_enough or handful)
         return angle > ONE_CHAIR or arm_missed or enough
     if laid != group:
         return len(group) >= LEAST_UNWATCHED

@@ -68,6 +68,8 @@ class Leaders(RankedHistories):
 
     def finding(self) -> Finding:
         best, said = self.best, self.said
+        if self.history.finished and self.astray:
+            return Agrees()  # The table is being cleared, which takes no result back.
         if best.plays_on:
             if (asked := self.history.question) and asked.kind == Question.CHANGED_MIND:
                 return Lifted(afresh=True)  # To play on is to agree.

@@ -1,0 +1,121 @@
+"""Nobody is ruled against for clearing up, or for dealing."""
+
+from random import Random
+
+import pytest
+
+from referee.games.maze.paths import CELLS
+from referee.notation import parse_cell
+from referee.pieces import Standing
+from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk
+from tests.referee.simulated import JUDGED, Table, tile
+
+
+def won():
+    table = arranged("b6", "d4 e5")
+    assert walk(table, 1, "b6-")[0] == "1 b6-out" and table.follower.view().result.winner == 1
+    return table
+
+
+def taken_up(table, cells, left=0, at_once=5):
+    """The events, as so many cells at a time are stripped to their lowest `left` pieces."""
+    handfuls = (cells[first : first + at_once] for first in range(0, len(cells), at_once))
+    return [
+        event
+        for number, handful in enumerate(handfuls)
+        for event in table.reach(
+            number % 2 + 1, {cell.name: table.piles[cell][:left] for cell in handful}, wait=2
+        )
+    ]
+
+
+def rulings(events):
+    return [event for event in events if event["type"] in JUDGED]
+
+
+def from_each_side():
+    by_rows = sorted(CELLS, key=lambda cell: cell[::-1])
+    return [sorted(CELLS), sorted(CELLS)[::-1], by_rows, by_rows[::-1]]
+
+
+@pytest.mark.parametrize("cells", from_each_side())
+def test_a_map_that_is_taken_up_in_handfuls_takes_no_result_back(cells):
+    events = taken_up(won(), cells)
+    assert rulings(events) == [] and [event["kind"] for event in events] == ["cleared"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nor_do_its_walls_and_pawns_and_the_next_game_begins_on_it(seed):
+    table, pieces = won(), [parse_cell(name) for name in (*WALLS, "d4", "e5")]
+    Random(seed).shuffle(pieces)
+    events = taken_up(table, pieces, left=1, at_once=seed % 3 + 1)
+    for player, home in enumerate(("g1", "a7"), 1):
+        events += table.reach(player, {home: laid_out()[parse_cell(home)]}, wait=2)
+    assert rulings(events) == [] and put(table, 1, "c3") == ["1 wall c3"]
+
+
+def test_nor_does_a_child_who_walks_the_pawns_about():
+    table = won()
+    assert walk(table, 2, "d4-c1", "e5-g4", wait=2) == []
+    assert rulings(table.reach(2, {"b4": (*table.piles[parse_cell("b4")], Standing())})) == []
+    assert table.follower.view().result.winner == 1
+
+
+def test_a_game_that_is_given_up_gains_no_move_as_its_map_is_taken_up():
+    table, handful = arranged("g1 g3", "a7"), "g3 g4 g5 f3 f4"
+    assert rulings(taken_up(table, [*map(parse_cell, handful.split())])) == []
+
+
+def test_a_winning_pawn_that_is_stood_on_the_map_once_the_walls_are_going_stays_out():
+    table = won()
+    taken_up(table, [parse_cell(name) for name in WALLS[:2]], left=1)
+    assert walk(table, 1, "-b4", wait=5) == []
+
+
+def dealt(table, *faces, seats):
+    """Side by side, and each with an arm from that bearing, if one shows."""
+    events = []
+    for column, (face, seat) in enumerate(zip(faces, seats, strict=True)):
+        table.seats, name = (seat, seat), f"{'abcdefg'[column]}1"
+        events += table.reach(seat and 1, {name: (tile(face),)})
+    return [event["type"] for event in events]
+
+
+@pytest.mark.parametrize(
+    ("faces", "seats"),
+    [
+        (("EW", "N"), (180, 130)),
+        (("NS", "N", "NW"), (None, 180, 190)),
+        (("NS", "N", "NS", "S", "NS", "N"), (180, 160, 180, 190, 170, 180)),
+    ],
+)
+def test_nobody_is_accused_of_the_row_that_they_deal_themselves(faces, seats):
+    table = Table(grid=False)
+    table.sway = 0
+    table.look()
+    assert "illegal" not in dealt(table, *faces, seats=seats)
+
+
+def test_but_a_misfit_from_across_the_table_is_a_foul():
+    table = Table(grid=False)
+    table.look()
+    assert dealt(table, "EW", "N", seats=(180, 1))[-1] == "illegal"
+
+
+def test_tiles_of_a_dark_map_that_only_seem_to_have_gone_hold_up_no_move():
+    table, unseen = arranged("g1 g3", "a7"), dict.fromkeys(map(parse_cell, ("c3", "c4", "c5")))
+    assert rulings(table.look(misread=unseen)) == []
+    assert walk(table, 1, "g3-g5", misread=unseen) == ["1 g3-g5"]
+
+
+def test_the_doubtful_ghost_of_a_pawn_does_not_keep_the_next_game_from_beginning():
+    table, ghost = won(), {parse_cell("d4"): {Standing(): 0.8, black("NS"): 0.2}}
+    table.piles = laid_out()
+    table.look(doubts=ghost)
+    assert put(table, 1, "c3", doubts=ghost) == ["1 wall c3"]
+
+
+def test_two_tiles_that_fit_are_no_game_if_one_arm_brought_both():
+    table = Table(grid=False)
+    table.look()
+    assert table.reach(1, {"a1": (tile("EW"),), "b1": (tile("W"),)}, wait=5) == []
