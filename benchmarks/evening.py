@@ -60,8 +60,7 @@ class Evening:
         for number in count(self.first):
             if moves >= self.moves:
                 return
-            game, finish = ("roots", "maze")[number % 2], list(FINISHES)[number // 2 % 2]
-            filming, habits = self._staged(number, game, finish)
+            filming, game, finish, habits = self.staged(number)
             start, self._exposure = shown / RATE, PiExposure(filming.shoot)
             for picture in _pictures(filming):
                 if not self._exposure.is_settling:
@@ -74,13 +73,15 @@ class Evening:
             self.sittings.append(Sitting(number, game, finish, habits, start, shown / RATE, games))
             moves += sum(due.event["type"] == "move" for due in filming.due)
 
-    def _staged(self, number: int, game: str, finish: str) -> tuple[Filming, tuple[str, ...]]:
+    def staged(self, number: int) -> tuple[Filming, str, str, tuple[str, ...]]:
+        """With its game, finish and habits."""
+        game, finish = ("roots", "maze")[number % 2], list(FINISHES)[number // 2 % 2]
         rng = np.random.default_rng([self.seed, number])
         plan, habits = random_plan(rng, game, Mishaps()), mixed(rng, game, HABITS_A_GAME)
         plan.pause_seconds = PAUSE_SECONDS
         plan.troubles = rng.permutation(TROUBLES)[:TROUBLES_A_GAME].tolist()
         filming = staged(rng, plan, made(rng, habits), pick(rng, FINISHES[finish]), SIZE, RATE)
-        return filming, (*habits, *plan.troubles)
+        return filming, game, finish, (*habits, *plan.troubles)
 
 
 def _pictures(filming: Filming) -> Frames:

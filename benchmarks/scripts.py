@@ -211,9 +211,13 @@ def _turn_a_tile(game: _Rehearsal[Roots]) -> None:
         game.foul((cell, cell), piles, cell.name, "disturbed")
 
 
-def maze_script(seed: int, mishaps: Mishaps | None = None, moves: int | None = None) -> Script:
+def maze_script(
+    seed: int, mishaps: Mishaps | None = None, moves: int | None = None, rematch: int = 0
+) -> Script:
+    """Each `rematch` is another game on the same map."""
     mishaps, random = mishaps or Mishaps(), Random(seed)
     faces = {cell: random.choice(FACES[1:]) for cell in CELLS}
+    random = Random(f"{seed} {rematch}") if rematch else random
     setup = Setup("maze", options={"map": map_text([len(face) for face in faces.values()])})
     position = Maze.opening(setup)
     start: Piles = {

@@ -13,6 +13,7 @@ import numpy as np
 
 from benchmarks.boards import RecordingFollower, followed
 from benchmarks.evening import Evening, Sitting
+from benchmarks.one_table import OneTable
 from benchmarks.refereeing import refereed
 from benchmarks.scoring import Score, score_games, summary
 from referee.events import Event
@@ -78,13 +79,17 @@ def main() -> None:
     parser.add_argument(
         "--pi-camera", action="store_true", help="let in less light when the referee asks"
     )
+    parser.add_argument(
+        "--one-table", action="store_true", help="games follow each other on an ordinary table"
+    )
     options = parser.parse_args()
     if options.replay:
         calls, sittings = pickle.loads(options.replay.read_bytes())
         report(followed(calls), sittings)
     else:
         cv2.setNumThreads(1)
-        soak(Evening(options.seed, options.moves, options.first), options.keep, options.pi_camera)
+        kind = OneTable if options.one_table else Evening
+        soak(kind(options.seed, options.moves, options.first), options.keep, options.pi_camera)
 
 
 if __name__ == "__main__":

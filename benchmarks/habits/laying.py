@@ -10,7 +10,7 @@ from benchmarks.habits.habit import Habit, ScenePlan
 from benchmarks.scripts import ScriptedAction
 from models.synthetic import cloths, mats
 from models.synthetic.film import Stop
-from models.synthetic.paint import pick
+from models.synthetic.paint import any_colour, blur, pick, turning
 from models.synthetic.rooms import Room
 from models.synthetic.surfaces import Slab
 from referee.pieces import Colour
@@ -34,6 +34,18 @@ class Cloth(BareTable):
         cloth = cloths.checked(rng, view.pitch, squares)
         cloth = cloth.moved(view.target + rng.random(2), check, angle)
         return replace(room, stage=replace(room.stage, cloth=cloth))
+
+
+class LinedCloth(BareTable):
+    """Thin lines rule it into squares of one to two and a half tiles."""
+
+    def furnish(self, room: Room) -> Room:
+        rng, view = self.rng, room.stage.view
+        turn = turning(rng.uniform(0, np.pi)) / view.pitch / rng.uniform(1, 2.5)
+        places = np.moveaxis(np.indices(view.shape), 0, -1) @ turn
+        lines = (places % 1 < rng.uniform(0.04, 0.15)).any(axis=2, keepdims=True)
+        top = np.where(lines, any_colour(rng), any_colour(rng)).astype(room.stage.top.dtype)
+        return replace(room, stage=replace(room.stage, top=blur(top, 1)))
 
 
 class WhitePaper(Habit):

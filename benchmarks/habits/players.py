@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.filming import SEATS, Filming, framed_cells
 from benchmarks.habits.habit import Area, Habit, ScenePlan
-from benchmarks.habits.spare_tiles import from_stock
+from benchmarks.habits.spare_tiles import Stock, from_stock
 from benchmarks.scripts import Piles, Script, ScriptedAction
 from models.synthetic import cutouts
 from models.synthetic.film import Frames, Stop
@@ -192,12 +192,15 @@ class MapLaid(Habit):
             stops = [*from_stock(filming), filming.stop(cells[count - 1], laid)]
             yield from shoot.visit(builder, stops)
             yield from shoot.wait(self.rng.uniform(0.6, 1.6))
-        homes = sorted((cell for cell in cells if start[cell][1:]), key=lambda cell: cell.row)
-        for player, home in zip(filming.players, homes, strict=True):
-            yield from shoot.visit(
-                player, [filming.stop(home, {**filming.piles, home: start[home]})]
-            )
-            yield from shoot.wait(2)
+        yield from stand_the_pawns(filming)
+
+
+def stand_the_pawns(filming: Filming) -> Frames:
+    shoot, start = filming.shoot, filming.script.piles
+    homes = sorted((cell for cell in start if start[cell][1:]), key=lambda cell: cell.row)
+    for player, home in zip(filming.players, homes, strict=True):
+        yield from shoot.visit(player, [filming.stop(home, {**filming.piles, home: start[home]})])
+        yield from shoot.wait(2)
 
 
 class Rematch(Habit):
@@ -212,12 +215,18 @@ class Rematch(Habit):
             plan.expect(fouls_after=())
 
     def afterwards(self, filming: Filming) -> Frames:
-        shoot, cells = filming.shoot, sorted(filming.piles)
-        yield from shoot.wait(2)
-        while cells:
-            grasped, cells = cells[0], cells[HANDFUL:]
-            left: Piles = {cell: filming.piles[cell] for cell in cells}
-            yield from shoot.visit(pick(self.rng, filming.players), [filming.stop(grasped, left)])
-            yield from shoot.wait(1 if cells else 3)
+        yield from swept(self.rng, filming, sorted(filming.piles))
         filming.players.reverse()
         yield from filming.play(self._next.script(self.rng))
+
+
+def swept(rng: Rng, filming: Filming, cells: list[Cell], onto: Stock | None = None) -> Frames:
+    """In handfuls, in that order."""
+    shoot = filming.shoot
+    yield from shoot.wait(2)
+    while cells:
+        grasped, cells = cells[0], cells[HANDFUL:]
+        left: Piles = {cell: filming.piles[cell] for cell in cells}
+        put_back = [onto.put_back(filming, HANDFUL)] if onto else []
+        yield from shoot.visit(pick(rng, filming.players), [filming.stop(grasped, left), *put_back])
+        yield from shoot.wait(1 if cells else 3)

@@ -109,6 +109,27 @@ class Hands(Habit):
         filming.shoot.spares.append(slab)
 
 
+class DealtHands(Hands):
+    """They are taken from the stock in view, one to three tiles at a time."""
+
+    def deal(self, filming: Filming) -> Frames:
+        self._held, self._taken, shoot = [], [], filming.shoot
+        before = list(shoot.spares)
+        self.set_out(filming)
+        shoot.spares[:], at_once = before, int(self.rng.integers(1, 4))
+        for first in range(0, self._count, at_once):
+            for player, held in zip(filming.players, self._held, strict=True):
+                slabs = [held[place] for place in sorted(held)[first : first + at_once]]
+                put = Stop(slabs[-1].at, GRIP_SECONDS, partial(shoot.spares.extend, slabs))
+                yield from shoot.visit(player, [*from_stock(filming), put])
+                yield from shoot.wait(self.rng.uniform(0.4, 1.4))
+        yield from shoot.wait(SETTLING_SECONDS)
+
+    def gather(self, filming: Filming) -> None:
+        for slab in (slab for held in self._held for slab in held.values()):
+            filming.shoot.spares.remove(slab)
+
+
 def _brought(action: ScriptedAction) -> Tile | None:
     """The tile that an action brings to the board."""
     piece = action.piles[action.target][-1] if action.target and not action.source else None
@@ -165,11 +186,16 @@ class Stock(Habit):
         slab = self.slabs.pop()
         return [Stop(slab.at, 0.1, partial(filming.shoot.spares.remove, slab))]
 
-    def _tip_out(self, filming: Filming) -> None:
-        self.slabs = [
-            replace(spare(filming, at, angle), layer=layer) for at, angle, layer in self._places
-        ]
-        filming.shoot.spares += self.slabs
+    def put_back(self, filming: Filming, count: int) -> Stop:
+        """As many of them as it has room for."""
+        middle = self._places[len(self._places) // 2][0]
+        return Stop(middle, GRIP_SECONDS, partial(self._tip_out, filming, count))
+
+    def _tip_out(self, filming: Filming, count: int | None = None) -> None:
+        places = self._places[len(self.slabs) :][:count]
+        slabs = [replace(spare(filming, at, angle), layer=layer) for at, angle, layer in places]
+        self.slabs += slabs
+        filming.shoot.spares += slabs
 
 
 def from_stock(filming: Filming) -> list[Stop]:

@@ -16,6 +16,8 @@ from models.synthetic.view import CameraView
 BLUR_REACH_PIXELS = 8
 LARGEST_SHARE = 0.4
 """Of the picture. A window is drawn twice, so past this the whole is cheaper."""
+MOST_LIFTED = 2
+"""In glare, a piece that is taken out of a window leaves a ghost. Many would look like a board."""
 FAINTEST_LIGHT = 1e-4
 
 
@@ -48,7 +50,8 @@ class TablePicture:
             self._draw_all()
         elif changed:
             low, high = self._around(changed)
-            if np.prod(high - low) > LARGEST_SHARE * np.prod(self.stage.view.shape):
+            swept = len(before) - len(self._slabs) > MOST_LIFTED
+            if swept or np.prod(high - low) > LARGEST_SHARE * np.prod(self.stage.view.shape):
                 self._draw_all()
             elif (high - low > 2 * BLUR_REACH_PIXELS).all():
                 self._draw_window(low, high, before)
