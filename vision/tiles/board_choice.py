@@ -14,11 +14,12 @@ from vision.motion.thumbnail import Mask
 from vision.still import LARGEST_MAP
 from vision.tiles import claims
 from vision.tiles.board_cells import SMALLEST_FLOOR
-from vision.tiles.census import MOST_LAID, Census, Changes, Spot, as_marks, cells_of
+from vision.tiles.census import MOST_LAID, Census, Changes
 from vision.tiles.cutting import is_cut_wrongly
 from vision.tiles.find_board import BoardCandidate, survey_grid
 from vision.tiles.relocate import lying_on
 from vision.tiles.rivals import Holder, Rival, RivalSearch
+from vision.tiles.spots import Spot, as_marks, cells_of
 from vision.tiles.tracker import Tracker
 
 SHADOW_CELLS = 0.7

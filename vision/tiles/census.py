@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import chain, combinations, compress, count, islice
+from itertools import chain, compress, count, islice
 from operator import or_
 from statistics import median
 
@@ -14,13 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.fitting import Marks
-from calibration.grid import Grid, Points
+from calibration.grid import Points
 from models.channels import Kind
 from referee.pieces import Cell, Tile
-from vision.cells import cells_at
 from vision.frames import Picture
 from vision.lesson.model import Lesson
-from vision.motion.arms import Reach
 from vision.motion.look import Look
 from vision.motion.thumbnail import Mask, Thumbnail
 from vision.tiles.cell_reading import Sighting
@@ -33,18 +31,24 @@ from vision.tiles.detector import (
     marks_within,
 )
 from vision.tiles.outlines import square_in
-from vision.tiles.own_frames import QUARTER, read_alone
+from vision.tiles.own_frames import read_alone
+from vision.tiles.spots import (
+    NUDGED,
+    SAME_SPOT,
+    Laying,
+    Spot,
+    alike,
+    as_marks,
+    holds_several,
+    lie_anyhow,
+    overlaps,
+)
 from vision.tiles.weighing import WORTH_READING
 
 FRESH, PLAINLY_FRESH = 0.15, 0.3
 """The share of a tile's place that must look different: while a board is sought, and after."""
-SAME_SPOT, NUDGED, OVERLAPPING = 0.4, 0.8, 0.7
-"""In tile widths."""
 MOST_LAID, MOST_LIFTED = 3, 2
 """More in one look are being tipped out or swept up, not played."""
-ONE_HANDFUL, ASKEW = 3.0, math.radians(15)
-"""In tile widths, and between two tiles."""
-SAME_WIDTH = 1.25
 PLAIN_MARK = 0.75
 """A flecked table gives weaker marks everywhere: those count only if the reader agrees."""
 LEAST_SURE = 0.6
@@ -58,35 +62,6 @@ TILES_ACROSS = (22, 13, 8)
 
 
 @dataclass(frozen=True)
-class Laying:
-    order: int
-    reach: Reach | None
-    seat: float | None = None
-    """The bearing of the shoulder. An arm's own slant changes if it goes by way of the stock."""
-
-
-@dataclass(eq=False)
-class Spot:
-    centre: Points
-    width: float
-    angle: float
-    laying: Laying | None = None
-    """None for a tile that was there before, or came with many others."""
-    loose: bool = False
-    """It lies apart from the game, and stays out of it though the game may grow up to it."""
-
-    @property
-    def frame(self) -> Grid:
-        return Grid.square(self.centre, self.width, self.angle)
-
-    def as_wide_as(self, other: "Spot") -> bool:
-        return 1 / SAME_WIDTH < self.width / other.width < SAME_WIDTH
-
-    def widths_to(self, other: "Spot") -> float:
-        return math.dist(self.centre, other.centre) / max(self.width, other.width)
-
-
-@dataclass(frozen=True)
 class Changes:
     new: Sequence[Spot] = ()
     stirred: Sequence[Spot] = ()
@@ -95,16 +70,6 @@ class Changes:
     """How many empty cells of a printed grid have come into view."""
     attempts: Sequence[Marks] = ()
     """The finder's work on the whole picture, if it did any."""
-
-
-def as_marks(spots: Sequence[Spot]) -> Marks:
-    centres = np.reshape([spot.centre for spot in spots], (-1, 2))
-    widths, angles = np.reshape([(spot.width, spot.angle) for spot in spots], (-1, 2)).T
-    return Marks(centres, widths, angles, np.ones(len(spots)), np.ones(len(spots), bool))
-
-
-def cells_of(grid: Grid, spots: Sequence[Spot]) -> list[Cell]:
-    return cells_at(grid, as_marks(spots).centres)
 
 
 class Census:
@@ -173,11 +138,11 @@ class Census:
             new = self._confirmed(
                 look.picture, before, [(FAINTEST, Spot(*s)) for s in squares], sure
             )
-        gone = [spot for spot in unconfirmed if _overlaps(spot, new)]
+        gone = [spot for spot in unconfirmed if overlaps(spot, new)]
         gone += self._gone(look, [spot for spot in unconfirmed if spot not in gone], new_table)
         self.forget(gone)
         self.spots += new
-        dropped = len(look.reaches) < len(new) and _lie_anyhow(new)
+        dropped = len(look.reaches) < len(new) and lie_anyhow(new)
         if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED and not dropped:
             new = self._note_layings(look, earlier, new, gone)
         ruled = (np.count_nonzero(~each.tiles & (each.strengths > FAINTEST)) for each in found)
@@ -193,7 +158,7 @@ class Census:
 
     def note_laid(self, look: Look, spot: Spot) -> None:
         """For a tile that was read on the board, though the finder may have passed it over."""
-        self.spots = [other for other in self.spots if not _overlaps(spot, [other])] + [spot]
+        self.spots = [other for other in self.spots if not overlaps(spot, [other])] + [spot]
         spot.laying = self._laying(look, spot)
 
     def _laying(self, look: Look, spot: Spot) -> Laying:
@@ -216,7 +181,7 @@ class Census:
                 spot = Spot(centre, float(width), float(angle))
                 gaps = np.hypot(*(centres - centre).T)
                 nearest = self.spots[np.argmin(gaps)] if self.spots else None
-                if not (nearest and _alike(spot, nearest, SAME_SPOT)):
+                if not (nearest and alike(spot, nearest, SAME_SPOT)):
                     new.append((float(strength), spot))
                 elif strength > PLAIN_MARK:
                     staying.add(nearest)
@@ -235,7 +200,7 @@ class Census:
         many = len(plain) > MANY_PLAIN
         checks = many and self._are_checks(picture, plain)
         for strength, spot in new:
-            if _overlaps(spot, clear_of) or any(_alike(spot, each, SAME_SPOT) for _, each in read):
+            if overlaps(spot, clear_of) or any(alike(spot, each, SAME_SPOT) for _, each in read):
                 continue
             if checks and not self._has_strokes(picture, spot):
                 continue
@@ -245,9 +210,9 @@ class Census:
                 read.append((strength * sureness, spot))
         kept: list[Spot] = []
         # One arm brings one tile, whose strokes may cut it into what look like several.
-        whole = {spot for _, spot in read if before is not None and _holds_several(spot, read)}
+        whole = {spot for _, spot in read if before is not None and holds_several(spot, read)}
         for _, spot in sorted(read, key=lambda each: (each[1] not in whole, -each[0])):
-            if not _overlaps(spot, kept):
+            if not overlaps(spot, kept):
                 kept.append(spot)
         return kept
 
@@ -299,7 +264,7 @@ class Census:
         for spot in new:
             near = (old for old in gone if min(new, key=old.widths_to) is spot)
             near = (old for old in near if spot.widths_to(old) < NUDGED)
-            same_tile = (old for old in near if old.laying or _alike(spot, old, NUDGED))
+            same_tile = (old for old in near if old.laying or alike(spot, old, NUDGED))
             if nudged := next(same_tile, None):
                 spot.laying, spot.loose = nudged.laying, nudged.loose and not nudged.laying
                 continue
@@ -308,7 +273,7 @@ class Census:
             if (gone or not reach) and look.upheaval_since(earlier[1]):
                 continue
             before = read_alone(earlier[0], spot.frame, self._lesson)
-            uncovered = any(_alike(spot, old, SAME_SPOT) for old in self._unaccounted)
+            uncovered = any(alike(spot, old, SAME_SPOT) for old in self._unaccounted)
             if not (before and (_held_a_piece(before) or (before.covered and uncovered))):
                 spot.laying = self._laying(look, spot)
         return arrived
@@ -348,25 +313,6 @@ def _fresh(thumbnail: Thumbnail, changes: Mask, marks: Marks) -> NDArray[np.bool
     typical = median(marks.pitches.tolist() or [1.0])
     # Of a large plain tile, only the rim shows as change.
     return thumbnail.shares(changes, marks.centres, 1.4 * typical) > FRESH
-
-
-def _overlaps(spot: Spot, others: Sequence[Spot]) -> bool:
-    return any(spot.widths_to(other) < OVERLAPPING for other in others)
-
-
-def _lie_anyhow(spots: Sequence[Spot]) -> bool:
-    """As a handful does. Tiles that are played side by side are square with each other."""
-    pairs = (pair for pair in combinations(spots, 2) if pair[0].widths_to(pair[1]) < ONE_HANDFUL)
-    return any(math.cos(4 * (a.angle - b.angle)) < math.cos(4 * ASKEW) for a, b in pairs)
-
-
-def _holds_several(spot: Spot, read: Sequence[tuple[float, Spot]]) -> bool:
-    parts = (other for _, other in read if other.width < QUARTER * spot.width)
-    return sum(spot.widths_to(part) < OVERLAPPING for part in parts) > 1
-
-
-def _alike(one: Spot, other: Spot, within: float) -> bool:
-    return one.widths_to(other) < within and one.as_wide_as(other)
 
 
 def _held_a_piece(seen: Sighting) -> bool:

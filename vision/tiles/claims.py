@@ -11,7 +11,7 @@ from itertools import pairwise
 from referee.pieces import Cell, Extent, Piece, Standing
 from vision.cells import filled_share, is_row
 from vision.tiles.board_cells import SMALLEST_SQUARE, SOLID, floor_of
-from vision.tiles.census import Laying
+from vision.tiles.spots import Laying
 
 PROVEN = 3.0
 """Three moves from different seats in turn. No claim is better."""

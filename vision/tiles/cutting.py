@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vision.cells import around
 from vision.tiles.board_cells import SMALLEST_SQUARE
-from vision.tiles.census import Spot, cells_of
+from vision.tiles.spots import Spot, cells_of
 from vision.tiles.tracker import Tracker
 
 TOO_WIDE = 1.6

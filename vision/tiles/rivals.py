@@ -13,11 +13,12 @@ from vision.lesson.model import Lesson
 from vision.motion.look import Look
 from vision.tiles import claims
 from vision.tiles.board_cells import FEWEST_RULED, SMALLEST_FLOOR
-from vision.tiles.census import MOST_LAID, Census, Changes, Spot, as_marks, cells_of
+from vision.tiles.census import MOST_LAID, Census, Changes
 from vision.tiles.detector import find_marks
 from vision.tiles.find_board import BoardCandidate, likeliest, survey_grid, surveys
 from vision.tiles.own_frames import truer_frame
 from vision.tiles.relocate import lying_on
+from vision.tiles.spots import Spot, as_marks, cells_of
 from vision.tiles.tracker import Tracker
 
 WITNESSED = 4.0

@@ -15,8 +15,8 @@ from tests.vision.tiles.test_board_choice import MOVES, faces, faces_after, play
 from tests.watched import Table
 from vision.motion.gate import MotionGate
 from vision.tiles import census, claims
-from vision.tiles.census import Laying, Spot
 from vision.tiles.cutting import is_cut_wrongly
+from vision.tiles.spots import Laying, Spot
 from vision.watcher import Watcher
 
 

@@ -21,9 +21,9 @@ from vision.tiles.beliefs import Beliefs
 from vision.tiles.board_cells import floor_of, on_board
 from vision.tiles.board_choice import BoardChoice
 from vision.tiles.bystanders import bystanders
-from vision.tiles.census import Laying, Spot
 from vision.tiles.find_board import BoardCandidate
 from vision.tiles.rivals import _as_witnessed
+from vision.tiles.spots import Laying, Spot
 
 MOVES = [
     (Cell(2, 2), Tile(Colour.BLACK, Sides.N | Sides.E)),
