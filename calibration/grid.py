@@ -113,3 +113,8 @@ def bearing(step: ArrayLike) -> float:
     """Of a step in the picture, in degrees clockwise from its top."""
     right, down = np.asarray(step)
     return float(np.degrees(np.arctan2(right, -down)) % 360)
+
+
+def degrees_apart(one: float, other: float) -> float:
+    """Two bearings, by the shorter way round."""
+    return abs((one - other + 180) % 360 - 180)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from calibration.grid import Grid
+from calibration.grid import Grid, degrees_apart
 
 Place = tuple[int, int]
 Named = TypeVar("Named", bound=Place)
@@ -47,7 +47,7 @@ def best_naming(
     def merit(naming: Naming) -> float:
         grid = new.renamed(naming.quarter_turns, naming.shift)
         moved = np.linalg.norm(old.to_cells(grid.to_picture(middle)) - middle)
-        turned = abs((grid.north(middle) - old.north(middle) + 180) % 360 - 180) / 90
+        turned = degrees_apart(grid.north(middle), old.north(middle)) / 90
         return float(
             naming.agreeing - VOTES_PER_CELL_MOVED * moved - VOTES_PER_QUARTER_TURN * turned
         )

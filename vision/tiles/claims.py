@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import pairwise
 
+from calibration.grid import degrees_apart
 from referee.pieces import Cell, Extent, Piece, Standing
 from vision.cells import filled_share, is_row
 from vision.tiles.board_cells import SMALLEST_SQUARE, SOLID, floor_of
@@ -86,4 +87,4 @@ def _between_seats(one: Laying, other: Laying) -> float:
     """In degrees; or NaN, which is neither more nor less than any, if an arm did not show."""
     if one.seat is None or other.seat is None:
         return math.nan
-    return abs((one.seat - other.seat + 180) % 360 - 180)
+    return degrees_apart(one.seat, other.seat)

@@ -18,7 +18,7 @@ from referee.history import GameHistory
 from referee.pieces import Cell, Tile
 from referee.placement import Placement
 from referee.rules import News, Position, Setup
-from referee.verdicts import Corrected, Learnt, Verdict
+from referee.verdicts import Corrected, Learnt, Moved, Verdict
 
 WELL_CLEAR = 4  # cells from the nearest played tile
 MOST_LIFTED = 2  # tiles, before the game may have been swept away
@@ -105,16 +105,21 @@ def _set_up_after_all(history: GameHistory, sight: Observation) -> Finding | Non
 
 def _from_one_seat(history: GameHistory, bearing: float | None) -> bool:
     """Whether this arm is the third running, as when one person lays out the rest of a row."""
-    last = [move.bearing for move in history.moves if move.cells][-2:]
-    gaps = [apart(bearing, each) for each in last if each is not None and bearing is not None]
+    gaps = _gaps_to([move for move in history.moves if move.cells][-2:], bearing)
     return len(gaps) > 1 and max(gaps) < start.NEXT_CHAIR
 
 
 def _only_one_seat(history: GameHistory, bearing: float | None) -> bool:
     """Whether this arm and all those before it are one person's, who may be laying out a hand."""
-    earlier = [move.bearing for move in history.moves if move.bearing is not None]
-    gaps = [apart(bearing, each) for each in earlier if bearing is not None]
+    gaps = _gaps_to(history.moves, bearing)
     return bool(gaps) and max(gaps) < SAME_SEAT
+
+
+def _gaps_to(moves: list[Moved], bearing: float | None) -> list[float]:
+    """In degrees, from this arm to each of theirs that showed."""
+    if bearing is None:
+        return []
+    return [apart(bearing, move.bearing) for move in moves if move.bearing is not None]
 
 
 def _within_reach(position: Roots, cell: Cell) -> bool:
