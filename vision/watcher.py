@@ -50,7 +50,7 @@ class Watcher:
 
     @property
     def tiles_laid(self) -> int:
-        """How many were seen to be put down, anywhere but on a board that play has proven."""
+        """How many were put down as in play, anywhere but on a board that play has proven."""
         return self._choice.tiles_laid
 
     def look_afresh(self) -> None:
@@ -143,6 +143,7 @@ class Watcher:
             north=grid.north(middle),
             layout=choice.layout,
             slight_doubts=_slight_doubts(known) if memory.is_floor else {},
+            dealt=choice.is_dealt,
         )
 
 

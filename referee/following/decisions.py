@@ -160,8 +160,8 @@ class Decider:
                 self._tell(Notice(news), time)
             case Unexplained(cells) if not history.finished:
                 self._ask(history, cells, time)
-            case Gone(mistaken):
-                return self._clear(history, mistaken, time)
+            case Gone():
+                return self._clear(history, finding, time)
         return False
 
     def _agree(self, history: GameHistory, unsure: frozenset[Cell]) -> None:
@@ -259,10 +259,10 @@ class Decider:
         if not history.asked and self._has_stood(NoticeKind.PLAYED_ON, wait, time):
             self._state.notice(NoticeKind.PLAYED_ON, cells)
 
-    def _clear(self, history: GameHistory, mistaken: bool, time: float) -> bool:
-        state, sight = self._state, self._state.sight
+    def _clear(self, history: GameHistory, gone: Gone, time: float) -> bool:
+        state, sight, mistaken = self._state, self._state.sight, gone.mistaken
         # Nobody sets up another game by accident, and its first move must not be missed.
-        over = mistaken or history.finished or self._shows_another_game(history)
+        over = mistaken or gone.replaced or history.finished or self._shows_another_game(history)
         if not (over or self._has_stood(Gone(), PATIENCE, time)):
             return False
         while mistaken and history.steps:

@@ -86,6 +86,8 @@ class Gone:
 
     mistaken: bool = False
     """It never was."""
+    replaced: bool = False
+    """The next is being set up in its place."""
 
 
 Finding = Agrees | Plays | Revised | Lifted | FoulSeen | Unclear | Unexplained | Gone

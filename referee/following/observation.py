@@ -133,7 +133,8 @@ class Observation:
         newly = now.covered - self.now.covered
         # An arm did not lay what lay there before it came.
         lay = {c for c in self.changed if (was := self.now.top(c)) and was == now.top(c)}
-        arms = (Arm(arm.bearing, arm.cells - lay or arm.cells) for arm in board.arms)
+        at_work = (arm for arm in board.arms if board.changed or not lay >= arm.cells > frozenset())
+        arms = (Arm(arm.bearing, arm.cells - lay or arm.cells) for arm in at_work)
         # Nor what only a later one brought.
         bare = {c for c in board.changed if board.arms and self.now.get(c) == EMPTY}
         earlier = (Arm(arm.bearing, arm.cells - bare or arm.cells) for arm in self.arms)

@@ -167,7 +167,9 @@ class Beliefs:
         arms = groups(covered | bare.intersection(changed)) if covered else ()
         at_rest = self.covered.difference(changed)
         moved = covered & self.playing_area - at_rest
-        return covered.union(*(group for group in arms if group & moved))
+        covered = covered.union(*(group for group in arms if group & moved))
+        # No sleeve is so large. A floor has been cleared away, beside a hand that rests.
+        return covered - bare if len(covered & bare) >= SMALLEST_FLOOR else covered
 
     def _survey_board(self) -> None:
         self.pieces = pieces_of(self.beliefs)

@@ -51,6 +51,17 @@ class BoardChoice:
         """As against a stock or a hand, which is held only for want of anything better."""
         return self._claim > claims.BLOCK
 
+    @property
+    def is_dealt(self) -> bool:
+        if self.tracker is None or self.tracker.memory.printed or self._claim >= claims.PROVEN:
+            return False
+        on_board = self._spots_on_board()
+        elsewhere = (spot.laying for spot in self._census.spots if spot not in on_board.values())
+        layings = {
+            c: on_board[c].laying if c in on_board else None for c in self.tracker.memory.occupied
+        }
+        return claims.is_dealt(layings, [*filter(None, elsewhere)])
+
     def forget_claims(self) -> None:
         self._earned, self._rivals.afresh = _played_before(self._earned), True
         for spot in self._census.spots:
@@ -73,7 +84,7 @@ class BoardChoice:
         changes = self._census.update(look, *known)
         laid = [spot for spot in changes.new if spot.laying]
         self._rivals.unweighed += laid
-        self.tiles_laid += len(laid)
+        self.tiles_laid += sum(claims.is_a_reply(spot, self._census.spots) for spot in laid)
         young = self.tracker if self._claim < claims.PROVEN else None
         if young and is_cut_wrongly(young, laid, self._census.spots):
             self._earned, self._in_sight = 0.0, True

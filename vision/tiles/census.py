@@ -52,6 +52,8 @@ MOST_LAID, MOST_LIFTED = 3, 2
 PLAIN_MARK = 0.75
 """A flecked table gives weaker marks everywhere: those count only if the reader agrees."""
 LEAST_SURE = 0.6
+BESIDE = 1.5
+"""In cells."""
 MOST_READ, MANY_PLAIN, SAMPLED = 90, 12, 5
 """Among many plain marks, none can be a move, and a sample vouches for the rest."""
 FEWEST_PIXELS, MOST_PLACES, MOST_HINTS = 4, 6, 2
@@ -145,11 +147,11 @@ class Census:
         dropped = len(look.reaches) < len(new) and lie_anyhow(new)
         if earlier and len(new) <= MOST_LAID and len(gone) <= MOST_LIFTED and not dropped:
             new = self._note_layings(look, earlier, new, gone)
-        ruled = (np.count_nonzero(~each.tiles & (each.strengths > FAINTEST)) for each in found)
+        ruled = (_newly_ruled(thumbnail, changes, each, [*new, *gone]) for each in found)
         return Changes(
             new,
             [spot for spot in at_stake if spot not in gone],
-            int(max(ruled, default=0)),
+            max(ruled, default=0),
             attempts,
         )
 
@@ -313,6 +315,14 @@ def _fresh(thumbnail: Thumbnail, changes: Mask, marks: Marks) -> NDArray[np.bool
     typical = median(marks.pitches.tolist() or [1.0])
     # Of a large plain tile, only the rim shows as change.
     return thumbnail.shares(changes, marks.centres, 1.4 * typical) > FRESH
+
+
+def _newly_ruled(thumbnail: Thumbnail, changes: Mask, marks: Marks, moved: list[Spot]) -> int:
+    """Without the squares of a cloth that only lie by a tile which has come or gone."""
+    ruled = marks.only(~marks.tiles & (marks.strengths > FAINTEST))
+    ruled = ruled.only(_fresh(thumbnail, changes, ruled))
+    gaps = np.linalg.norm(ruled.centres[:, None] - as_marks(moved).centres, axis=2)
+    return int(np.count_nonzero(gaps.min(axis=1, initial=np.inf) > BESIDE * ruled.pitches))
 
 
 def _held_a_piece(seen: Sighting) -> bool:

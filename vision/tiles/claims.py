@@ -12,7 +12,7 @@ from calibration.grid import degrees_apart
 from referee.pieces import Cell, Extent, Piece, Standing
 from vision.cells import filled_share, is_row
 from vision.tiles.board_cells import SMALLEST_SQUARE, SOLID, floor_of
-from vision.tiles.spots import Laying
+from vision.tiles.spots import Laying, Spot
 
 PROVEN = 3.0
 """Three moves from different seats in turn. No claim is better."""
@@ -23,7 +23,7 @@ PART_OF_A_FLOOR = 1.6
 """One that is not square, or came all at once, may be cut by the grid of the game before."""
 BRANCHING, BLOCK, SHORT_ROW = 0.4, 0.2, 0.1
 OTHER_SEAT, SAME_SEAT = 1.0, 0.4
-OTHER_SEAT_DEGREES = 45
+OTHER_SEAT_DEGREES, ACROSS_DEGREES = 45, 110
 SMALLEST_BLOCK = 6
 LONGEST_SHORT_ROW = 3
 TOUCHING, NEARBY = 1.5, 2.6
@@ -72,6 +72,26 @@ def is_one_persons(layings: Collection[Laying | None]) -> bool:
     """As is what a child builds beside the game."""
     pairs = [*pairwise(filter(None, layings))]
     return bool(pairs) and all(_between_seats(*pair) <= OTHER_SEAT_DEGREES for pair in pairs)
+
+
+def is_dealt(tiles: Mapping[Cell, Laying | None], elsewhere: Collection[Laying]) -> bool:
+    """Players take turns at one place. Those who deal take turns too, but each at their own row."""
+    own = sorted(filter(None, tiles.values()), key=lambda laying: laying.order)
+    if len(own) < 2 or not is_row(tiles):
+        return False
+    if any(_between_seats(*pair) > ACROSS_DEGREES for pair in pairwise(own)):
+        return False
+    meanwhile = (each for each in elsewhere if own[0].order < each.order < own[-1].order)
+    return any(_between_seats(each, own[-1]) > OTHER_SEAT_DEGREES for each in meanwhile)
+
+
+def is_a_reply(spot: Spot, spots: Collection[Spot]) -> bool:
+    """Whether it may be a move: the very first tile laid, or one beside another person's."""
+    assert spot.laying
+    earlier = {s: s.laying for s in spots if s.laying and s.laying.order < spot.laying.order}
+    near = [laying for other, laying in earlier.items() if spot.widths_to(other) < NEARBY]
+    latest = max(near, key=lambda laying: laying.order, default=None)
+    return not earlier or bool(latest and not is_one_persons([latest, spot.laying]))
 
 
 def is_a_hand(cells: Collection[Cell]) -> bool:

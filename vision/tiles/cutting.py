@@ -2,26 +2,54 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from calibration.fitting import Marks
+from calibration.grid import Grid
+from referee.pieces import Extent
 from vision.cells import around
 from vision.tiles.board_cells import SMALLEST_SQUARE
-from vision.tiles.spots import Spot, cells_of
+from vision.tiles.spots import Spot, as_marks, cells_of
 from vision.tiles.tracker import Tracker
 
 TOO_WIDE = 1.6
 """In cells, for a tile."""
 ROOMIEST, ROOMIEST_SNAPPED, SNAPPED = 1.8, 1.4, 1.15
 """In tiles: for a cell; for one whose tiles hold together; and between the centres of those."""
+ON_A_LINE = 0.3
+"""In cells, from the middle of one."""
+FEWEST_ON_LINES = 3
+MOST_RULED = 80
+"""Cells. The maker's board map has 70."""
+
+
+def is_ruled_all_over(attempts: Sequence[Marks]) -> bool:
+    return any(np.count_nonzero(~marks.tiles) > MOST_RULED for marks in attempts)
+
+
+def is_ignored(grid: Grid, printed: Extent | None, spots: Sequence[Spot]) -> bool:
+    """Whether the tiles that lie on a grid pay no heed to its lines, as on a tablecloth."""
+    if printed is None or is_made_for_the_game(printed):
+        return False
+    on_it = [s for s, cell in zip(spots, cells_of(grid, spots), strict=True) if cell in printed]
+    places = grid.to_cells(as_marks(on_it).centres)
+    on_lines = np.count_nonzero((np.abs(places - np.rint(places)) > ON_A_LINE).any(axis=1))
+    return bool(on_lines >= max(FEWEST_ON_LINES, len(on_it) / 3))
 
 
 def is_cut_wrongly(tracker: Tracker, laid: Sequence[Spot], spots: Sequence[Spot]) -> bool:
     """`laid` are those of the `spots` that have just come, and that the tracker has yet to see."""
     if printed := tracker.memory.printed:
-        made_for_the_game = printed.columns == printed.rows == SMALLEST_SQUARE
-        return not made_for_the_game and _is_a_cloth(tracker, laid, spots)
+        a_cloth = not is_made_for_the_game(printed) and _is_a_cloth(tracker, laid, spots)
+        return a_cloth or is_ignored(tracker.grid, printed, spots)
     # Part of a first tile can pass for a whole one, until the next comes down beside it.
     near = around(tracker.memory.playing_area)
     cells = zip(cells_of(tracker.grid, laid), laid, strict=True)
     return any(c in near and spot.width > TOO_WIDE * tracker.grid.pitch(c) for c, spot in cells)
+
+
+def is_made_for_the_game(printed: Extent) -> bool:
+    return printed.columns == printed.rows == SMALLEST_SQUARE
 
 
 def _is_a_cloth(tracker: Tracker, laid: Sequence[Spot], spots: Sequence[Spot]) -> bool:

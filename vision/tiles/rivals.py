@@ -12,8 +12,9 @@ from vision.cells import around, joined_to
 from vision.lesson.model import Lesson
 from vision.motion.look import Look
 from vision.tiles import claims
-from vision.tiles.board_cells import FEWEST_RULED, SMALLEST_FLOOR
+from vision.tiles.board_cells import FEWEST_RULED, SMALLEST_FLOOR, printed_grid
 from vision.tiles.census import MOST_LAID, Census, Changes
+from vision.tiles.cutting import is_ignored, is_made_for_the_game, is_ruled_all_over
 from vision.tiles.detector import find_marks
 from vision.tiles.find_board import BoardCandidate, likeliest, survey_grid, surveys
 from vision.tiles.own_frames import truer_frame
@@ -49,12 +50,15 @@ class RivalSearch:
         """Newly laid tiles, around which a game may be growing."""
         self.afresh = True
         """Whether tiles that have long lain there count as new at the next look."""
+        self._ruled_all_over = False
 
     def pass_over(self, spots: Collection[Spot]) -> None:
         self.unweighed = [spot for spot in self.unweighed if spot not in spots]
 
     def better_than(self, held: Holder, look: Look, changes: Changes) -> Rival | None:
         self.unweighed = [spot for spot in self.unweighed if spot in self._census.spots]
+        if changes.attempts:
+            self._ruled_all_over = is_ruled_all_over(changes.attempts)
         rival = self._played(held, look) or self._laid_out(held, look, changes)
         self.afresh = False
         return rival
@@ -92,7 +96,10 @@ class RivalSearch:
             extent = extent_of(joined, ring=1)
             alone = len(joined) == 1
             grid = truer_frame(look.picture, spot.frame, self._lesson) if alone else lattice.grid
-            board = _as_witnessed(survey_grid(look.picture, grid, extent, self._lesson), group)
+            board = survey_grid(look.picture, grid, extent, self._lesson)
+            if self._lies_on_a_cloth(board):
+                board = survey_grid(look.picture, grid, extent, self._lesson, across_lines=True)
+            board = _as_witnessed(board, group)
             if _in_hand(board, look):
                 continue
             self.unweighed.remove(spot)
@@ -112,11 +119,20 @@ class RivalSearch:
         new = self._census.spots if self.afresh else changes.new
 
         def claim(board: BoardCandidate) -> float:
+            if printed_grid(board.sightings) and self._lies_on_a_cloth(board):
+                return 0
             plain = board.claim >= claims.PRINTED_GRID or self._stands_out(board, new)
             return board.claim * plain
 
         board = likeliest(look.picture, attempts, self._lesson, claim)
         return Rival(board, claim(board)) if board and claim(board) > held.claim else None
+
+    def _lies_on_a_cloth(self, board: BoardCandidate) -> bool:
+        """Then no lines on the table are the game's."""
+        printed = printed_grid(board.sightings)
+        if printed and is_made_for_the_game(printed):
+            return False
+        return self._ruled_all_over or is_ignored(board.grid, printed, self._census.spots)
 
     def _stands_out(self, board: BoardCandidate, new: Sequence[Spot]) -> bool:
         """Whether a mere group has just come, lies clear of other tiles, and is not outnumbered."""

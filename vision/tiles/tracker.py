@@ -96,6 +96,13 @@ class Tracker:
                 return True
             if len(staying) < len(held) / 2 and self._is_out_of_sight(look, sightings):
                 return False
+            # To take this look in would lose the picture from which the knock is measured.
+            if (
+                knocked
+                and len(staying) < len(contents) / 2
+                and _under_hand(look, sightings) & board
+            ):
+                return False
         self._look_closer(look, stir, sightings, expected)
         return True
 

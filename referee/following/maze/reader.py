@@ -13,7 +13,7 @@ from referee.following.maze.looks import ODD, MapLooks
 from referee.following.maze.owners import first_corner, pawns_have_moved, seats_fit, swapped
 from referee.following.maze.recounting import must_pass
 from referee.following.maze.tiles import counts_of, is_bare, is_wall, sure_count
-from referee.following.observation import SURE, Observation, around
+from referee.following.observation import SURE, CellOdds, Observation, around
 from referee.games.maze.moves import Pass, map_text, parse_map
 from referee.games.maze.paths import CELLS, UNREAD
 from referee.games.maze.rules import CORNERS, Maze
@@ -72,12 +72,13 @@ class MazeTable(TableReader):
         if history.steps and len(gaps := _gaps(sight)) > MOST_LIFTED:
             # The map is being taken up, with whatever stood on it.
             return Agrees() if position.result else Unexplained(gaps)
-        if start.whites(now) - history.loose:
-            return None
-        stacked = start.pawns_on(now, SURE) <= set(CORNERS) <= start.pawns_on(now)
-        if stacked and len(position.walls) > MOST_LIFTED:
-            return Gone()
-        return None if history.steps else _before_play(sight)
+        white = start.whites(now) - history.loose
+        if (lifted := sum(is_bare(now.get(cell)) for cell in position.walls)) > MOST_LIFTED:
+            if lifted >= 2 * len(white & position.walls) and _is_set_up_anew(position, now, white):
+                return Gone(replaced=True)
+            if position.result:
+                return Agrees()  # Clearing up takes nothing back.
+        return None if white or history.steps else _before_play(sight)
 
     def adopt(self, position: Position[Any], sight: Observation) -> Mapping[str, str]:
         position = cast(Maze, position)
@@ -91,6 +92,12 @@ class MazeTable(TableReader):
         if not must_pass(history, position):
             return None
         return None if must_pass(history, position.play_unchecked(Pass())) else Pass()
+
+
+def _is_set_up_anew(position: Maze, now: CellOdds, white: set[Cell]) -> bool:
+    """The pawns are home, or the next game's first wall is down."""
+    stacked = start.pawns_on(now, SURE) <= set(CORNERS) <= start.pawns_on(now)
+    return stacked or not white <= position.walls.union(position.owners)
 
 
 def _gaps(sight: Observation) -> frozenset[Cell]:

@@ -12,7 +12,7 @@ from referee.following.seats import apart
 from referee.games.maze.moves import map_text
 from referee.games.maze.paths import CELLS, MAP, SIZE, UNREAD
 from referee.games.maze.rules import CORNERS, NESTS, PAWNS, WALLS, Maze
-from referee.pieces import BLANK, Cell, Colour, Extent, Odds, Standing, Tile
+from referee.pieces import Cell, Extent, Odds, Standing, Tile
 from referee.placement import Placement
 from referee.rules import News, Setup
 from referee.verdicts import Corrected, Learnt, Notice, NoticeKind, Started, Verdict
@@ -27,7 +27,6 @@ LEAST_COMPARED = 15
 TO_HOME = 155.0
 """Degrees from the game's north to the seat of the player on `g1`: south, and a little right."""
 BOTTOM = 180.0
-BLACK_BLANK = Tile(Colour.BLACK, BLANK)
 
 
 def placements(readings: CellOdds) -> list[Placement]:
@@ -59,7 +58,7 @@ def facing(sight: Observation, bearing: float | None) -> Placement | None:
     """With the stacks on `g1` and `a7`, and `g1` toward the bearing."""
 
     def stacks(placement: Placement) -> float:
-        return sum(_like_a_stack(sight.now.get(placement.to_camera(cell))) for cell in CORNERS)
+        return sum(_like_a_stack(sight.now.get(placement.to_camera(c)) or {}) for c in CORNERS)
 
     def turned_away(placement: Placement) -> float:
         towards = BOTTOM if bearing is None else bearing
@@ -69,10 +68,10 @@ def facing(sight: Observation, bearing: float | None) -> Placement | None:
     return min(ways, key=lambda way: (-round(stacks(way), 3), turned_away(way)), default=None)
 
 
-def _like_a_stack(odds: Odds | None) -> float:
-    """The edges of dark pawns can read as a blank, or as nothing, and no tile of a map does."""
-    looks = grouped(odds or {}, lambda piece: isinstance(piece, Standing) or piece)
-    return looks.get(True, 0.0) + STANDING * (looks.get(None, 0.0) + looks.get(BLACK_BLANK, 0.0))
+def _like_a_stack(odds: Odds) -> float:
+    """The edges of pawns can read as white, a blank or nothing, and no tile of a map does."""
+    others = (p for p in odds if not (isinstance(p, Tile) and p.strokes) or is_white(p))
+    return sum(odds[p] * (1 if isinstance(p, Standing) else STANDING) for p in others)
 
 
 def _may_be_a_wall(odds: Odds | None) -> bool:

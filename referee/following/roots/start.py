@@ -48,7 +48,7 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     new = now.holding(Tile, SURE) & tiles.keys() - old
     if len(likely := now.holding(Tile, LIKELY) & tiles.keys() & sight.arrivals()) > 1:
         new |= likely
-    if not new:
+    if not new or (sight.board.dealt and not insist):
         return set()
     group = max((_group(cell, tiles) for cell in sorted(new)), key=len)
     near = group.union(*map(beside, group), grid or ())
@@ -140,8 +140,8 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     enough = len(group) >= MOST_TILES and not in_a_row(group)
     if not may_be_a_map(group, sight.now):
         arms_enough = len(sight.arms) >= len(group) and all(map(sight.arms_over, group))
-        handful = len(sight.arms) == 1 and sight.arms[0].cells >= group
-        arm_missed = laid == group and not (arms_enough or handful)
+        handfuls = group <= set().union(*(arm.cells for arm in sight.arms))
+        arm_missed = laid == group and not (arms_enough or handfuls)
         return angle > ONE_CHAIR or arm_missed or enough
     if laid != group:
         return len(group) >= LEAST_UNWATCHED

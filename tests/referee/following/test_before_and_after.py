@@ -1,14 +1,18 @@
 """Nobody is ruled against for clearing up, or for dealing."""
 
+import re
+from dataclasses import replace
 from random import Random
 
 import pytest
 
+from referee.commands import Accept
+from referee.following import Choices
 from referee.games.maze.paths import CELLS
 from referee.notation import parse_cell
-from referee.pieces import Standing
+from referee.pieces import Arm, Standing
 from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk
-from tests.referee.simulated import JUDGED, Table, tile
+from tests.referee.simulated import JUDGED, Table, cells, tile
 
 
 def won():
@@ -119,3 +123,44 @@ def test_two_tiles_that_fit_are_no_game_if_one_arm_brought_both():
     table = Table(grid=False)
     table.look()
     assert table.reach(1, {"a1": (tile("EW"),), "b1": (tile("W"),)}, wait=5) == []
+
+
+def test_nor_are_four_that_came_two_at_a_time():
+    table = Table(grid=False)
+    table.look()
+    table.reach(1, {"a1": (tile("EW"),), "b1": (tile("W"),)})
+    assert table.reach(1, {"c1": (tile("NS"),), "d1": (tile("N"),)}, wait=5) == []
+
+
+def test_an_arm_that_only_passes_over_a_hand_does_not_make_it_a_game():
+    table = Table(grid=False)
+    table.look()
+    assert dealt(table, "EW", "W", seats=(180, 180)) == []
+    passing = Arm(0, cells("a1"))
+    assert table.look(arms=[passing], wait=5) == []
+
+
+def test_a_row_that_was_seen_to_be_dealt_is_no_game_unless_the_players_say_so():
+    table = Table(Choices("roots"), {parse_cell("a1"): (tile("EW"),)}, grid=False)
+    board = replace(table.board(changed=cells("a1")), dealt=True)
+    assert "game" not in [each["type"] for each in table.record(table.follower.see(board, 1))]
+    assert "game" in [each["type"] for each in table.command(Accept())]
+
+
+def test_a_game_that_is_given_up_makes_way_for_a_rematch_that_begins_at_once():
+    table = arranged("g1 g3", "a7")
+    taken_up(table, [parse_cell(name) for name in (*WALLS, "g3")], left=1, at_once=4)
+    table.reach(1, {"g1": laid_out()[parse_cell("g1")]}, wait=0.5)
+    assert put(table, 1, WALLS[-1])[-1] == f"1 wall {WALLS[-1]}"
+
+
+@pytest.mark.parametrize("stacks", [("g1", "a7"), ("a1", "g7")])
+def test_a_rematch_begins_though_its_stacks_look_like_white_tiles(stacks):
+    table = won()
+    taken_up(table, [parse_cell(name) for name in (*WALLS, "d4", "e5")], left=1)
+    white = {parse_cell(name): {tile(""): 0.85, Standing(3): 0.1, None: 0.05} for name in stacks}
+    table.piles = laid_out(stacks)
+    table.look(doubts=white)
+    assert re.fullmatch("1 wall [ce][35]", put(table, 1, "c3", doubts=white)[-1])
+    assert table.follower.placement.turns % 2 == (stacks != ("g1", "a7"))
+    assert "undone" not in [event["type"] for event in table.log]

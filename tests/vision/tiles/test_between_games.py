@@ -10,12 +10,14 @@ from calibration.fitting import Marks
 from calibration.grid import Grid
 from models.synthetic.film import Stop
 from referee.pieces import Cell, Extent
+from tests.referee.following.test_maze import laid_out
 from tests.vision.motion.test_steadying import plain
 from tests.vision.tiles.test_board_choice import MOVES, faces, faces_after, play, played
-from tests.watched import Table
+from tests.watched import Table, confetti
 from vision.motion.gate import MotionGate
-from vision.tiles import census, claims
-from vision.tiles.cutting import is_cut_wrongly
+from vision.motion.thumbnail import Thumbnail
+from vision.tiles import census, claims, relocate
+from vision.tiles.cutting import is_cut_wrongly, is_ignored
 from vision.tiles.spots import Laying, Spot
 from vision.watcher import Watcher
 
@@ -131,3 +133,83 @@ def test_a_roomy_sheet_is_kept_though_two_of_its_tiles_happen_to_touch():
     for columns, given_up in ((5, False), (6, True)):
         sheet.memory.printed = Extent(Cell(0, 0), columns, 5)
         assert is_cut_wrongly(sheet, [second], [first, second]) == given_up
+
+
+def test_rows_that_two_people_deal_in_turn_are_hands_and_no_sign_of_play():
+    table = Table({}, wide=True)
+    for column in range(3):
+        put_down(table, table.south, [(column, -1.4)])
+        board = put_down(table, table.north, [(column, 5.4)])
+    assert board.dealt and table.watcher.tiles_laid == 1
+    assert not play(table, [1]).dealt and not play(table, [2]).dealt
+    assert table.watcher.tiles_laid == 2
+
+
+def test_a_draw_between_the_first_two_moves_does_not_make_them_a_hand():
+    table = Table({}, wide=True)
+    play(table, [1])
+    put_down(table, table.south, [(-3, -1.4)])
+    board = play(table, [2])
+    assert faces(board) == faces_after(2) and not board.dealt
+
+
+@pytest.mark.parametrize(("columns", "step", "ignored"), [(8, 0.7, 1), (8, 1, 0), (5, 0.7, 0)])
+def test_a_grid_is_a_cloth_if_the_tiles_on_it_lie_across_its_lines(columns, step, ignored):
+    grid = Grid.square((0, 0), 60, 0)
+    block = [Spot(grid.to_picture(np.multiply(c, step)), 42, 0) for c in Extent(Cell(0, 0), 3, 3)]
+    assert is_ignored(grid, Extent(Cell(0, 0), columns, 5), block) == ignored
+
+
+def test_a_cloth_with_the_stock_on_it_is_not_taken_for_the_board():
+    table = Table({})
+    table.spread_cloth(0, lined(1.7))
+    for at in Extent(Cell(0, 0), 2, 2):
+        table.put(at)
+    table.watcher = Watcher()
+    assert table.after().grid is None
+
+
+@pytest.mark.parametrize("tiles", [1, 1.1, 1.25])
+def test_no_part_of_a_cloth_that_is_ruled_all_over_is_a_board(tiles):
+    table = Table({}, wide=True)
+    table.spread_cloth(0, lined(tiles))
+    table.watcher = Watcher()
+    table.after()
+    assert faces(play(table, range(1, 6))) == faces_after(5)
+    assert not any(board.grid for board in table.seen)
+
+
+def test_the_squares_around_a_new_tile_are_no_new_grid():
+    thumbnail, each = Thumbnail(np.zeros((360, 480, 3), np.uint8)), np.ones(9)
+    centres = 40.0 * np.array([*Extent(Cell(3, 3), 3, 3)])
+    squares = Marks(centres, 40 * each, 0 * each, each, each < 0)
+    for moved, count in (([], 9), ([Spot(centres[4], 40, 0)], 0)):
+        assert census._newly_ruled(thumbnail, ~thumbnail.blank(), squares, moved) == count
+
+
+def test_a_map_that_is_cleared_away_beside_a_resting_hand_leaves_the_table_bare():
+    stacks = laid_out()
+    table = Table(stacks, wide=True)
+    table.after(table.shoot.rest(table.north, (6, 6.3)), 3)
+    for row in range(7):
+        stacks = {cell: pile for cell, pile in stacks.items() if cell.row != 6 - row}
+        board = table.after(table.shoot.reach(table.south, [Cell(5, 6 - row)], stacks), 3)
+    assert len(board.covered) < 10 and not board.pieces
+
+
+def plain_but_for_one_side(rng, shape, pitch):
+    top = confetti(rng, shape, pitch)
+    top[:, shape[1] // 4 :] = 130
+    return top
+
+
+def test_a_knock_that_is_first_seen_under_a_hand_is_made_up_for_when_it_goes(monkeypatch):
+    table = Table({})
+    table.spread_cloth(0, plain_but_for_one_side)
+    table.after()
+    before = play(table, range(1, 6))
+    monkeypatch.setattr(relocate, "find_marks", lambda *_: [])
+    monkeypatch.setattr(relocate, "slid", lambda *_: None)
+    stops = [Stop((3.3, 3.6), 0.2, lambda: table.shoot.knock_camera(0.7)), Stop((3.3, 3.6), 5)]
+    board = table.after(table.shoot.visit(table.south, stops), 3)
+    assert (board.pieces, board.layout) == (before.pieces, before.layout)
