@@ -13,14 +13,17 @@ from benchmarks.habits.players import MapLaid, stand_the_pawns, swept
 from benchmarks.habits.scenes import random_plan, staged
 from benchmarks.habits.spare_tiles import DealtHands, Stock
 from benchmarks.scripts import Mishaps, Script, maze_script
+from models.synthetic import mats
 from models.synthetic.designs import CONTRAST_FINISHES
 from models.synthetic.film import Frames
 from models.synthetic.paint import Array, Rng, pick
+from models.synthetic.rooms import Room
 from referee.games.maze.paths import SIZE as MAP_SIZE
 
 CHOICES = (("", "", "cloth", "lined"), ("", "", "sway", "tremble"), ("", "", "heads"))
 """An evening has one of each: for its table, its camera's mount and its players."""
 PAUSE_SECONDS = (2.0, 2.6)
+SHEET_CELL_TILES = (1.03, 1.1, 1.25)
 GIVEN_UP_AFTER = 14
 """Moves."""
 
@@ -34,7 +37,9 @@ class OneTable(Evening):
         plan.pause_seconds = PAUSE_SECONDS
         names = [name for choice in CHOICES if (name := pick(rng, choice))]
         habits = [LinedCloth(rng) if name == "lined" else made(rng, [name])[0] for name in names]
-        habits += [stock, _GameAfterGame(rng, stock)]
+        on_a_sheet = self.seed % 2 != number % 2 and not {"cloth", "lined"} & {*names}
+        habits += [stock, _GameAfterGame(rng, stock, on_a_sheet)]
+        names += ["sheet"] * on_a_sheet
         filming = staged(rng, plan, habits, pick(rng, CONTRAST_FINISHES), SIZE, RATE, False)
         return filming, "both", "contrast", tuple(names)
 
@@ -45,14 +50,15 @@ class _GameAfterGame(MapLaid):
     Each is set up and cleared away in view, and has its share of the troubles.
     """
 
-    def __init__(self, rng: Rng, stock: Stock) -> None:
+    def __init__(self, rng: Rng, stock: Stock, on_a_sheet: bool) -> None:
         super().__init__(rng)
+        self._on_a_sheet = on_a_sheet
         self._stock, self._hands = stock, DealtHands(rng, standing=rng.random() < 0.3)
         self._troubles = [part.tolist() for part in np.array_split(rng.permutation(TROUBLES), 4)]
         self._map = int(rng.integers(1 << 30))
 
     def plan(self, plan: ScenePlan) -> None:
-        self._roots = replace(plan, game="roots")
+        self._roots = replace(plan, game="roots", printed=(5, 5) if self._on_a_sheet else None)
         plan.troubles = TROUBLES  # The camera is aimed to allow for them.
 
     def recast(self, script: Script) -> Script:
@@ -61,10 +67,20 @@ class _GameAfterGame(MapLaid):
     def claim(self, plan: ScenePlan, area: Area) -> list[Array]:
         return self._hands.claim(self._roots, area)
 
+    def furnish(self, room: Room) -> Room:
+        """The printed grid of Roots stays all evening, and the map is laid anyhow on top."""
+        if not self._on_a_sheet:
+            return room
+        rng, middle = self.rng, self.rng.normal(MAP_SIZE // 2, 0.3, 2)
+        sheet = mats.grid(rng, 5, 5, room.stage.view.pitch)
+        sheet = sheet.moved(middle, pick(rng, SHEET_CELL_TILES), rng.normal(0, 0.1))
+        return replace(room, stage=replace(room.stage, mat=sheet))
+
     def prepare(self, filming: Filming) -> Frames:
         yield from self._play_roots(filming)
         self._hands.gather(filming)
         yield from self._clear(filming)
+        filming.shoot.pose = np.eye(3)
         yield from super().prepare(filming)
         filming.troubles = self._troubles.pop()
 
@@ -80,7 +96,9 @@ class _GameAfterGame(MapLaid):
         script, maze, manners = self._roots.script(self.rng), filming.script, filming.manners
         cells, _ = framed_cells(script)
         spare = MAP_SIZE - 1 - np.max(cells, axis=0) - np.min(cells, axis=0)
-        filming.script = script.shifted(*(spare // 2).tolist())
+        sheet = filming.room.stage.mat
+        filming.script = script if sheet else script.shifted(*(spare // 2).tolist())
+        filming.shoot.pose = sheet.to_table if sheet else np.eye(3)
         filming.manners, filming.troubles = [*manners, self._hands], self._troubles.pop()
         yield from self._hands.deal(filming)
         yield from filming.play(filming.script)
