@@ -33,7 +33,7 @@ class ObstacleFinder:
         self._freezing = FreezeDetector()
         self._board = Board()
         self._tiles_laid: int | None = None
-        self._laid_in_vain = 0
+        self._laid_in_vain, self._clearing_up = 0, False
         self._thumbnail: Thumbnail | None = None
         self._misses = MISSES_IN_A_ROW
 
@@ -67,8 +67,13 @@ class ObstacleFinder:
         self, frame: Frame, board: Board, grid: Grid | None, needed: Collection[Cell] | None
     ) -> None:
         """`needed` are the cells that the game under way must see, or None while none is found."""
+        tiles, before = (len(each.pieces) + len(each.doubts) for each in (board, self._board))
+        if abs(tiles - before) > MOST_AT_ONCE:
+            self._clearing_up = tiles < before and board.layout == self._board.layout
         if needed is not None:
             problem = aiming.hinders_play(frame.picture, board, grid, needed)
+        elif self._clearing_up and board.pieces:
+            problem = self._view if self._view in (Problem.FAR, Problem.MIRRORED) else None
         else:
             grown = len(board.pieces) > len(self._board.pieces) > 0
             problem = aiming.hinders_start(

@@ -91,7 +91,7 @@ def is_a_reply(spot: Spot, spots: Collection[Spot]) -> bool:
     earlier = {s: s.laying for s in spots if s.laying and s.laying.order < spot.laying.order}
     near = [laying for other, laying in earlier.items() if spot.widths_to(other) < NEARBY]
     latest = max(near, key=lambda laying: laying.order, default=None)
-    return not earlier or bool(latest and not is_one_persons([latest, spot.laying]))
+    return not earlier or bool(latest and _between_seats(latest, spot.laying) > OTHER_SEAT_DEGREES)
 
 
 def is_a_hand(cells: Collection[Cell]) -> bool:

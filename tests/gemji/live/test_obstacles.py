@@ -255,3 +255,16 @@ def test_light_in_which_strokes_cannot_be_read_is_named_once_and_play_goes_on(
     assert advice in said(Cell(2, 3), Cell(2, 1))
     assert advice not in said(Cell(2, 3), Cell(2, 1), Cell(2, 0))
     assert room.loop.snapshot().obstacle is None
+
+
+def test_a_map_that_is_being_cleared_away_needs_no_better_light(room):
+    def half_read(rows):
+        doubts = dict.fromkeys(Extent(Cell(-3, -1), 7, 1), {BLACK: 0.5, None: 0.5})
+        room.watcher.boards.append(
+            Board(block((-3, 0), 7, rows) | {Cell(0, 0): Standing()}, doubts)
+        )
+        return room.wait(3)
+
+    assert half_read(3) == []
+    assert half_read(2) + half_read(1) + room.wait(10) == []
+    assert half_read(2) + room.wait(10) != []
