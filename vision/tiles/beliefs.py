@@ -50,6 +50,7 @@ class Beliefs:
         self.playing_area: set[Cell] = set()
         """The board, and where its next tile may come down."""
         self._floor: Extent | None = None
+        self.was_a_floor = False
         self.covered: set[Cell] = set()
         self._in_hand: set[Cell] = set()
         self._unsettled: set[Cell] = set()
@@ -168,8 +169,12 @@ class Beliefs:
         at_rest = self.covered.difference(changed)
         moved = covered & self.playing_area - at_rest
         covered = covered.union(*(group for group in arms if group & moved))
-        # No sleeve is so large. A floor has been cleared away, beside a hand that rests.
-        return covered - bare if len(covered & bare) >= SMALLEST_FLOOR else covered
+        # A head comes all at once. What spreads so far from a resting hand is a floor's going.
+        newly = covered - self.covered
+        spreads = (
+            self.covered & bare and newly and all(sightings[c].kind is Kind.EMPTY for c in newly)
+        )
+        return covered - bare if spreads and len(covered & bare) >= SMALLEST_FLOOR else covered
 
     def _survey_board(self) -> None:
         self.pieces = pieces_of(self.beliefs)
@@ -183,7 +188,7 @@ class Beliefs:
             self.beliefs = {
                 c: seen for c, seen in self.beliefs.items() if (c in floor) == bool(seen.piece)
             }
-            self.pieces, self._floor = pieces_of(self.beliefs), floor
+            self.pieces, self._floor, self.was_a_floor = pieces_of(self.beliefs), floor, True
         self.occupied = set(self.pieces)
         # Tiles hide the lines, so a grid that is filling up is remembered, not seen.
         if not (self.printed and self.occupied):

@@ -53,14 +53,11 @@ class BoardChoice:
 
     @property
     def is_dealt(self) -> bool:
-        if self.tracker is None or self.tracker.memory.printed or self._claim >= claims.PROVEN:
+        memory = self.tracker and self.tracker.memory
+        if not (memory and memory.occupied) or memory.printed or self._claim >= claims.PROVEN:
             return False
-        on_board = self._spots_on_board()
-        elsewhere = (spot.laying for spot in self._census.spots if spot not in on_board.values())
-        layings = {
-            c: on_board[c].laying if c in on_board else None for c in self.tracker.memory.occupied
-        }
-        return claims.is_dealt(layings, [*filter(None, elsewhere)])
+        layings = {cell: spot.laying for cell, spot in self._spots_on_board().items()}
+        return claims.is_dealt(dict.fromkeys(memory.occupied) | layings, self._census.visits)
 
     def forget_claims(self) -> None:
         self._earned, self._rivals.afresh = _played_before(self._earned), True
@@ -90,6 +87,8 @@ class BoardChoice:
             self._earned, self._in_sight = 0.0, True
         else:
             self._in_sight = self._follow(look, changes)
+        if self.tracker and self.tracker.memory.was_a_floor and not self.tracker.memory.occupied:
+            self._give_up()  # What lay under a map keeps to other lines.
         self._rivals.afresh |= look.new_table and not self._in_sight
         held = Holder(
             self.tracker, self._claim, self._spots_on_board().values(), self._tile_width()
@@ -160,9 +159,10 @@ class BoardChoice:
         if not tracker.follow(look, as_marks(loose).centres, as_marks(changes.new).centres):
             return False
         self._census.forget([played[cell] for cell in played.keys() - memory.occupied])
-        # One tile that leaves a row may be the first move, made from a hand.
+        # One tile that leaves a row, or what one person laid, may be the first move from a hand.
         gone = len(before) - len(memory.occupied)
-        if gone > 0 and (gone > 1 or not is_row(before)) and self._claim >= claims.FIRST_MOVE:
+        may_be_a_hand = gone == 1 and (is_row(before) or self._claim <= claims.ONE_PERSONS)
+        if gone > 0 and not may_be_a_hand and self._claim >= claims.FIRST_MOVE:
             self._rivals.unweighed.clear()  # The board is being cleared away, perhaps onto a heap.
             for spot in changes.new:
                 spot.laying = None

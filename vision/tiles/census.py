@@ -19,6 +19,7 @@ from models.channels import Kind
 from referee.pieces import Cell, Tile
 from vision.frames import Picture
 from vision.lesson.model import Lesson
+from vision.motion.arms import Reach
 from vision.motion.look import Look
 from vision.motion.thumbnail import Mask, Thumbnail
 from vision.tiles.cell_reading import Sighting
@@ -49,6 +50,7 @@ FRESH, PLAINLY_FRESH = 0.15, 0.3
 """The share of a tile's place that must look different: while a board is sought, and after."""
 MOST_LAID, MOST_LIFTED = 3, 2
 """More in one look are being tipped out or swept up, not played."""
+MOST_VISITS = 16
 PLAIN_MARK = 0.75
 """A flecked table gives weaker marks everywhere: those count only if the reader agrees."""
 LEAST_SURE = 0.6
@@ -79,6 +81,8 @@ class Census:
 
     def __init__(self, lesson: Lesson | None) -> None:
         self.spots: list[Spot] = []
+        self.visits: deque[Laying] = deque(maxlen=MOST_VISITS)
+        """The latest reaches, whether or not they laid anything."""
         self._lesson, self._order = lesson, count()
         self._unaccounted: deque[Spot] = deque(maxlen=MOST_READ)
         """Those that went from sight along with much else, as under a head."""
@@ -90,6 +94,9 @@ class Census:
 
         While there is one, only single arrivals beside it are looked at. The rest is put off.
         """
+        self.visits.extend(
+            self._made_by(reach, look, width or SMALLEST_TILE) for reach in look.reaches
+        )
         changes = self._take_stock(look, width, proven)
         if self._unaccounted and proven is None and not look.looming().any():
             self._unaccounted.clear()  # Any that are still there have been found again.
@@ -164,8 +171,10 @@ class Census:
         spot.laying = self._laying(look, spot)
 
     def _laying(self, look: Look, spot: Spot) -> Laying:
-        reach, (high, wide) = look.reach_to(spot.centre, spot.width), look.thumbnail.shape
-        pitch = spot.width * look.thumbnail.scale
+        return self._made_by(look.reach_to(spot.centre, spot.width), look, spot.width)
+
+    def _made_by(self, reach: Reach | None, look: Look, width: float) -> Laying:
+        (high, wide), pitch = look.thumbnail.shape, width * look.thumbnail.scale
         seat = reach.bearing_from((wide / 2, high / 2), pitch) if reach else None
         return Laying(next(self._order), reach, seat)
 

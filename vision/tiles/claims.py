@@ -23,7 +23,7 @@ PART_OF_A_FLOOR = 1.6
 """One that is not square, or came all at once, may be cut by the grid of the game before."""
 BRANCHING, BLOCK, SHORT_ROW = 0.4, 0.2, 0.1
 OTHER_SEAT, SAME_SEAT = 1.0, 0.4
-OTHER_SEAT_DEGREES, ACROSS_DEGREES = 45, 110
+OTHER_SEAT_DEGREES, OTHER_SIDE_DEGREES = 45, 70
 SMALLEST_BLOCK = 6
 LONGEST_SHORT_ROW = 3
 TOUCHING, NEARBY = 1.5, 2.6
@@ -74,15 +74,13 @@ def is_one_persons(layings: Collection[Laying | None]) -> bool:
     return bool(pairs) and all(_between_seats(*pair) <= OTHER_SEAT_DEGREES for pair in pairs)
 
 
-def is_dealt(tiles: Mapping[Cell, Laying | None], elsewhere: Collection[Laying]) -> bool:
+def is_dealt(tiles: Mapping[Cell, Laying | None], visits: Collection[Laying]) -> bool:
     """Players take turns at one place. Those who deal take turns too, but each at their own row."""
     own = sorted(filter(None, tiles.values()), key=lambda laying: laying.order)
-    if len(own) < 2 or not is_row(tiles):
+    if not (is_row(tiles) and is_one_persons(own)):
         return False
-    if any(_between_seats(*pair) > ACROSS_DEGREES for pair in pairwise(own)):
-        return False
-    meanwhile = (each for each in elsewhere if own[0].order < each.order < own[-1].order)
-    return any(_between_seats(each, own[-1]) > OTHER_SEAT_DEGREES for each in meanwhile)
+    meanwhile = (visit for visit in visits if own[0].order < visit.order < own[-1].order)
+    return any(all(_between_seats(v, each) > OTHER_SIDE_DEGREES for each in own) for v in meanwhile)
 
 
 def is_a_reply(spot: Spot, spots: Collection[Spot]) -> bool:

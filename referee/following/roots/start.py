@@ -138,9 +138,9 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     angle = _between_arms(group, sight)
     # From one seat, a row may be a hand or the edge of a map, however well it fits.
     enough = len(group) >= MOST_TILES and not in_a_row(group)
+    handfuls = group <= set().union(*(arm.cells for arm in sight.arms))
     if not may_be_a_map(group, sight.now):
         arms_enough = len(sight.arms) >= len(group) and all(map(sight.arms_over, group))
-        handfuls = group <= set().union(*(arm.cells for arm in sight.arms))
         arm_missed = laid == group and not (arms_enough or handfuls)
         return angle > ONE_CHAIR or arm_missed or enough
     if laid != group:
@@ -148,7 +148,7 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     in_order = sorted(group, key=lambda cell: (_laid_when(cell, sight), len(tiles[cell]) % 2))
     in_turn = all(index % 2 in parities[cell] for index, cell in enumerate(in_order))
     if in_turn:
-        return angle > NEXT_CHAIR or enough or len(sight.arms) < len(group)
+        return angle > NEXT_CHAIR or enough or (len(sight.arms) < len(group) and not handfuls)
     return angle > NEXT_SIDE and len(group) >= LEAST_UNWATCHED  # somebody drew
 
 
@@ -169,7 +169,11 @@ def _laid_when(cell: Cell, sight: Observation) -> int:
 def begin(setup: Setup, sight: Observation, insist: bool, guessed: bool) -> list[Verdict] | None:
     if not (group := first_tiles(sight, insist)):
         return None
-    if guessed and not (insist or fixed_grid(sight.board) or _is_play(group, sight)):
+    # A map may be laid over the printed grid, and cleared off it.
+    on_its_grid = fixed_grid(sight.board) and (
+        len(group) == 1 or not may_be_a_map(group, sight.now)
+    )
+    if guessed and not (insist or on_its_grid or _is_play(group, sight)):
         return None
     setup, placement = anchored(setup, sight, group)
     verdicts: list[Verdict] = [Started(setup, placement)]

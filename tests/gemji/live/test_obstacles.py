@@ -259,7 +259,7 @@ def test_light_in_which_strokes_cannot_be_read_is_named_once_and_play_goes_on(
 
 def test_a_map_that_is_being_cleared_away_needs_no_better_light(room):
     def half_read(rows):
-        doubts = dict.fromkeys(Extent(Cell(-3, -1), 7, 1), {BLACK: 0.5, None: 0.5})
+        doubts = {key: {BLACK: 0.5, None: 0.5} for key in Extent(Cell(-3, -1), 7, 1)}
         room.watcher.boards.append(
             Board(block((-3, 0), 7, rows) | {Cell(0, 0): Standing()}, doubts)
         )

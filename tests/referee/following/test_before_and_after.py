@@ -125,6 +125,12 @@ def test_two_tiles_that_fit_are_no_game_if_one_arm_brought_both():
     assert table.reach(1, {"a1": (tile("EW"),), "b1": (tile("W"),)}, wait=5) == []
 
 
+def test_nor_are_two_black_ones():
+    table = Table(grid=False)
+    table.look()
+    assert table.reach(1, {"a1": (black("EW"),), "b1": (black("W"),)}, wait=5) == []
+
+
 def test_nor_are_four_that_came_two_at_a_time():
     table = Table(grid=False)
     table.look()
@@ -164,3 +170,9 @@ def test_a_rematch_begins_though_its_stacks_look_like_white_tiles(stacks):
     assert re.fullmatch("1 wall [ce][35]", put(table, 1, "c3", doubts=white)[-1])
     assert table.follower.placement.turns % 2 == (stacks != ("g1", "a7"))
     assert "undone" not in [event["type"] for event in table.log]
+
+
+def test_the_last_tiles_of_a_map_that_lay_on_the_printed_grid_start_no_game():
+    table = Table()
+    left = {f"e{row}": (black(face),) for row, face in enumerate(("S", "EW", "N", "NS"), 1)}
+    assert table.reach(1, left, wait=5) == []

@@ -8,15 +8,18 @@ import pytest
 
 from calibration.fitting import Marks
 from calibration.grid import Grid
+from models.channels import Kind
 from models.synthetic.film import Stop
 from referee.pieces import Cell, Extent
 from tests.referee.following.test_maze import laid_out
 from tests.vision.motion.test_steadying import plain
 from tests.vision.tiles.test_board_choice import MOVES, faces, faces_after, play, played
+from tests.vision.tiles.test_weighing import seen
 from tests.watched import Table, confetti
 from vision.motion.gate import MotionGate
 from vision.motion.thumbnail import Thumbnail
 from vision.tiles import census, claims, relocate
+from vision.tiles.beliefs import Beliefs
 from vision.tiles.cutting import is_cut_wrongly, is_ignored
 from vision.tiles.spots import Laying, Spot
 from vision.watcher import Watcher
@@ -213,3 +216,50 @@ def test_a_knock_that_is_first_seen_under_a_hand_is_made_up_for_when_it_goes(mon
     stops = [Stop((3.3, 3.6), 0.2, lambda: table.shoot.knock_camera(0.7)), Stop((3.3, 3.6), 5)]
     board = table.after(table.shoot.visit(table.south, stops), 3)
     assert (board.pieces, board.layout) == (before.pieces, before.layout)
+
+
+def test_a_head_that_passes_for_bare_table_over_most_of_a_map_takes_no_tile_away():
+    def sure(kind):
+        return replace(seen(9, kind), ruled=-9)
+
+    memory, cells = Beliefs(), set(Extent(Cell(0, 0), 7, 7))
+    memory.absorb(dict.fromkeys(cells, sure(Kind.BLACK)), cells, cells)
+    hidden = {cell for cell in cells if cell.row > 1}
+    head = dict.fromkeys(hidden, sure(Kind.EMPTY)) | {Cell(3, 2): sure(Kind.COVERED)}
+    for changed in (hidden, ()):
+        memory.absorb(head, changed, changed)
+        assert memory.covered == hidden and memory.occupied == cells
+
+
+def test_one_who_deals_is_known_though_the_other_stands_their_tiles_on_edge():
+    table = Table({}, wide=True)
+    put_down(table, table.south, [(0, -1.4)])
+    table.after(table.shoot.reach(table.north, [Cell(0, 5)]))
+    assert put_down(table, table.south, [(1, -1.4)]).dealt
+
+
+def test_the_first_move_may_be_made_from_a_hand_that_lies_in_two_rows():
+    table = Table({}, wide=True)
+    for at in ((-3, -1), (-2, -1), (-2, 0)):
+        put_down(table, table.south, [at])
+    spare = table.shoot.spares[0]
+    stops = [
+        Stop(spare.at, 0.25, lambda: table.shoot.spares.remove(spare)),
+        Stop(table.shoot.spot(MOVES[0][0]), 0.25, lambda: table.shoot.lay(played(1))),
+    ]
+    table.after(table.shoot.visit(table.south, stops), 1)
+    assert faces(play(table, [2])) == faces_after(2)
+
+
+@pytest.mark.parametrize("printed", [(5, 5), None])
+def test_the_table_is_looked_at_anew_when_a_map_is_cleared_off_it(printed):
+    table = Table({}, printed=printed, wide=True)
+    table.shoot.pose[:2, 2] = -0.6
+    stacks = laid_out()
+    before = table.after(table.shoot.reach(table.south, [Cell(3, 3)], stacks), 3)
+    for row in range(7):
+        stacks = {cell: pile for cell, pile in stacks.items() if cell.row != row}
+        board = table.after(table.shoot.reach(table.south, [Cell(3, row)], stacks), 3)
+    assert len(before.pieces) > 45 and not board.pieces
+    assert (board.grid and (board.grid.columns, board.grid.rows)) == printed
+    assert board.layout > before.layout
