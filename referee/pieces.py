@@ -202,8 +202,8 @@ class Board:
     """Where the table holds the printed Gemmea board, and not GEMJI tiles."""
     slight_doubts: Mapping[Cell, Odds] = field(default_factory=dict)
     """For those of the `pieces` that are tiles of a map, and might yet have other strokes."""
-    dealt: bool = False
-    """The tiles were seen to be laid out as somebody's hand, and not played."""
+    spare: bool = False
+    """The tiles were seen to be dealt into a hand or to turn up in a heap, and not played."""
 
     @property
     def unknown(self) -> frozenset[Cell]:

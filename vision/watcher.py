@@ -143,7 +143,7 @@ class Watcher:
             north=grid.north(middle),
             layout=choice.layout,
             slight_doubts=_slight_doubts(known) if memory.is_floor else {},
-            dealt=choice.is_dealt,
+            spare=choice.holds_spares,
         )
 
 

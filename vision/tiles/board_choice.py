@@ -52,12 +52,14 @@ class BoardChoice:
         return self._claim > claims.BLOCK
 
     @property
-    def is_dealt(self) -> bool:
+    def holds_spares(self) -> bool:
         memory = self.tracker and self.tracker.memory
-        if not (memory and memory.occupied) or memory.printed or self._claim >= claims.PROVEN:
+        if not memory or memory.printed or memory.is_floor or self._claim >= claims.PROVEN:
             return False
         layings = {cell: spot.laying for cell, spot in self._spots_on_board().items()}
-        return claims.is_dealt(dict.fromkeys(memory.occupied) | layings, self._census.visits)
+        return claims.are_spare(
+            dict.fromkeys(memory.occupied) | layings, self._census.visits.latest
+        )
 
     def forget_claims(self) -> None:
         self._earned, self._rivals.afresh = _played_before(self._earned), True

@@ -2,10 +2,10 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from itertools import chain, compress, count, islice
+from functools import cache, partial, reduce
+from itertools import chain, compress, islice
 from operator import or_
 from statistics import median
 
@@ -19,7 +19,6 @@ from models.channels import Kind
 from referee.pieces import Cell, Tile
 from vision.frames import Picture
 from vision.lesson.model import Lesson
-from vision.motion.arms import Reach
 from vision.motion.look import Look
 from vision.motion.thumbnail import Mask, Thumbnail
 from vision.tiles.cell_reading import Sighting
@@ -36,7 +35,6 @@ from vision.tiles.own_frames import read_alone
 from vision.tiles.spots import (
     NUDGED,
     SAME_SPOT,
-    Laying,
     Spot,
     alike,
     as_marks,
@@ -44,13 +42,13 @@ from vision.tiles.spots import (
     lie_anyhow,
     overlaps,
 )
+from vision.tiles.visits import Visits
 from vision.tiles.weighing import WORTH_READING
 
 FRESH, PLAINLY_FRESH = 0.15, 0.3
 """The share of a tile's place that must look different: while a board is sought, and after."""
 MOST_LAID, MOST_LIFTED = 3, 2
 """More in one look are being tipped out or swept up, not played."""
-MOST_VISITS = 16
 PLAIN_MARK = 0.75
 """A flecked table gives weaker marks everywhere: those count only if the reader agrees."""
 LEAST_SURE = 0.6
@@ -81,9 +79,7 @@ class Census:
 
     def __init__(self, lesson: Lesson | None) -> None:
         self.spots: list[Spot] = []
-        self.visits: deque[Laying] = deque(maxlen=MOST_VISITS)
-        """The latest reaches, whether or not they laid anything."""
-        self._lesson, self._order = lesson, count()
+        self.visits, self._lesson = Visits(), lesson
         self._unaccounted: deque[Spot] = deque(maxlen=MOST_READ)
         """Those that went from sight along with much else, as under a head."""
         self._earlier: tuple[Picture, Thumbnail] | None = None
@@ -94,9 +90,7 @@ class Census:
 
         While there is one, only single arrivals beside it are looked at. The rest is put off.
         """
-        self.visits.extend(
-            self._made_by(reach, look, width or SMALLEST_TILE) for reach in look.reaches
-        )
+        self.visits.note(look, width or SMALLEST_TILE)
         changes = self._take_stock(look, width, proven)
         if self._unaccounted and proven is None and not look.looming().any():
             self._unaccounted.clear()  # Any that are still there have been found again.
@@ -168,15 +162,7 @@ class Census:
     def note_laid(self, look: Look, spot: Spot) -> None:
         """For a tile that was read on the board, though the finder may have passed it over."""
         self.spots = [other for other in self.spots if not overlaps(spot, [other])] + [spot]
-        spot.laying = self._laying(look, spot)
-
-    def _laying(self, look: Look, spot: Spot) -> Laying:
-        return self._made_by(look.reach_to(spot.centre, spot.width), look, spot.width)
-
-    def _made_by(self, reach: Reach | None, look: Look, width: float) -> Laying:
-        (high, wide), pitch = look.thumbnail.shape, width * look.thumbnail.scale
-        seat = reach.bearing_from((wide / 2, high / 2), pitch) if reach else None
-        return Laying(next(self._order), reach, seat)
+        spot.laying = self.visits.laying(look, spot, self.spots)
 
     def _sort_out(self, attempts: Sequence[Marks]) -> tuple[list[tuple[float, Spot]], set[Spot]]:
         """The marks that are no known tile, each with its strength; and the tiles that stay."""
@@ -209,11 +195,12 @@ class Census:
         read: list[tuple[float, Spot]] = []
         plain = [spot for strength, spot in new if strength > PLAIN_MARK]
         many = len(plain) > MANY_PLAIN
-        checks = many and self._are_checks(picture, plain)
+        has_strokes = cache(partial(self._has_strokes, picture))
+        checks = many and _are_checks(plain, has_strokes)
         for strength, spot in new:
             if overlaps(spot, clear_of) or any(alike(spot, each, SAME_SPOT) for _, each in read):
                 continue
-            if checks and not self._has_strokes(picture, spot):
+            if checks and not has_strokes(spot):
                 continue
             if many and strength > PLAIN_MARK:
                 read.append((strength, spot))
@@ -226,11 +213,6 @@ class Census:
             if not overlaps(spot, kept):
                 kept.append(spot)
         return kept
-
-    def _are_checks(self, picture: Picture, spots: Sequence[Spot]) -> bool:
-        """Those of a cloth are as square as tiles, and would hide any that is laid on them."""
-        sample = spots[:: len(spots) // SAMPLED]
-        return 2 * sum(self._has_strokes(picture, spot) for spot in sample) < len(sample)
 
     def _has_strokes(self, picture: Picture, spot: Spot) -> bool:
         seen = read_alone(picture, spot.frame, self._lesson)
@@ -286,8 +268,14 @@ class Census:
             before = read_alone(earlier[0], spot.frame, self._lesson)
             uncovered = any(alike(spot, old, SAME_SPOT) for old in self._unaccounted)
             if not (before and (_held_a_piece(before) or (before.covered and uncovered))):
-                spot.laying = self._laying(look, spot)
+                spot.laying = self.visits.laying(look, spot, self.spots)
         return arrived
+
+
+def _are_checks(spots: Sequence[Spot], has_strokes: Callable[[Spot], bool]) -> bool:
+    """Those of a cloth are as square as tiles, and would hide any that is laid on them."""
+    sample = spots[:: len(spots) // SAMPLED]
+    return 2 * sum(map(has_strokes, sample)) < len(sample)
 
 
 def _changed_places(thumbnail: Thumbnail, changes: Mask, width: float, share: float) -> Points:

@@ -24,6 +24,8 @@ PART_OF_A_FLOOR = 1.6
 BRANCHING, BLOCK, SHORT_ROW = 0.4, 0.2, 0.1
 OTHER_SEAT, SAME_SEAT = 1.0, 0.4
 OTHER_SEAT_DEGREES, OTHER_SIDE_DEGREES = 45, 70
+BEFORE_ONESELF = 3.3
+"""In tile widths. A camera is aimed at where the game will be."""
 SMALLEST_BLOCK = 6
 LONGEST_SHORT_ROW = 3
 TOUCHING, NEARBY = 1.5, 2.6
@@ -74,13 +76,18 @@ def is_one_persons(layings: Collection[Laying | None]) -> bool:
     return bool(pairs) and all(_between_seats(*pair) <= OTHER_SEAT_DEGREES for pair in pairs)
 
 
-def is_dealt(tiles: Mapping[Cell, Laying | None], visits: Collection[Laying]) -> bool:
-    """Players take turns at one place. Those who deal take turns too, but each at their own row."""
+def are_spare(tiles: Mapping[Cell, Laying | None], visits: Collection[Laying]) -> bool:
+    """What one person has laid: on a heap, right in front of them, or in turn with a dealer."""
     own = sorted(filter(None, tiles.values()), key=lambda laying: laying.order)
-    if not (is_row(tiles) and is_one_persons(own)):
+    if not (len(own) == 1 or is_one_persons(own)):
+        return False
+    if all(laying.in_a_heap for laying in own):
+        return True
+    if any(not is_row([at, *(c for _, c in at.neighbours() if c in tiles)]) for at in tiles):
         return False
     meanwhile = (visit for visit in visits if own[0].order < visit.order < own[-1].order)
-    return any(all(_between_seats(v, each) > OTHER_SIDE_DEGREES for each in own) for v in meanwhile)
+    dealing = any(all(_between_seats(v, o) > OTHER_SIDE_DEGREES for o in own) for v in meanwhile)
+    return dealing or all(laying.toward_seat > BEFORE_ONESELF for laying in own)
 
 
 def is_a_reply(spot: Spot, spots: Collection[Spot]) -> bool:

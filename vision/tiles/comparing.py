@@ -93,7 +93,8 @@ def compare_alone(
 ) -> Comparison | None:
     """Cell (0, 0) of `frame`, unless that is out of view."""
     cell, before = Cell(0, 0), _Earlier(earlier, frame)
-    return _compared(picture, frame, before, extent_of([cell], ring=1), lesson, np.inf).get(cell)
+    extent = extent_of([cell], ring=1)
+    return _compared(picture, frame, before, extent, lesson, for_the_arbiter=False).get(cell)
 
 
 def _more_like(now: Picture, one: Picture, other: Picture) -> Picture:
@@ -108,7 +109,7 @@ def _compared(
     earlier: _Earlier,
     extent: Extent,
     lesson: Lesson | None,
-    faintest_measured: float = FAINTEST_SIGN,
+    for_the_arbiter: bool = True,
 ) -> Comparisons:
     if not (cells := in_view(picture, grid, extent)):
         return {}
@@ -121,7 +122,7 @@ def _compared(
     if lesson:
         now, before = lesson.recolour(now), lesson.recolour(before)
     answers = run_comparer(now, before, grid.lean(middle_of(extent), picture.shape))
-    if answers[CHANGED].max() > faintest_measured:
+    if for_the_arbiter and answers[CHANGED].max() > FAINTEST_SIGN:
         answers = np.concatenate([answers, differences(now, before)])
     columns, rows = (np.array(cells) - extent.corner).T
     found = answers[:, extent.rows - 1 - rows, columns].T.tolist()

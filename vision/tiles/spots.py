@@ -27,6 +27,10 @@ class Laying:
     reach: Reach | None
     seat: float | None = None
     """The bearing of the shoulder. An arm's own slant changes if it goes by way of the stock."""
+    toward_seat: float = 0.0
+    """How far the tile lies that way from the middle of the picture, in its own widths."""
+    in_a_heap: bool = False
+    """It came among old tiles, and may only have lain under one of them."""
 
 
 @dataclass(eq=False)

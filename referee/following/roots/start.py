@@ -48,7 +48,7 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     new = now.holding(Tile, SURE) & tiles.keys() - old
     if len(likely := now.holding(Tile, LIKELY) & tiles.keys() & sight.arrivals()) > 1:
         new |= likely
-    if not new or (sight.board.dealt and not insist):
+    if not new or (sight.board.spare and not insist):
         return set()
     group = max((_group(cell, tiles) for cell in sorted(new)), key=len)
     near = group.union(*map(beside, group), grid or ())

@@ -148,7 +148,7 @@ def test_an_arm_that_only_passes_over_a_hand_does_not_make_it_a_game():
 
 def test_a_row_that_was_seen_to_be_dealt_is_no_game_unless_the_players_say_so():
     table = Table(Choices("roots"), {parse_cell("a1"): (tile("EW"),)}, grid=False)
-    board = replace(table.board(changed=cells("a1")), dealt=True)
+    board = replace(table.board(changed=cells("a1")), spare=True)
     assert "game" not in [each["type"] for each in table.record(table.follower.see(board, 1))]
     assert "game" in [each["type"] for each in table.command(Accept())]
 

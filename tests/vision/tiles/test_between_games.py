@@ -143,8 +143,8 @@ def test_rows_that_two_people_deal_in_turn_are_hands_and_no_sign_of_play():
     for column in range(3):
         put_down(table, table.south, [(column, -1.4)])
         board = put_down(table, table.north, [(column, 5.4)])
-    assert board.dealt and table.watcher.tiles_laid == 1
-    assert not play(table, [1]).dealt and not play(table, [2]).dealt
+    assert board.spare and table.watcher.tiles_laid == 1
+    assert not play(table, [1]).spare and not play(table, [2]).spare
     assert table.watcher.tiles_laid == 2
 
 
@@ -153,7 +153,7 @@ def test_a_draw_between_the_first_two_moves_does_not_make_them_a_hand():
     play(table, [1])
     put_down(table, table.south, [(-3, -1.4)])
     board = play(table, [2])
-    assert faces(board) == faces_after(2) and not board.dealt
+    assert faces(board) == faces_after(2) and not board.spare
 
 
 @pytest.mark.parametrize(("columns", "step", "ignored"), [(8, 0.7, 1), (8, 1, 0), (5, 0.7, 0)])
@@ -235,7 +235,7 @@ def test_one_who_deals_is_known_though_the_other_stands_their_tiles_on_edge():
     table = Table({}, wide=True)
     put_down(table, table.south, [(0, -1.4)])
     table.after(table.shoot.reach(table.north, [Cell(0, 5)]))
-    assert put_down(table, table.south, [(1, -1.4)]).dealt
+    assert put_down(table, table.south, [(1, -1.4)]).spare
 
 
 def test_the_first_move_may_be_made_from_a_hand_that_lies_in_two_rows():
@@ -263,3 +263,17 @@ def test_the_table_is_looked_at_anew_when_a_map_is_cleared_off_it(printed):
     assert len(before.pieces) > 45 and not board.pieces
     assert (board.grid and (board.grid.columns, board.grid.rows)) == printed
     assert board.layout > before.layout
+
+
+@pytest.mark.parametrize(("row", "spare"), [(-1.8, True), (1, False), (5.8, False)])
+def test_a_first_tile_that_is_laid_right_in_front_of_oneself_begins_a_hand(row, spare):
+    table = Table({}, wide=True)
+    board = put_down(table, table.south, [(2, row)])
+    assert len(board.pieces) == 1 and board.spare == spare
+
+
+def test_a_tile_that_comes_among_old_ones_is_spare_until_another_seat_answers_it():
+    table = Table({}, spares=[(0.2, 0.4), (3.6, 0.3)], wide=True)
+    board = play(table, [1])
+    assert faces(board) == faces_after(1) and board.spare
+    assert not play(table, [2]).spare

@@ -1,0 +1,40 @@
+"""Whose arms have come to the table, in which order, and where they left their tiles."""
+
+from collections import deque
+from collections.abc import Iterable
+from itertools import count
+
+import numpy as np
+
+from vision.motion.arms import Reach
+from vision.motion.look import Look
+from vision.tiles.claims import NEARBY
+from vision.tiles.spots import Laying, Spot
+
+REMEMBERED = 16
+
+
+class Visits:
+    def __init__(self) -> None:
+        self.latest: deque[Laying] = deque(maxlen=REMEMBERED)
+        """Whether or not they laid anything."""
+        self._order = count()
+
+    def note(self, look: Look, tile_width: float) -> None:
+        for reach in look.reaches:
+            self.latest.append(Laying(next(self._order), reach, _seat_of(reach, look, tile_width)))
+
+    def laying(self, look: Look, spot: Spot, spots: Iterable[Spot]) -> Laying:
+        old = (other for other in spots if not other.laying and other is not spot)
+        in_a_heap = sum(spot.widths_to(other) < NEARBY for other in old) > 1
+        if (reach := look.reach_to(spot.centre, spot.width)) is None:
+            return Laying(next(self._order), None, in_a_heap=in_a_heap)
+        seat = _seat_of(reach, look, spot.width)
+        right, down = (spot.centre - np.divide(look.picture.shape[1::-1], 2)) / spot.width
+        toward_seat = right * np.sin(np.radians(seat)) - down * np.cos(np.radians(seat))
+        return Laying(next(self._order), reach, seat, toward_seat, in_a_heap)
+
+
+def _seat_of(reach: Reach, look: Look, tile_width: float) -> float:
+    high, wide = look.thumbnail.shape
+    return reach.bearing_from((wide / 2, high / 2), tile_width * look.thumbnail.scale)
