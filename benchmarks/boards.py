@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from referee.commands import Command
 from referee.events import Event, to_event
 from referee.following import Choices, Follower
 from referee.pieces import Board
@@ -13,6 +14,7 @@ class FollowerCall(NamedTuple):
     seconds: float
     board: Board | None
     busy: bool = False
+    command: Command | None = None
 
 
 class RecordingFollower(Follower):
@@ -28,11 +30,18 @@ class RecordingFollower(Follower):
         self.calls.append(FollowerCall(time, None, busy))
         return super().tick(time, busy)
 
+    def command(self, command: Command, time: float) -> list[Verdict]:
+        self.calls.append(FollowerCall(time, None, command=command))
+        return super().command(command, time)
+
 
 def followed(calls: Iterable[FollowerCall]) -> list[Event]:
     """The log that this checkout's follower would have kept."""
     follower, events = Follower(Choices()), []
-    for seconds, board, busy in calls:
-        verdicts = follower.tick(seconds, busy) if board is None else follower.see(board, seconds)
+    for seconds, board, busy, command in calls:
+        if command:
+            verdicts = follower.command(command, seconds)
+        else:
+            verdicts = follower.see(board, seconds) if board else follower.tick(seconds, busy)
         events += [{**to_event(verdict), "t": seconds} for verdict in verdicts]
     return events

@@ -15,6 +15,7 @@ from benchmarks.scripts import Mishaps
 from models.synthetic.designs import CONTRAST_FINISHES, RELIEF_FINISHES
 from models.synthetic.film import Frames
 from models.synthetic.paint import pick
+from referee.commands import Command
 from vision.frames import Frame
 
 RATE, SIZE = 5, (800, 600)
@@ -51,6 +52,12 @@ class Evening:
     first: int = 0
     sittings: list[Sitting] = field(default_factory=list)
     _exposure: PiExposure = field(init=False)
+    _presses: list[Command] = field(default_factory=list, init=False)
+
+    def pressed(self) -> Iterator[Command]:
+        """Since the last call."""
+        while self._presses:
+            yield self._presses.pop(0)
 
     def expose_less(self) -> None:
         self._exposure.lessen()

@@ -18,6 +18,7 @@ from models.synthetic.designs import CONTRAST_FINISHES
 from models.synthetic.film import Frames
 from models.synthetic.paint import Array, Rng, pick
 from models.synthetic.rooms import Room
+from referee.commands import Command, NewGame
 from referee.games.maze.paths import SIZE as MAP_SIZE
 
 CHOICES = (("", "", "cloth", "lined"), ("", "", "sway", "tremble"), ("", "", "heads"))
@@ -38,8 +39,10 @@ class OneTable(Evening):
         names = [name for choice in CHOICES if (name := pick(rng, choice))]
         habits = [LinedCloth(rng) if name == "lined" else made(rng, [name])[0] for name in names]
         on_a_sheet = self.seed % 2 != number % 2 and not {"cloth", "lined"} & {*names}
-        habits += [stock, _GameAfterGame(rng, stock, on_a_sheet)]
-        names += ["sheet"] * on_a_sheet
+        chosen = (self.seed + number) % 3 == 0
+        presses = self._presses if chosen else []
+        habits += [stock, _GameAfterGame(rng, stock, on_a_sheet, presses)]
+        names += ["sheet"] * on_a_sheet + ["chosen"] * chosen
         filming = staged(rng, plan, habits, pick(rng, CONTRAST_FINISHES), SIZE, RATE, False)
         return filming, "both", "contrast", tuple(names)
 
@@ -50,9 +53,10 @@ class _GameAfterGame(MapLaid):
     Each is set up and cleared away in view, and has its share of the troubles.
     """
 
-    def __init__(self, rng: Rng, stock: Stock, on_a_sheet: bool) -> None:
+    def __init__(self, rng: Rng, stock: Stock, on_a_sheet: bool, presses: list[Command]) -> None:
+        """`presses` takes the choice of each game, made while the last is still on the table."""
         super().__init__(rng)
-        self._on_a_sheet = on_a_sheet
+        self._on_a_sheet, self._presses = on_a_sheet, presses
         self._stock, self._hands = stock, DealtHands(rng, standing=rng.random() < 0.3)
         self._troubles = [part.tolist() for part in np.array_split(rng.permutation(TROUBLES), 4)]
         self._map = int(rng.integers(1 << 30))
@@ -77,7 +81,9 @@ class _GameAfterGame(MapLaid):
         return replace(room, stage=replace(room.stage, mat=sheet))
 
     def prepare(self, filming: Filming) -> Frames:
+        self._presses.append(NewGame("roots"))
         yield from self._play_roots(filming)
+        self._presses.append(NewGame("maze"))
         self._hands.gather(filming)
         yield from self._clear(filming)
         filming.shoot.pose = np.eye(3)
@@ -85,10 +91,12 @@ class _GameAfterGame(MapLaid):
         filming.troubles = self._troubles.pop()
 
     def afterwards(self, filming: Filming) -> Frames:
+        self._presses.append(NewGame("maze"))
         yield from self._bare_the_map(filming)
         yield from stand_the_pawns(filming)
         filming.troubles = self._troubles.pop()
         yield from filming.play(maze_script(self._map, Mishaps(), GIVEN_UP_AFTER, rematch=1))
+        self._presses.append(NewGame("roots"))
         yield from self._clear(filming)
         yield from self._play_roots(filming)
 

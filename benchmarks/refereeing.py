@@ -12,6 +12,7 @@ from gemji.history.recorder import Recorder
 from gemji.live.announcer import Announcer
 from gemji.live.loop import Loop
 from gemji.live.watchers import plain_watcher
+from referee.commands import Command
 from referee.events import Event
 from referee.following import Choices, Follower
 from vision.frames import Frame
@@ -26,6 +27,7 @@ def refereed(
     follower: Follower | None = None,
     source: Source | None = None,
     expose_less: Callable[[], None] = lambda: None,
+    pressed: Callable[[], Iterable[Command]] = tuple,
 ) -> list[Event]:
     """By default the referee is told nothing: not the game, nor how many play."""
     with TemporaryDirectory() as folder:
@@ -37,6 +39,8 @@ def refereed(
         loop = Loop(plain_watcher, follower, recorder, announcer, expose_less=expose_less)
         for frame in frames:
             loop.step(frame)
+            for command in pressed():
+                loop.obey(command)
             if source:
                 source.resting = loop.resting
         log_writer.close()

@@ -57,7 +57,7 @@ def soak(evening: Evening, keep: Path | None, pi_camera: bool = False) -> None:
 
     recording = RecordingFollower()
     expose_less = evening.expose_less if pi_camera else lambda: None
-    events = refereed(metered(), recording if keep else None, expose_less=expose_less)
+    events = refereed(metered(), recording if keep else None, None, expose_less, evening.pressed)
     if keep:
         keep.write_bytes(pickle.dumps((recording.calls, evening.sittings)))
     report(events, evening.sittings)
