@@ -85,6 +85,8 @@ class Decider:
             return True
         finding = state.explain()
         adrift = isinstance(finding, Gone | Unexplained) and not history.finished
+        if adrift and self._shows_another_game(history):
+            return self._act(history, Gone(_has_barely_begun(history), replaced=True), time)
         was = history.placement
         if adrift and state.locate(history, sight) and history.placement != was:
             state.sight = replace(sight, before=None)
@@ -93,8 +95,8 @@ class Decider:
 
     def _was_false_start(self, history: GameHistory, sight: Observation) -> bool:
         """Play goes on elsewhere on the table, and what was followed had hardly begun."""
-        barely_begun = 2 * len(history.steps) <= OPENING_TILES and not history.position.result
-        return barely_begun and bool(sight.arms and sight.changed & sight.now.holding(Tile))
+        played = sight.arms and sight.changed & sight.now.holding(Tile)
+        return _has_barely_begun(history) and bool(played)
 
     def _shows_another_game(self, history: GameHistory) -> bool:
         sight, followed = self._state.sight, history.opening.setup.game
@@ -273,6 +275,10 @@ class Decider:
         elif mistaken:
             state.settle()
         return True
+
+
+def _has_barely_begun(history: GameHistory) -> bool:
+    return 2 * len(history.steps) <= OPENING_TILES and not history.position.result
 
 
 def _misread_no_more(history: GameHistory, sight: Observation) -> Learnt | None:

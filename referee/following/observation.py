@@ -199,8 +199,12 @@ class Observation:
 
     def arrivals(self) -> frozenset[Cell]:
         """Where a tile may have been put down on nothing."""
-        there = self.before.holding(Tile) if self.before else set()
-        return self.changed & self.now.holding(Tile, POSSIBLE) - there
+        return self.changed & self.now.holding(Tile, POSSIBLE) - self.held_before()
+
+    def held_before(self) -> set[Cell]:
+        """Where a tile lay, in view or under a pawn."""
+        before = self.before or CellOdds()
+        return before.holding(Tile) | before.holding(Standing, SURE)
 
     def earlier(self, cell: Cell) -> Odds | None:
         return self.before.get(cell) if self.before else None

@@ -69,9 +69,9 @@ class MazeTable(TableReader):
         empty = [cell for cell in CELLS if (now.get(cell) or {}).get(None, 0.0) >= enough]
         if 3 * len(empty) > len(CELLS):
             return Gone()
-        if history.steps and len(gaps := _gaps(sight)) > MOST_LIFTED:
+        if history.steps and sum((gaps := _gaps(sight)).values()) >= GONE * (MOST_LIFTED + 1):
             # The map is being taken up, with whatever stood on it.
-            return Agrees() if position.result else Unexplained(gaps)
+            return Agrees() if position.result else Unexplained(frozenset(gaps))
         white = start.whites(now) - history.loose
         if (lifted := sum(is_bare(now.get(cell)) for cell in position.walls)) > MOST_LIFTED:
             if lifted >= 2 * len(white & position.walls) and _is_set_up_anew(position, now, white):
@@ -100,10 +100,11 @@ def _is_set_up_anew(position: Maze, now: CellOdds, white: set[Cell]) -> bool:
     return stacked or not white <= position.walls.union(position.owners)
 
 
-def _gaps(sight: Observation) -> frozenset[Cell]:
+def _gaps(sight: Observation) -> dict[Cell, float]:
     """Where an arm has taken a tile of the map. In a dim room, one can seem to go by itself."""
     handled = (cell for cell in sight.changed.intersection(CELLS) if sight.arms_at(cell))
-    return frozenset(c for c in handled if (sight.now.get(c) or {}).get(None, 0.0) >= GONE)
+    chances = {cell: (sight.now.get(cell) or {}).get(None, 0.0) for cell in handled}
+    return {cell: chance for cell, chance in chances.items() if chance > GONE / 2}
 
 
 def _before_play(sight: Observation) -> Finding | None:

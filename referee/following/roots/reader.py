@@ -12,7 +12,7 @@ from referee.following.observation import POSSIBLE, SURE, Observation, beside
 from referee.following.roots import start
 from referee.following.roots.appearance import RootsAppearance, one_more_tile
 from referee.following.roots.start import MOST_TILES, faces
-from referee.following.seats import SAME_SEAT, apart
+from referee.following.seats import ONE_CHAIR, SAME_SEAT, apart
 from referee.games.roots.rules import CENTRE, GRID, SIZE, Roots
 from referee.history import GameHistory
 from referee.pieces import Cell, Tile
@@ -61,7 +61,9 @@ class RootsTable(TableReader):
                 return Gone()
             # Clearing up takes nothing back.
             return Agrees() if gone else None
-        return _set_up_after_all(history, sight) if guessed and position.free else None
+        if not guessed:
+            return None
+        return _set_up_after_all(history, sight) if position.free else _under_a_map(history, sight)
 
     def adopt(self, position: Position[Any], sight: Observation) -> Mapping[str, str]:
         position = cast(Roots, position)
@@ -101,6 +103,16 @@ def _set_up_after_all(history: GameHistory, sight: Observation) -> Finding | Non
         return Gone(mistaken=True)
     too_soon = start.in_a_row(tiles) or len(played) < MOST_TILES - 1
     return Agrees(frozenset(new)) if too_soon else None
+
+
+def _under_a_map(history: GameHistory, sight: Observation) -> Finding | None:
+    """One person lays black tiles on the printed grid that do not fit, or run over its edge."""
+    tiles, seen = sight.now.holding(Tile, SURE), start.likeliest_faces(sight.now)
+    new = tiles - cast(Roots, history.position).tiles.keys() - history.loose
+    gaps = _gaps_to(history.moves, sight.bearing_at(*new)) if new else []
+    if not gaps or max(gaps) > ONE_CHAIR or not start.may_be_a_map(tiles, sight.now):
+        return None
+    return None if start.fit(tiles, seen) and new <= set(GRID) else Gone(mistaken=True)
 
 
 def _from_one_seat(history: GameHistory, bearing: float | None) -> bool:

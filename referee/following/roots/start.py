@@ -44,7 +44,7 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     # The shadow of a tile, or its glare, can look rather like a blank beside it.
     if not fit(set(tiles), tiles):
         tiles = {c: face for c, face in tiles.items() if face or now.chance(c, Tile) >= SURE}
-    old = sight.before.holding(Tile) if sight.before and not insist else set()
+    old = set() if insist else sight.held_before()
     new = now.holding(Tile, SURE) & tiles.keys() - old
     if len(likely := now.holding(Tile, LIKELY) & tiles.keys() & sight.arrivals()) > 1:
         new |= likely

@@ -176,3 +176,37 @@ def test_the_last_tiles_of_a_map_that_lay_on_the_printed_grid_start_no_game():
     table = Table()
     left = {f"e{row}": (black(face),) for row, face in enumerate(("S", "EW", "N", "NS"), 1)}
     assert table.reach(1, left, wait=5) == []
+
+
+def test_nor_do_they_when_roots_has_been_chosen_and_one_comes_out_from_under_a_pawn():
+    table = Table(Choices("roots"), laid_out(), grid=False)
+    table.look()
+    left = {parse_cell(name): (black("NS"),) for name in ("a5", "a6", "a7")}
+    table.piles = left
+    assert "game" not in [event["type"] for event in table.look() + table.look(wait=5)]
+
+
+def test_nobody_is_accused_of_a_map_that_they_lay_on_the_printed_grid():
+    table = Table()
+    table.sway = 0
+    table.look()
+    events = table.reach(1, {"a1": (black("EW"),)}) + table.reach(1, {"b1": (black("N"),)})
+    assert [event["type"] for event in rulings(events)] == ["move", "undone"]
+
+
+def test_a_game_of_maze_takes_over_from_any_game_that_lay_there():
+    table = Table()
+    table.look()
+    for player, name, face in ((1, "d4", "NS"), (2, "d5", "S")):
+        assert rulings(table.reach(player, {name: (black(face),)}))
+    table.piles = laid_out(d5="S")
+    table.look()
+    assert put(table, 1, "c3")[-1] == "1 wall c3"
+
+
+def test_a_handful_off_a_map_is_known_for_one_though_two_of_its_gaps_are_in_doubt():
+    table, half = arranged("g1 g3", "a7"), {None: 0.5, black("NS"): 0.5}
+    doubts = {parse_cell(name): half for name in ("d3", "d4")}
+    gone = dict.fromkeys(("c3", "c4", "d3", "d4"), ())
+    (told,) = table.reach(1, gone, doubts=doubts, wait=5)
+    assert (told["kind"], len(told["cells"])) == ("played-on", 4)
