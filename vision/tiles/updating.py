@@ -31,9 +31,10 @@ class Updater:
         self._read_before: Sightings = {}
 
     def learn_table(self, look: Look, grid: Grid) -> None:
-        """Around the pieces that are believed to lie on it."""
-        self._pattern = TablePattern(look.picture, grid, self._memory.occupied)
-        beliefs = self._memory.beliefs
+        """Around the pieces that are believed to lie on it, and any fingers that lie among them."""
+        memory, beliefs = self._memory, self._memory.beliefs
+        among = memory.covered.intersection(extent_of(memory.occupied) if memory.occupied else ())
+        self._pattern = TablePattern(look.picture, grid, memory.occupied | among)
         beliefs |= self._only_table(look, grid, beliefs, beliefs, ())
 
     def compare(self, look: Look, grid: Grid, cells: Collection[Cell]) -> Comparisons:

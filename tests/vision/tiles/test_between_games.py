@@ -277,3 +277,12 @@ def test_a_tile_that_comes_among_old_ones_is_spare_until_another_seat_answers_it
     board = play(table, [1])
     assert faces(board) == faces_after(1) and board.spare
     assert not play(table, [2]).spare
+
+
+def test_fingers_that_rest_on_a_map_when_it_is_found_are_not_learnt_as_bare_table():
+    table = Table(laid_out(), wide=True)
+    table.after(table.shoot.rest(table.north, (3, 6.3)), 3)
+    table.watcher = Watcher()
+    assert table.after().covered
+    board = table.after(table.shoot.reach(table.south, [Cell(3, 5)]), 3)
+    assert len(board.pieces) + len(board.unknown) >= 49
