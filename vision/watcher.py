@@ -130,6 +130,7 @@ class Watcher:
         if len(swept) == 1 and not memory.is_floor:
             # Pale fingers on white paper may not show as far as the tile that they brought.
             swept[0] |= around(swept[0]) & changed & memory.occupied
+            swept[0] -= choice.lay_there
         arms = (
             Arm(reach.bearing_from((x, y), grid.pitch(middle) * thumbnail.scale), frozenset(cells))
             for reach, cells in zip(reaches, swept, strict=True)

@@ -17,7 +17,7 @@ from referee.following.findings import (
     Unclear,
     Unexplained,
 )
-from referee.following.observation import Observation, around
+from referee.following.observation import Observation, around, beside
 from referee.following.registry import TABLES, other_game, setups
 from referee.following.seats import Seats, logged
 from referee.following.state import FollowState
@@ -127,7 +127,8 @@ class Decider:
             self._tell(Notice(news), time, wait=0.0)
         # The first few tiles keep their arms, as they may yet turn out to be moves.
         laid = state.sight.arrivals()
-        state.sight = state.sight.settled(laid if len(laid) <= OPENING_TILES else ())
+        group = laid | state.sight.now.holding(Tile) & {c for at in laid for c in beside(at)}
+        state.sight = state.sight.settled(laid if len(group) <= OPENING_TILES else ())
         return False
 
     def _has_stood(self, what: object, wait: float, time: float) -> bool:

@@ -34,6 +34,8 @@ class BoardChoice:
         self.layout = self.tiles_laid = 0
         self.earlier_reaches: list[Reach] = []
         """Those that laid a newly chosen board, until its reader empties the list."""
+        self.lay_there: set[Cell] = set()
+        """Its tiles that none was seen to bring, in the look in which it was chosen."""
         self._given, self._lesson, self._pinned = grid, lesson, pinned
         self._census = Census(lesson)
         self._rivals = RivalSearch(self._census, grid, lesson)
@@ -74,6 +76,7 @@ class BoardChoice:
 
     def look(self, look: Look) -> bool:
         """Brings the chosen board up to date; False if it is lost from sight."""
+        self.lay_there = set()
         if self._pinned and self._given:
             return self._look_pinned(look, self._given)
         if look.new_table and self.tracker and not self.tracker.memory.has_landmarks:
@@ -235,7 +238,9 @@ class BoardChoice:
         self.earlier_reaches = [
             r for r in reaches.values() if all(r is not o for o in look.reaches)
         ]
-        self.tracker.changed.update(cells_of(self.tracker.grid, rival.laid))
+        laid = cells_of(self.tracker.grid, rival.laid)
+        self.tracker.changed.update(laid)
+        self.lay_there = self.tracker.memory.occupied.difference(laid) if len(laid) == 1 else set()
         for spot in self._census.spots:
             spot.loose = False
 

@@ -10,7 +10,7 @@ from referee.commands import Accept
 from referee.following import Choices
 from referee.games.maze.paths import CELLS
 from referee.notation import parse_cell
-from referee.pieces import Arm, Standing
+from referee.pieces import Arm, Cell, Extent, Standing
 from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk
 from tests.referee.simulated import JUDGED, Table, cells, tile
 
@@ -210,3 +210,14 @@ def test_a_handful_off_a_map_is_known_for_one_though_two_of_its_gaps_are_in_doub
     gone = dict.fromkeys(("c3", "c4", "d3", "d4"), ())
     (told,) = table.reach(1, gone, doubts=doubts, wait=5)
     assert (told["kind"], len(told["cells"])) == ("played-on", 4)
+
+
+def test_a_stock_that_dwindles_does_not_become_a_game():
+    table = Table(Choices("roots"), grid=False)
+    table.look()
+    table.piles = {cell: (tile("NESW"),) for cell in Extent(Cell(0, 0), 2, 5)}
+    table.piles[parse_cell("a1")] = table.piles[parse_cell("b1")] = (tile(""),)
+    events = table.look(changed=cells("a3 a4 a5 b4 b5"), arms=[table.arm(1, cells("a5"))])
+    for name in ("a1", "b1", "a2", "a3", "a4"):
+        events += table.reach(1, {name: ()})
+    assert "game" not in [event["type"] for event in events]

@@ -21,6 +21,7 @@ from vision.motion.thumbnail import Thumbnail
 from vision.tiles import census, claims, relocate
 from vision.tiles.beliefs import Beliefs
 from vision.tiles.cutting import is_cut_wrongly, is_ignored
+from vision.tiles.rivals import RivalSearch
 from vision.tiles.spots import Laying, Spot
 from vision.watcher import Watcher
 
@@ -286,3 +287,15 @@ def test_fingers_that_rest_on_a_map_when_it_is_found_are_not_learnt_as_bare_tabl
     assert table.after().covered
     board = table.after(table.shoot.reach(table.south, [Cell(3, 5)]), 3)
     assert len(board.pieces) + len(board.unknown) >= 49
+
+
+def test_an_arm_is_not_credited_with_a_first_tile_that_was_overlooked(monkeypatch):
+    table = Table({}, wide=True)
+    with monkeypatch.context() as patched:
+        patched.setattr(census.Census, "_confirmed", lambda *_, **__: [])
+        patched.setattr(RivalSearch, "_laid_out", lambda *_: None)
+        assert not play(table, [1]).pieces
+    table.seen.clear()
+    table.after(table.shoot.reach(table.north, [MOVES[0][0], MOVES[1][0]], played(2)), 1)
+    board = next(each for each in table.seen if each.arms)
+    assert len(board.pieces) == 2 and len(board.arms[0].cells & board.pieces.keys()) == 1
