@@ -50,8 +50,13 @@ class Watcher:
 
     @property
     def tiles_laid(self) -> int:
-        """How many were put down as in play, anywhere but on a board that play has proven."""
+        """How many were seen to be put down, anywhere but on a board that play has proven."""
         return self._choice.tiles_laid
+
+    @property
+    def tiles_set_out(self) -> int:
+        """How many of those were no answer to another person's tile, as when hands are dealt."""
+        return self._choice.tiles_set_out
 
     def look_afresh(self) -> None:
         """Forgets why this board was chosen, so that any other may be."""

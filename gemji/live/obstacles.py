@@ -67,9 +67,7 @@ class ObstacleFinder:
         self, frame: Frame, board: Board, grid: Grid | None, needed: Collection[Cell] | None
     ) -> None:
         """`needed` are the cells that the game under way must see, or None while none is found."""
-        tiles, before = (len(each.pieces) + len(each.doubts) for each in (board, self._board))
-        if abs(tiles - before) > MOST_AT_ONCE:
-            self._clearing_up = tiles < before and board.layout == self._board.layout
+        self._note_clearing_up(board)
         if needed is not None:
             problem = aiming.hinders_play(frame.picture, board, grid, needed)
         elif self._clearing_up and board.pieces:
@@ -88,6 +86,14 @@ class ObstacleFinder:
         self._board = board
         if grid:
             self._misses = MISSES_IN_A_ROW
+
+    def _note_clearing_up(self, board: Board) -> None:
+        """From when a handful is taken until more are laid. What is left then starts no game."""
+        now, before = (each.pieces.keys() | each.unknown for each in (board, self._board))
+        if board.layout != self._board.layout or len(board.pieces.keys() - before) > MOST_AT_ONCE:
+            self._clearing_up = False
+        elif board.arms and len(self._board.pieces.keys() - now) > MOST_AT_ONCE:
+            self._clearing_up = True
 
     def _is_too_far(self, frame: Frame) -> bool:
         """With nothing found, it looks closely where the table last changed."""

@@ -126,7 +126,10 @@ class AutoWatcher:
 
     @property
     def tiles_laid(self) -> int:
-        return self._watcher.tiles_laid if isinstance(self._watcher, ChoosesBoard) else 0
+        """As in play."""
+        watcher = self._watcher
+        laid = watcher.tiles_laid if isinstance(watcher, ChoosesBoard) else 0
+        return laid - (watcher.tiles_set_out if isinstance(watcher, Watcher) else 0)
 
     def look_afresh(self) -> None:
         if isinstance(self._watcher, ChoosesBoard):

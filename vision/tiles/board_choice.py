@@ -31,7 +31,7 @@ class BoardChoice:
 
     def __init__(self, grid: Grid | None, lesson: Lesson | None, pinned: bool) -> None:
         self.tracker: Tracker | None = None
-        self.layout = self.tiles_laid = 0
+        self.layout = self.tiles_laid = self.tiles_set_out = 0
         self.earlier_reaches: list[Reach] = []
         """Those that laid a newly chosen board, until its reader empties the list."""
         self.lay_there: set[Cell] = set()
@@ -86,7 +86,8 @@ class BoardChoice:
         changes = self._census.update(look, *known)
         laid = [spot for spot in changes.new if spot.laying]
         self._rivals.unweighed += laid
-        self.tiles_laid += sum(claims.is_a_reply(spot, self._census.spots) for spot in laid)
+        self.tiles_laid += len(laid)
+        self.tiles_set_out += sum(not claims.is_a_reply(spot, self._census.spots) for spot in laid)
         young = self.tracker if self._claim < claims.PROVEN else None
         if young and is_cut_wrongly(young, laid, self._census.spots):
             self._earned, self._in_sight = 0.0, True

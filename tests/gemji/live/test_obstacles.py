@@ -1,6 +1,8 @@
 """What the loop says of its view, and how things stand meanwhile."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -15,11 +17,13 @@ from gemji.live.announcer import Announcer
 from gemji.live.loop import Loop
 from gemji.live.snapshot import NextStep
 from gemji.wording.catalogue import all_phrases
+from models.synthetic.film import Stop
 from referee.commands import Correct, Name, NewGame, Pause, Undo
 from referee.following import Choices, Follower
-from referee.pieces import Board, Cell, Colour, Extent, Sides, Standing, Tile
+from referee.pieces import Arm, Board, Cell, Colour, Extent, Sides, Standing, Tile
 from tests.printed_kits import cut_tiles, lay, photograph
 from tests.scripted import GAME, GRID, PICTURE, ScriptedEyes
+from tests.watched import Table
 from vision.aiming import Problem
 from vision.frames import Frame
 
@@ -257,14 +261,30 @@ def test_light_in_which_strokes_cannot_be_read_is_named_once_and_play_goes_on(
     assert room.loop.snapshot().obstacle is None
 
 
-def test_a_map_that_is_being_cleared_away_needs_no_better_light(room):
-    def half_read(rows):
-        doubts = {key: {BLACK: 0.5, None: 0.5} for key in Extent(Cell(-3, -1), 7, 1)}
-        room.watcher.boards.append(
-            Board(block((-3, 0), 7, rows) | {Cell(0, 0): Standing()}, doubts)
-        )
-        return room.wait(3)
+def half_read(room, rows, arms):
+    doubts = {cell: {BLACK: 0.5, None: 0.5} for cell in Extent(Cell(-3, -1), 7, 1)}
+    pieces = block((-3, 0), 7, rows) | {Cell(0, 0): Standing()}
+    room.watcher.boards.append(Board(pieces, doubts, arms=arms))
+    return room.wait(3)
 
-    assert half_read(3) == []
-    assert half_read(2) + half_read(1) + room.wait(10) == []
-    assert half_read(2) + room.wait(10) != []
+
+def test_a_map_that_is_being_cleared_away_needs_no_better_light(room):
+    arms = (Arm(180, frozenset()),)
+    assert [half_read(room, rows, arms) for rows in (3, 2, 1)] == [[], [], []]
+    assert room.wait(10) == []
+    assert half_read(room, 2, arms) + room.wait(10) != []
+
+
+def test_but_one_that_fades_with_no_arm_near_does(room):
+    assert half_read(room, 3, ()) + half_read(room, 2, ()) != []
+
+
+def test_hands_that_are_dealt_tile_by_tile_earn_no_complaint(tmp_path):
+    table = Table({}, printed=(5, 5), wide=True)
+    room = Room(tmp_path, table.watcher)
+    for column in range(3):
+        for player, row in ((table.south, 0), (table.north, 4)):
+            stop = Stop(at := (column + 7.5, row), 0.25, partial(table.put, at))
+            for picture in chain(table.shoot.visit(player, [stop]), table.shoot.wait(2)):
+                assert room.wait(0.1, lambda _, picture=picture: picture) == []
+    assert room.wait(5, lambda _: picture) == [] and table.watcher.tiles_laid == 6

@@ -144,9 +144,9 @@ def test_rows_that_two_people_deal_in_turn_are_hands_and_no_sign_of_play():
     for column in range(3):
         put_down(table, table.south, [(column, -1.4)])
         board = put_down(table, table.north, [(column, 5.4)])
-    assert board.spare and table.watcher.tiles_laid == 1
+    assert board.spare and (table.watcher.tiles_laid, table.watcher.tiles_set_out) == (6, 5)
     assert not play(table, [1]).spare and not play(table, [2]).spare
-    assert table.watcher.tiles_laid == 2
+    assert table.watcher.tiles_laid - table.watcher.tiles_set_out == 2
 
 
 def test_a_draw_between_the_first_two_moves_does_not_make_them_a_hand():
