@@ -128,7 +128,8 @@ class Decider:
         # The first few tiles keep their arms, as they may yet turn out to be moves.
         laid = state.sight.arrivals()
         group = laid | state.sight.now.holding(Tile) & {c for at in laid for c in beside(at)}
-        state.sight = state.sight.settled(laid if len(group) <= OPENING_TILES else ())
+        opening = len(group) <= OPENING_TILES and not state.sight.is_being_cleared
+        state.sight = state.sight.settled(laid if opening else ())
         return False
 
     def _has_stood(self, what: object, wait: float, time: float) -> bool:

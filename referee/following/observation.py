@@ -15,6 +15,7 @@ SURE = 0.95
 POSSIBLE = 0.05
 """The rules may settle a doubt on a reading as likely as this."""
 MOST_ARMS = 16
+HANDFUL = 3
 CELLS_IN_VIEW = 1024
 EMPTY: Odds = {None: 1.0}
 
@@ -200,6 +201,13 @@ class Observation:
     def arrivals(self) -> frozenset[Cell]:
         """Where a tile may have been put down on nothing."""
         return self.changed & self.now.holding(Tile, POSSIBLE) - self.held_before()
+
+    @property
+    def is_being_cleared(self) -> bool:
+        """Whether the latest arms took a handful of tiles away. Any that they left are no moves."""
+        gone = self.held_before() - self.now.covered - self.now.holding(Tile)
+        swept = set[Cell]().union(*(arm.cells for arm in self.board.arms))
+        return len(swept & gone - self.now.holding(Standing)) >= HANDFUL
 
     def held_before(self) -> set[Cell]:
         """Where a tile lay, in view or under a pawn."""

@@ -24,6 +24,8 @@ from vision.tiles.tracker import Tracker
 
 SHADOW_CELLS = 0.7
 """How far beyond a board its own pieces change the picture."""
+LEFT_OVER = 2
+"""So many tiles of a map may seem to stay where a hand rested."""
 
 
 class BoardChoice:
@@ -93,12 +95,12 @@ class BoardChoice:
             self._earned, self._in_sight = 0.0, True
         else:
             self._in_sight = self._follow(look, changes)
-        if self.tracker and self.tracker.memory.was_a_floor and not self.tracker.memory.occupied:
+        memory = self.tracker and self.tracker.memory
+        if memory and memory.was_a_floor and len(memory.occupied) <= LEFT_OVER:
             self._give_up()  # What lay under a map keeps to other lines.
         self._rivals.afresh |= look.new_table and not self._in_sight
-        held = Holder(
-            self.tracker, self._claim, self._spots_on_board().values(), self._tile_width()
-        )
+        claim = min(self._claim, claims.FIRST_MOVE) if self.holds_spares else self._claim
+        held = Holder(self.tracker, claim, self._spots_on_board().values(), self._tile_width())
         if rival := self._rivals.better_than(held, look, changes):
             self._switch_to(rival, look)
         if self._in_sight:

@@ -71,15 +71,16 @@ def claim_by_play(tiles: Mapping[Cell, Laying | None], nearest_stranger: float) 
 
 
 def is_one_persons(layings: Collection[Laying | None]) -> bool:
-    """As is what a child builds beside the game."""
-    pairs = [*pairwise(filter(None, layings))]
-    return bool(pairs) and all(_between_seats(*pair) <= OTHER_SEAT_DEGREES for pair in pairs)
+    """As is what a child builds beside the game. An arm that did not show is no second person."""
+    laid = [*filter(None, layings)]
+    armed = any(laying.seat is not None for laying in laid)
+    return len(laid) > 1 and armed and not _changes_seat(laid)
 
 
 def are_spare(tiles: Mapping[Cell, Laying | None], visits: Collection[Laying]) -> bool:
     """What one person has laid: on a heap, right in front of them, or in turn with a dealer."""
     own = sorted(filter(None, tiles.values()), key=lambda laying: laying.order)
-    if not (len(own) == 1 or is_one_persons(own)):
+    if not own or _changes_seat(own):
         return False
     if all(laying.in_a_heap for laying in own):
         return True
@@ -106,6 +107,11 @@ def is_a_hand(cells: Collection[Cell]) -> bool:
 
 def _is_block(cells: Collection[Cell]) -> bool:
     return len(cells) >= SMALLEST_BLOCK and filled_share(cells) >= SOLID
+
+
+def _changes_seat(layings: Collection[Laying]) -> bool:
+    armed = (laying for laying in layings if laying.seat is not None)
+    return any(_between_seats(*pair) > OTHER_SEAT_DEGREES for pair in pairwise(armed))
 
 
 def _between_seats(one: Laying, other: Laying) -> float:

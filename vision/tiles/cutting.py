@@ -1,5 +1,6 @@
 """Whether the first tiles of a game bear out the grid on which it is followed."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -45,7 +46,14 @@ def is_cut_wrongly(tracker: Tracker, laid: Sequence[Spot], spots: Sequence[Spot]
     # Part of a first tile can pass for a whole one, until the next comes down beside it.
     near = around(tracker.memory.playing_area)
     cells = zip(cells_of(tracker.grid, laid), laid, strict=True)
-    return any(c in near and spot.width > TOO_WIDE * tracker.grid.pitch(c) for c, spot in cells)
+    too_wide = (c in near and spot.width > TOO_WIDE * tracker.grid.pitch(c) for c, spot in cells)
+    return any(too_wide) or _is_too_coarse(tracker, spots)
+
+
+def _is_too_coarse(tracker: Tracker, spots: Sequence[Spot]) -> bool:
+    """As is a printed grid's, for the map that is laid over it: two tiles lie in one cell."""
+    sharing = Counter(cells_of(tracker.grid, spots))
+    return sum(sharing[cell] > 1 for cell in tracker.memory.occupied) >= FEWEST_ON_LINES
 
 
 def is_made_for_the_game(printed: Extent) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Hashable, Iterator, Mapping
 import numpy as np
 
 from calibration.fitting import Marks
-from calibration.grid import Grid
+from calibration.grid import Grid, Points
 from calibration.realign import Naming, best_naming, nearest_naming
 from referee.pieces import Cell, Colour, Standing, Tile, extent_of
+from vision.cells import cells_at
 from vision.frames import Picture
 from vision.lesson.model import Lesson
 from vision.tiles.beliefs import RULED, content
@@ -30,11 +31,13 @@ def relocated(
     lesson: Lesson | None,
     knocked: Grid | None,
     earlier: Picture,
+    spares: Points | None = None,
 ) -> BoardCandidate | None:
     """Where the board went, or None if nowhere is likelier than where it was.
 
     `held` is what its cells held, and `staying` is how many still do on the old grid. `knocked`
-    is that grid, moved as the whole picture has since the `earlier` one.
+    is that grid, moved as the whole picture has since the `earlier` one. `spares` is where tiles
+    lie that are no part of it.
     """
     unmoved, grid = grid, knocked or grid
     is_lost_floor = len(held) >= SMALLEST_FLOOR and staying < len(held) / 2
@@ -49,6 +52,9 @@ def relocated(
             yield survey_grid(picture, pushed, extent, lesson)
 
     for survey in candidates():
+        # A young game that a head hides has its like in any hand.
+        if spares is not None and not knocked and _is_made_of(survey, spares):
+            continue
         now = [_contents(survey, quarter_turns) for quarter_turns in range(4)]
         naming = best_naming(grid, held, survey.grid, now)
         # A tile or two will match something in any hand or stock, so most of both must.
@@ -75,6 +81,11 @@ def _holds_the_same_pieces(survey: BoardCandidate, held: Mapping[Cell, Hashable]
     before = on_the_floor(held)
     same = before.items() & on_the_floor(_contents(survey, 0)).items()
     return len(same) >= max(LEAST_SAME * len(before), FEW_CELLS + 1)
+
+
+def _is_made_of(survey: BoardCandidate, tiles: Points) -> bool:
+    own = set(survey.occupied)
+    return 2 * len(own.intersection(cells_at(survey.grid, tiles))) > len(own)
 
 
 def lying_on(grid: Grid, survey: BoardCandidate) -> BoardCandidate | None:

@@ -90,7 +90,9 @@ class Tracker:
             contents = memory.contents()
             staying = _still_there(held or contents, sightings)
             lesson, earlier, true = self._lesson, self._reader.earlier, len(staying - askew)
-            found = relocated(look.picture, self.grid, contents, true, lesson, knocked, earlier)
+            found = relocated(
+                look.picture, self.grid, contents, true, lesson, knocked, earlier, loose
+            )
             if found:
                 self._adopt(_without_spares(found, near), look)
                 return True

@@ -28,11 +28,17 @@ class Visits:
         old = (other for other in spots if not other.laying and other is not spot)
         in_a_heap = sum(spot.widths_to(other) < NEARBY for other in old) > 1
         if (reach := look.reach_to(spot.centre, spot.width)) is None:
-            return Laying(next(self._order), None, in_a_heap=in_a_heap)
+            # What is laid under a head may be anybody's.
+            seats = (visit.seat for visit in self.latest if visit.seat is not None)
+            nearest = max((_toward(seat, look, spot) for seat in seats), default=0.0)
+            return Laying(next(self._order), None, None, nearest, in_a_heap)
         seat = _seat_of(reach, look, spot.width)
-        right, down = (spot.centre - np.divide(look.picture.shape[1::-1], 2)) / spot.width
-        toward_seat = right * np.sin(np.radians(seat)) - down * np.cos(np.radians(seat))
-        return Laying(next(self._order), reach, seat, toward_seat, in_a_heap)
+        return Laying(next(self._order), reach, seat, _toward(seat, look, spot), in_a_heap)
+
+
+def _toward(seat: float, look: Look, spot: Spot) -> float:
+    right, down = (spot.centre - np.divide(look.picture.shape[1::-1], 2)) / spot.width
+    return float(right * np.sin(np.radians(seat)) - down * np.cos(np.radians(seat)))
 
 
 def _seat_of(reach: Reach, look: Look, tile_width: float) -> float:

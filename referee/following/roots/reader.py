@@ -62,7 +62,7 @@ class RootsTable(TableReader):
             # Clearing up takes nothing back.
             return Agrees() if gone else None
         if not guessed:
-            return None
+            return Gone(mistaken=True) if _is_being_dealt(history, sight) else None
         return _set_up_after_all(history, sight) if position.free else _under_a_map(history, sight)
 
     def adopt(self, position: Position[Any], sight: Observation) -> Mapping[str, str]:
@@ -103,6 +103,13 @@ def _set_up_after_all(history: GameHistory, sight: Observation) -> Finding | Non
         return Gone(mistaken=True)
     too_soon = start.in_a_row(tiles) or len(played) < MOST_TILES - 1
     return Agrees(frozenset(new)) if too_soon else None
+
+
+def _is_being_dealt(history: GameHistory, sight: Observation) -> bool:
+    """A lone first tile has proved to be a spare, and the next does not even fit it."""
+    played, tiles = cast(Roots, history.position).tiles, sight.now.holding(Tile, SURE)
+    misfit = not start.fit(tiles - history.loose, start.likeliest_faces(sight.now))
+    return sight.board.spare and len(played) == 1 and not history.foul and misfit
 
 
 def _under_a_map(history: GameHistory, sight: Observation) -> Finding | None:

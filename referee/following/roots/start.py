@@ -54,7 +54,7 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     near = group.union(*map(beside, group), grid or ())
     taken = any(now.get(cell) and not now.chance(cell, Tile) for cell in old & near)
     crowded = len(tiles) - len(group) > MOST_LOOSE and not group <= sight.arrivals()
-    if not insist and (crowded or (taken and len(old) > 1)):
+    if not insist and (crowded or (taken and len(old) > 1) or sight.is_being_cleared):
         return set()
     contested = _between_arms(group, sight) > _to_contest(group) and not may_be_a_map(group, now)
     if not (insist or fit(group, tiles, misfits=int(contested))):
@@ -152,6 +152,11 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     return angle > NEXT_SIDE and len(group) >= LEAST_UNWATCHED  # somebody drew
 
 
+def _overruns_its_grid(group: set[Cell], sight: Observation) -> bool:
+    """One tile over the edge is a foul. More are a map, however well it fits."""
+    return len(_group(min(group), likeliest_faces(sight.now)) - group) > 1
+
+
 def _parities(odds: Odds) -> set[int | None]:
     """Those that a tile may well have. A blank has None."""
     read = {face: chance for face, chance in faces(odds).items() if face is not None}
@@ -173,7 +178,8 @@ def begin(setup: Setup, sight: Observation, insist: bool, guessed: bool) -> list
     on_its_grid = fixed_grid(sight.board) and (
         len(group) == 1 or not may_be_a_map(group, sight.now)
     )
-    if guessed and not (insist or on_its_grid or _is_play(group, sight)):
+    played = on_its_grid or (_is_play(group, sight) and not _overruns_its_grid(group, sight))
+    if guessed and not (insist or played):
         return None
     setup, placement = anchored(setup, sight, group)
     verdicts: list[Verdict] = [Started(setup, placement)]

@@ -64,7 +64,7 @@ class Evidence:
         self.changed = reach.changed - self.covered
         self.touchable = self.changed | (baseline.unseen | reach.covered) - self.covered
         """Where a hand may have done something without its going unnoticed."""
-        handled = sight.covered_this_turn | reach.changed
+        handled = sight.covered_this_turn.union(reach.changed, *(arm.cells for arm in self.arms))
         self.hiding = self.covered & handled - game.history.misread.keys()
         """Where a hand may be lying on what it has done."""
         self.news = self.renewed | baseline.handled

@@ -221,3 +221,31 @@ def test_a_stock_that_dwindles_does_not_become_a_game():
     for name in ("a1", "b1", "a2", "a3", "a4"):
         events += table.reach(1, {name: ()})
     assert "game" not in [event["type"] for event in events]
+
+
+def test_a_map_that_overruns_the_printed_grid_is_no_game_though_its_tiles_fit():
+    table = Table()
+    table.look()
+    for column, face in (("e", "NS"), ("d", "NSW")):
+        table.reach(1, {f"{column}{row}": (black(face),) for row in range(1, 8)})
+    assert "game" not in [event["type"] for event in table.log]
+
+
+def test_tiles_that_are_dropped_beside_a_map_as_it_is_cleared_are_no_first_moves():
+    table = Table(Choices("roots"), laid_out(), grid=False)
+    table.look()
+    handful = dict.fromkeys(("c7", "d7", "e7", "f7"), ())
+    events = table.reach(1, handful | {"i3": (tile("NS"),)})
+    events += table.look(also_changed=cells("i3"), wait=5)
+    assert "game" not in [event["type"] for event in events]
+
+
+@pytest.mark.parametrize(("spare", "ruling"), [(True, "undone"), (False, "illegal")])
+def test_a_first_tile_of_a_chosen_game_is_taken_back_if_it_proves_to_be_dealt(spare, ruling):
+    table = Table(Choices("roots"), grid=False)
+    table.look()
+    assert dealt(table, "EW", seats=(180,))[-1] == "move"
+    table.piles[parse_cell("b1")] = (tile("N"),)
+    board = replace(table.board(arms=[table.arm(1, cells("b1"))]), spare=spare)
+    events = table.record(table.follower.see(board, table.time)) + table.wait(3)
+    assert [event["type"] for event in rulings(events)] == [ruling]

@@ -3,8 +3,8 @@
 from referee.notation import parse_cell
 from referee.pieces import Arm, Standing
 from tests.referee.following.test_faint_pawns import faintly
-from tests.referee.following.test_maze import arranged, black, walk, walled
-from tests.referee.simulated import brief, cells, tile
+from tests.referee.following.test_maze import arranged, black, laid_out, put, walk, walled
+from tests.referee.simulated import Table, brief, cells, tile
 
 
 def test_a_child_who_counts_the_steps_is_not_accused_once_the_hand_moves_on():
@@ -39,3 +39,12 @@ def test_a_pawn_that_is_lost_from_sight_has_not_gone_back_to_a_stack_that_looks_
     assert walk(table, 1, "g1-g3", misread=miscounted) == ["1 g1-g3"]
     lost, hand = miscounted | {parse_cell("g3"): black("NS")}, [table.arm(1, cells("g3"))]
     assert brief(table.look(misread=lost, changed=cells("g3"), arms=hand)) == []
+
+
+def test_a_wall_that_is_laid_under_a_finger_that_has_long_rested_there_is_counted():
+    table, finger = Table(None, laid_out(), grid=False), cells("d7")
+    table.look(covered=finger)
+    for player, name in ((1, "a1"), (2, "b1"), (1, "a2")):
+        assert put(table, player, name, covered=finger) == [f"{player} wall {name}"]
+    assert put(table, 2, "d7", covered=finger) == []
+    assert put(table, 1, "f3", covered=finger, wait=5)[-2:] == ["2 wall d7", "1 wall f3"]

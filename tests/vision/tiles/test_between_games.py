@@ -17,12 +17,13 @@ from tests.vision.tiles.test_board_choice import MOVES, faces, faces_after, play
 from tests.vision.tiles.test_weighing import seen
 from tests.watched import Table, confetti
 from vision.motion.gate import MotionGate
+from vision.motion.look import Look
 from vision.motion.thumbnail import Thumbnail
 from vision.tiles import census, claims, relocate
 from vision.tiles.beliefs import Beliefs
 from vision.tiles.cutting import is_cut_wrongly, is_ignored
 from vision.tiles.rivals import RivalSearch
-from vision.tiles.spots import Laying, Spot
+from vision.tiles.spots import Laying, Spot, cells_of
 from vision.watcher import Watcher
 
 
@@ -299,3 +300,52 @@ def test_an_arm_is_not_credited_with_a_first_tile_that_was_overlooked(monkeypatc
     table.after(table.shoot.reach(table.north, [MOVES[0][0], MOVES[1][0]], played(2)), 1)
     board = next(each for each in table.seen if each.arms)
     assert len(board.pieces) == 2 and len(board.arms[0].cells & board.pieces.keys()) == 1
+
+
+def test_a_first_tile_that_a_head_hides_has_not_moved_to_its_like_among_the_spares(monkeypatch):
+    table = Table({}, wide=True)
+    table.shoot.spares.append(
+        table.room.stage.loose(np.random.default_rng(0), np.array([7, 2.0]), MOVES[0][1])
+    )
+    table.shoot.spares[-1] = replace(table.shoot.spares[-1], angle=0)
+    table.after()
+    play(table, [1])
+    place = table.watcher.grid.to_picture([Cell(0, 0)])
+    with monkeypatch.context() as patched:
+        patched.setattr(Look, "new_surroundings", True)
+        patched.setattr(Look, "new_table", False)
+        table.after(table.shoot.rest(table.north, (2, 1)), 3)
+    assert np.abs(table.watcher.grid.to_picture([Cell(0, 0)]) - place).max() < 5
+
+
+@pytest.mark.parametrize(("cell_tiles", "wrongly"), [(1.0, False), (1.45, True)])
+def test_a_grid_is_too_coarse_if_its_cells_hold_two_tiles_each(cell_tiles, wrongly):
+    spots = [Spot(np.array(cell) * 40.0, 40, 0) for cell in Extent(Cell(0, 0), 7, 2)]
+    grid = Grid.square(np.array([0.0, 0.0]), 40 * cell_tiles, 0)
+    occupied = set(cells_of(grid, spots))
+    memory = Mock(printed=None, occupied=occupied, playing_area=occupied)
+    assert is_cut_wrongly(Mock(grid=grid, memory=memory), [], spots) == wrongly
+
+
+@pytest.mark.parametrize(
+    ("seats", "one"), [((0, None), True), ((None, None), False), ((0, None, 180), False)]
+)
+def test_an_arm_that_did_not_show_is_no_second_person(seats, one):
+    assert claims.is_one_persons([Laying(n, None, seat) for n, seat in enumerate(seats)]) == one
+
+
+def test_tiles_that_are_added_to_a_hand_under_a_head_leave_it_spare():
+    table = Table({}, wide=True)
+    assert put_down(table, table.south, [(2, -1.8)]).spare
+    table.put((3, -1.8))
+    board = table.after(seconds=3)
+    assert len(board.pieces) == 2 and board.spare
+
+
+def test_a_tile_that_seems_to_stay_does_not_keep_the_grid_of_a_map_that_has_gone():
+    table = Table(stacks := laid_out(), wide=True)
+    before = table.first
+    for row in range(7):
+        stacks = {c: pile for c, pile in stacks.items() if c.row != row or c == Cell(0, 0)}
+        board = table.after(table.shoot.reach(table.south, [Cell(3, row)], stacks), 3)
+    assert board.layout > before.layout and not board.pieces
