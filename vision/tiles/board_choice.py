@@ -43,6 +43,8 @@ class BoardChoice:
         self._rivals = RivalSearch(self._census, grid, lesson)
         self._earned, self._most_tiles, self._in_sight = 0.0, 0, True
         self._spare_places: list[Spot] = []
+        self._two_played_on: Tracker | None = None
+        """A head may make the census forget who laid which tile."""
         self._misses_its_grid = False
         """The camera may have been knocked away from it, so the players must be told."""
 
@@ -59,6 +61,8 @@ class BoardChoice:
     def holds_spares(self) -> bool:
         memory = self.tracker and self.tracker.memory
         if not memory or memory.printed or memory.is_floor or self._claim >= claims.PROVEN:
+            return False
+        if self._two_played_on is self.tracker and self._claim > claims.ONE_PERSONS:
             return False
         layings = {cell: spot.laying for cell, spot in self._spots_on_board().items()}
         return claims.are_spare(
@@ -211,6 +215,8 @@ class BoardChoice:
         self._most_tiles = max(self._most_tiles, len(memory.occupied))
         self._rivals.pass_over(on_board.values())
         layings = {cell: spot.laying for cell, spot in on_board.items()}
+        if claims.changes_seat(layings.values()):
+            self._two_played_on = tracker
         play, looks = claims.claim_by_play(layings, np.inf), memory.claim
         if memory.printed:
             play += claims.FIRST_MOVE * bool(memory.occupied)

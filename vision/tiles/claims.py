@@ -74,13 +74,13 @@ def is_one_persons(layings: Collection[Laying | None]) -> bool:
     """As is what a child builds beside the game. An arm that did not show is no second person."""
     laid = [*filter(None, layings)]
     armed = any(laying.seat is not None for laying in laid)
-    return len(laid) > 1 and armed and not _changes_seat(laid)
+    return len(laid) > 1 and armed and not changes_seat(laid)
 
 
 def are_spare(tiles: Mapping[Cell, Laying | None], visits: Collection[Laying]) -> bool:
     """What one person has laid: on a heap, right in front of them, or in turn with a dealer."""
     own = sorted(filter(None, tiles.values()), key=lambda laying: laying.order)
-    if not own or _changes_seat(own):
+    if not own or changes_seat(own):
         return False
     if all(laying.in_a_heap for laying in own):
         return True
@@ -109,8 +109,8 @@ def _is_block(cells: Collection[Cell]) -> bool:
     return len(cells) >= SMALLEST_BLOCK and filled_share(cells) >= SOLID
 
 
-def _changes_seat(layings: Collection[Laying]) -> bool:
-    armed = (laying for laying in layings if laying.seat is not None)
+def changes_seat(layings: Collection[Laying | None]) -> bool:
+    armed = (laying for laying in layings if laying and laying.seat is not None)
     return any(_between_seats(*pair) > OTHER_SEAT_DEGREES for pair in pairwise(armed))
 
 

@@ -349,3 +349,12 @@ def test_a_tile_that_seems_to_stay_does_not_keep_the_grid_of_a_map_that_has_gone
         stacks = {c: pile for c, pile in stacks.items() if c.row != row or c == Cell(0, 0)}
         board = table.after(table.shoot.reach(table.south, [Cell(3, row)], stacks), 3)
     assert board.layout > before.layout and not board.pieces
+
+
+def test_a_game_that_two_have_played_stays_one_though_who_laid_its_tiles_is_forgotten():
+    table = Table({}, wide=True)
+    play(table, [1, 2])
+    choice = table.watcher._choice
+    first, second = choice._census.spots
+    first.laying, second.laying = None, replace(second.laying, in_a_heap=True)
+    assert not choice.holds_spares
