@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import combinations, product
 
 from referee.following.observation import SURE, CellOdds, Observation, beside, grouped, likeliest
 from referee.following.seats import ONE_CHAIR, apart
@@ -57,6 +58,8 @@ def first_tiles(sight: Observation, insist: bool = False) -> set[Cell]:
     if not insist and (crowded or (taken and len(old) > 1) or sight.is_being_cleared):
         return set()
     contested = _between_arms(group, sight) > _to_contest(group) and not may_be_a_map(group, now)
+    # What is uncovered in a heap comes beside old tiles, which it need not fit.
+    contested = contested and len(group - sight.arrivals()) < 2
     if not (insist or fit(group, tiles, misfits=int(contested))):
         return set()
     return group if _within_five(group) else set()
@@ -87,9 +90,10 @@ def may_be_a_map(cells: Iterable[Cell], now: CellOdds) -> bool:
 
 
 def _between_arms(group: set[Cell], sight: Observation) -> float:
-    """The widest angle between two that laid these tiles."""
-    arms = [arm.bearing for cell in group & sight.arrivals() for arm in sight.arms_over(cell)]
-    return max((apart(one, other) for one in arms for other in arms), default=0.0)
+    """The widest angle between two that laid these tiles. Two over one tile did not both lay it."""
+    arms = [[arm.bearing for arm in sight.arms_over(cell)] for cell in group & sight.arrivals()]
+    pairs = (pair for two in combinations(arms, 2) for pair in product(*two))
+    return max((apart(*pair) for pair in pairs), default=0.0)
 
 
 def fit(group: set[Cell], tiles: Mapping[Cell, Sides], misfits: int = 0) -> bool:
@@ -164,6 +168,13 @@ def _parities(odds: Odds) -> set[int | None]:
     return {len(face) % 2 if face else None for face in likely}
 
 
+def _may_open(group: set[Cell], sight: Observation) -> bool:
+    """One tile that needs no draw before it, or two from different sides."""
+    if len(group) == 1:
+        return 0 in _parities(sight.now.listed[min(group)])
+    return len(group) == 2 and _between_arms(group, sight) > NEXT_SIDE
+
+
 def _laid_when(cell: Cell, sight: Observation) -> int:
     """Which arm first passed over it, unless it lay there before any."""
     if sight.before and sight.before.top(cell):
@@ -176,7 +187,7 @@ def begin(setup: Setup, sight: Observation, insist: bool, guessed: bool) -> list
         return None
     # A map may be laid over the printed grid, and cleared off it.
     on_its_grid = fixed_grid(sight.board) and (
-        len(group) == 1 or not may_be_a_map(group, sight.now)
+        _may_open(group, sight) or not may_be_a_map(group, sight.now)
     )
     played = on_its_grid or (_is_play(group, sight) and not _overruns_its_grid(group, sight))
     if guessed and not (insist or played):

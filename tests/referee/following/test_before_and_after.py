@@ -12,7 +12,7 @@ from referee.games.maze.paths import CELLS
 from referee.notation import parse_cell
 from referee.pieces import Arm, Cell, Extent, Standing
 from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk
-from tests.referee.simulated import JUDGED, Table, cells, tile
+from tests.referee.simulated import JUDGED, Table, brief, cells, tile
 
 
 def won():
@@ -249,3 +249,33 @@ def test_a_first_tile_of_a_chosen_game_is_taken_back_if_it_proves_to_be_dealt(sp
     board = replace(table.board(arms=[table.arm(1, cells("b1"))]), spare=spare)
     events = table.record(table.follower.see(board, table.time)) + table.wait(3)
     assert [event["type"] for event in rulings(events)] == [ruling]
+
+
+@pytest.mark.parametrize(("face", "told"), [("NS", ["1 c3 NS"]), ("N", [])])
+def test_a_lone_black_tile_on_the_printed_grid_is_a_move_only_if_it_can_open_a_game(face, told):
+    table = Table()
+    table.look()
+    assert brief(table.reach(1, {"c3": (black(face),)})) == told
+
+
+def test_but_it_is_one_as_soon_as_another_player_answers_it():
+    table = Table()
+    table.look()
+    table.reach(2, {"c3": (black("N"),)})
+    assert brief(table.reach(1, {"c4": (black("NS"),)})) == ["1 draw", "2 c3 N", "1 c4 NS"]
+
+
+def test_two_arms_over_one_tile_of_a_heap_are_not_two_moves():
+    table = Table(None, {parse_cell("a2"): (black("S"),)}, grid=False)
+    table.look()
+    table.piles[parse_cell("a1")] = (tile("NE"),)
+    arms = [Arm(seat, cells("a1")) for seat in table.seats]
+    assert table.look(arms=arms) == []
+
+
+def test_nobody_is_accused_of_tiles_that_turn_up_among_the_old_ones_of_a_heap():
+    old = {parse_cell("b2"): (tile("NS"),), parse_cell("c2"): (tile("NSW"),)}
+    table = Table(None, old, grid=False)
+    table.look()
+    events = table.reach(1, {"b1": (tile("NE"),)}) + table.reach(2, {"b3": (tile("S"),)})
+    assert events == []
