@@ -153,11 +153,10 @@ class Leaders(RankedHistories):
         close = (h for h in self.close_to(best, DECISIVE) if not h.follows(best.record))
         # The face of a tile that has been told is no reason to wait: a finger may rest there.
         rivals = (h for h in close if h.course != best.course)
-        turns = (turn for each in (best, *rivals) for turn in self.new_turns(each))
+        shown = ([t.shown_on for t in self.new_turns(h) if t.shown_on] for h in (best, *rivals))
         # A hand that has stayed through several moves will not go soon.
-        shown = [turn.shown_on for turn in self.new_turns(best) if turn.shown_on]
-        hidden = self.game.sight.covered_this_turn.difference(shown[:-BEARING_OUT])
-        return set(hidden).intersection(turn.shown_on for turn in turns)
+        latest = {cell for cells in shown for cell in cells[-BEARING_OUT:]}
+        return latest & self.game.sight.covered_this_turn
 
     def _shows(self, best: Hypothesis, index: int) -> bool:
         """Whether a move can be told of, with no later one to bear it out."""

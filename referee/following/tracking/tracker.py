@@ -75,6 +75,8 @@ class BeamTracker:
         if self._latest:
             evidence, leaders = self._latest
             hiding = evidence.hiding - self._baseline.unseen and len(evidence.arms) < MOST_ACTS
+            # A piece that has shown may be moved on, and its first move would be lost from sight.
+            hiding = hiding and not (board.arms and len(evidence.arms) > 1 and evidence.arrivals)
             # What falls over after a hand has hovered and gone is not that hand's doing.
             idle = not (evidence.changed or self._reach.covered - self._baseline.unseen)
             goes_on = evidence.arms and not (board.arms or (idle and board.changed))

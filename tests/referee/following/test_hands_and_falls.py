@@ -48,3 +48,12 @@ def test_a_wall_that_is_laid_under_a_finger_that_has_long_rested_there_is_counte
         assert put(table, player, name, covered=finger) == [f"{player} wall {name}"]
     assert put(table, 2, "d7", covered=finger) == []
     assert put(table, 1, "f3", covered=finger, wait=5)[-2:] == ["2 wall d7", "1 wall f3"]
+
+
+def test_play_is_followed_on_from_a_wall_under_a_hand_that_stays():
+    table, hand = walled(), cells("e4 e5 f4 f5")
+    told = put(table, 1, "f5", covered=hand, also_changed=cells("f5"))
+    for player, move in ((2, "a7-a5"), (1, "g1-g3"), (2, "a5-c5"), (1, "g3-e3")):
+        told += walk(table, player, move, covered=hand, wait=3)
+    first, *rest = (each for each in told if each != "cannot-see")
+    assert first.startswith("1 wall") and rest == ["2 a7-a5", "1 g1-g3", "2 a5-c5", "1 g3-e3"]
