@@ -43,7 +43,7 @@ class BoardChoice:
         self._rivals = RivalSearch(self._census, grid, lesson)
         self._earned, self._most_tiles, self._in_sight = 0.0, 0, True
         self._spare_places: list[Spot] = []
-        self._two_played_on: Tracker | None = None
+        self._two_have_played = False
         """A head may make the census forget who laid which tile."""
         self._misses_its_grid = False
         """The camera may have been knocked away from it, so the players must be told."""
@@ -62,7 +62,7 @@ class BoardChoice:
         memory = self.tracker and self.tracker.memory
         if not memory or memory.printed or memory.is_floor or self._claim >= claims.PROVEN:
             return False
-        if self._two_played_on is self.tracker and self._claim > claims.ONE_PERSONS:
+        if self._two_have_played and self._claim > claims.ONE_PERSONS:
             return False
         layings = {cell: spot.laying for cell, spot in self._spots_on_board().items()}
         return claims.are_spare(
@@ -215,8 +215,7 @@ class BoardChoice:
         self._most_tiles = max(self._most_tiles, len(memory.occupied))
         self._rivals.pass_over(on_board.values())
         layings = {cell: spot.laying for cell, spot in on_board.items()}
-        if claims.changes_seat(layings.values()):
-            self._two_played_on = tracker
+        self._two_have_played |= claims.changes_seat(layings.values())
         play, looks = claims.claim_by_play(layings, np.inf), memory.claim
         if memory.printed:
             play += claims.FIRST_MOVE * bool(memory.occupied)
@@ -240,7 +239,7 @@ class BoardChoice:
             self.layout += grid is not None
         self.tracker, self._spare_places = Tracker(board, look, self._lesson), []
         self._earned, self._most_tiles, self._in_sight = rival.claim, 0, True
-        self._misses_its_grid = False
+        self._misses_its_grid = self._two_have_played = False
         self._weigh_board(self.tracker, played_on=False)
         layings = sorted(filter(None, (s.laying for s in rival.laid)), key=lambda each: each.order)
         reaches = {id(each.reach): each.reach for each in layings if each.reach}

@@ -158,7 +158,8 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
 
 def _overruns_its_grid(group: set[Cell], sight: Observation) -> bool:
     """One tile over the edge is a foul. More are a map, however well it fits."""
-    return len(_group(min(group), likeliest_faces(sight.now)) - group) > 1
+    beyond = _group(min(group), likeliest_faces(sight.now)) - group
+    return fixed_grid(sight.board) is not None and len(beyond) > 1
 
 
 def _parities(odds: Odds) -> set[int | None]:
