@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from referee.following.findings import (
+    HESITATION,
     PATIENCE,
     Agrees,
     Finding,
@@ -41,6 +42,8 @@ class Decider:
         """When the finding that is being waited on will have stood for long enough."""
         self._waited: tuple[object, float] | None = None
         self._told: set[Notice] = set()
+        self._put_off: tuple[object, Plays] | None = None
+        """Moves that the next hand came too soon to tell of, and the position before them."""
 
     def forget_game(self) -> None:
         self._state.history = None
@@ -84,6 +87,9 @@ class Decider:
                 state.start_afresh()
             return True
         finding = state.explain()
+        if overtaken := self._overtaken(history, finding):
+            self.play(history, overtaken)
+            return True
         adrift = isinstance(finding, Gone | Unexplained) and not history.finished
         if adrift and self._shows_another_game(history):
             return self._act(history, Gone(_has_barely_begun(history), replaced=True), time)
@@ -92,6 +98,17 @@ class Decider:
             state.sight = replace(sight, before=None)
             return True
         return self._act(history, finding, time)
+
+    def _overtaken(self, history: GameHistory, finding: Finding) -> Plays | None:
+        """A game with no rival histories has no other memory of what the table last showed."""
+        if self._state.table.appearance or isinstance(finding, Unclear):
+            return None
+        (before, plays), self._put_off = self._put_off or (None, None), None
+        if history.awaiting:
+            return None
+        if isinstance(finding, Plays) and finding.wait <= HESITATION:
+            self._put_off = history.position, finding
+        return plays if isinstance(finding, Unexplained) and before is history.position else None
 
     def _was_false_start(self, history: GameHistory, sight: Observation) -> bool:
         """Play goes on elsewhere on the table, and what was followed had hardly begun."""

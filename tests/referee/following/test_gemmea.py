@@ -54,9 +54,9 @@ class Table:
         self.carts |= {parse_cell(s.split("-")[1]): p for p, s in lifted if not s.endswith("-")}
         return self.look(seconds)
 
-    def lay(self, *tiles):
+    def lay(self, *tiles, seconds=1.0):
         self.tracks = [Track(t[:2], *map(parse_cell, t.split()[1:])) for t in tiles]
-        return self.look()
+        return self.look(seconds)
 
     def token(self, name, player, blocks=False):
         self.tokens.append(Token(parse_cell(name), player, blocks))
@@ -213,6 +213,25 @@ def test_a_hand_that_lingers_over_the_track_is_waited_for(table):
 
 def test_two_turns_with_no_view_between(table):
     assert table.move("k1-k6", "i1-i4") == ["1 k1-k6", "2 i1-i4"]
+
+
+def test_turns_that_the_next_hand_came_too_soon_to_tell_of_are_not_lost(table):
+    assert table.move("k1-k6", "i1-i4", seconds=0) == []
+    assert table.move("a11-i5") == ["1 k1-k6", "2 i1-i4", "1 a11-i5"]
+
+
+def test_nor_is_one_whose_cart_is_pushed_on_at_once(table):
+    assert table.move("a11-i5", seconds=0) == []
+    table.lay("5b c9 b9", seconds=0)
+    assert table.move("a9-i5", "i5-", seconds=0) == []
+    table.carts[parse_cell("j5")] = 1
+    assert table.look() == ["1 a11-i5", "2 a9-i5 push j5 via 5b c9 b9"]
+
+
+def test_but_they_are_forgotten_if_the_carts_are_put_back(table):
+    table.move("k1-k6", "i1-i4", seconds=0)
+    assert table.move("k6-k1", "i4-i1") == []
+    assert table.move("k1-k8", "i1-i4", "a9-c9", seconds=5) == ["notice played-on"]
 
 
 def test_a_move_is_taken_back_on_the_table_or_by_undo(table):
