@@ -80,11 +80,13 @@ def is_one_persons(layings: Collection[Laying | None]) -> bool:
 def are_spare(tiles: Mapping[Cell, Laying | None], visits: Collection[Laying]) -> bool:
     """What one person has laid: on a heap, right in front of them, or in turn with a dealer."""
     own = sorted(filter(None, tiles.values()), key=lambda laying: laying.order)
-    laid = {cell for cell, laying in tiles.items() if laying}
-    if own and all(laying.in_a_heap for laying in own):
+    if not own:
+        return False
+    if all(laying.in_a_heap for laying in own):
+        laid = {cell for cell, laying in tiles.items() if laying}
         side_by_side = any(other in laid for cell in laid for _, other in cell.neighbours())
         return not (side_by_side and changes_seat(own))
-    if not own or changes_seat(own):
+    if changes_seat(own):
         return False
     if any(not is_row([at, *(c for _, c in at.neighbours() if c in tiles)]) for at in tiles):
         return False

@@ -19,7 +19,7 @@ ROOMIEST, ROOMIEST_SNAPPED, SNAPPED = 1.8, 1.4, 1.15
 """In tiles: for a cell; for one whose tiles hold together; and between the centres of those."""
 ON_A_LINE = 0.3
 """In cells, from the middle of one."""
-FEWEST_ON_LINES = 3
+FEWEST_ON_LINES = FEWEST_SHARED = 3
 MOST_RULED = 80
 """Cells. The maker's board map has 70."""
 
@@ -53,7 +53,7 @@ def is_cut_wrongly(tracker: Tracker, laid: Sequence[Spot], spots: Sequence[Spot]
 def _is_too_coarse(tracker: Tracker, spots: Sequence[Spot]) -> bool:
     """As is a printed grid's, for the map that is laid over it: two tiles lie in one cell."""
     sharing = Counter(cells_of(tracker.grid, spots))
-    return sum(sharing[cell] > 1 for cell in tracker.memory.occupied) >= FEWEST_ON_LINES
+    return sum(sharing[cell] > 1 for cell in tracker.memory.occupied) >= FEWEST_SHARED
 
 
 def is_made_for_the_game(printed: Extent) -> bool:

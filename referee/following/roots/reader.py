@@ -107,9 +107,10 @@ def _set_up_after_all(history: GameHistory, sight: Observation) -> Finding | Non
 
 def _is_being_dealt(history: GameHistory, sight: Observation) -> bool:
     """A lone first tile has proved to be a spare, and the next does not even fit it."""
-    played, tiles = cast(Roots, history.position).tiles, sight.now.holding(Tile, SURE)
-    misfit = not start.fit(tiles - history.loose, start.likeliest_faces(sight.now))
-    return sight.board.spare and len(played) == 1 and not history.foul and misfit
+    if not sight.board.spare or len(cast(Roots, history.position).tiles) != 1 or history.foul:
+        return False
+    tiles = sight.now.holding(Tile, SURE) - history.loose
+    return not start.fit(tiles, start.likeliest_faces(sight.now))
 
 
 def _under_a_map(history: GameHistory, sight: Observation) -> Finding | None:

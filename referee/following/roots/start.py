@@ -158,8 +158,7 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
 
 def _overruns_its_grid(group: set[Cell], sight: Observation) -> bool:
     """One tile over the edge is a foul. More are a map, however well it fits."""
-    beyond = _group(min(group), likeliest_faces(sight.now)) - group
-    return fixed_grid(sight.board) is not None and len(beyond) > 1
+    return len(_group(min(group), likeliest_faces(sight.now)) - group) > 1
 
 
 def _parities(odds: Odds) -> set[int | None]:
@@ -176,6 +175,16 @@ def _may_open(group: set[Cell], sight: Observation) -> bool:
     return len(group) == 2 and _between_arms(group, sight) > NEXT_SIDE
 
 
+def _is_roots(group: set[Cell], sight: Observation) -> bool:
+    """When nobody has said which game is played."""
+    if not fixed_grid(sight.board):
+        return _is_play(group, sight)
+    # A map may be laid over the printed grid, and cleared off it.
+    if _may_open(group, sight) or not may_be_a_map(group, sight.now):
+        return True
+    return _is_play(group, sight) and not _overruns_its_grid(group, sight)
+
+
 def _laid_when(cell: Cell, sight: Observation) -> int:
     """Which arm first passed over it, unless it lay there before any."""
     if sight.before and sight.before.top(cell):
@@ -186,12 +195,7 @@ def _laid_when(cell: Cell, sight: Observation) -> int:
 def begin(setup: Setup, sight: Observation, insist: bool, guessed: bool) -> list[Verdict] | None:
     if not (group := first_tiles(sight, insist)):
         return None
-    # A map may be laid over the printed grid, and cleared off it.
-    on_its_grid = fixed_grid(sight.board) and (
-        _may_open(group, sight) or not may_be_a_map(group, sight.now)
-    )
-    played = on_its_grid or (_is_play(group, sight) and not _overruns_its_grid(group, sight))
-    if guessed and not (insist or played):
+    if guessed and not (insist or _is_roots(group, sight)):
         return None
     setup, placement = anchored(setup, sight, group)
     verdicts: list[Verdict] = [Started(setup, placement)]

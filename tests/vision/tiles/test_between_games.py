@@ -304,10 +304,8 @@ def test_an_arm_is_not_credited_with_a_first_tile_that_was_overlooked(monkeypatc
 
 def test_a_first_tile_that_a_head_hides_has_not_moved_to_its_like_among_the_spares(monkeypatch):
     table = Table({}, wide=True)
-    table.shoot.spares.append(
-        table.room.stage.loose(np.random.default_rng(0), np.array([7, 2.0]), MOVES[0][1])
-    )
-    table.shoot.spares[-1] = replace(table.shoot.spares[-1], angle=0)
+    twin = table.room.stage.loose(np.random.default_rng(0), np.array([7, 2.0]), MOVES[0][1])
+    table.shoot.spares.append(replace(twin, angle=0))
     table.after()
     play(table, [1])
     place = table.watcher.grid.to_picture([Cell(0, 0)])
