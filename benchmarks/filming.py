@@ -71,6 +71,10 @@ class Manner:
         """The way of the hand that makes an action."""
         return stops
 
+    def after(self, filming: Filming, action: ScriptedAction) -> Frames:
+        """As soon as the hand has gone."""
+        yield from ()
+
     def afterwards(self, filming: Filming) -> Frames:
         """When the script has been played."""
         yield from ()
@@ -145,7 +149,9 @@ class Filming:
                     yield from self._trouble(trouble, player)
             for manner in self.manners:
                 yield from manner.before(self, action)
-            yield from shoot.visit(player, self._stops(action))
+            yield from shoot.visit(self.players[action.player - 1], self._stops(action))
+            for manner in self.manners:
+                yield from manner.after(self, action)
             unseen += [(event, self._placed) for event in action.events]
             plain_moves = all(
                 each.kind == "move" and each.target for each in actions[index : index + 2]

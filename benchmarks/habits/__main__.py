@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.habits.catalogue import HABITS, SCENES, parse_scene
+from benchmarks.habits.catalogue import DISTRACTED_SCENES, LISTINGS, SCENES, parse_scene
 from benchmarks.habits.scenes import short_scene
 from benchmarks.refereeing import refereed_film
 from benchmarks.scoring import score_games, summary
@@ -35,7 +35,7 @@ def filmed(folder: Path, name: str, seed: int) -> Path:
         film,
         filming.games,
         habit=name,
-        what="; ".join(HABITS[habit].what for habit in habits),
+        what="; ".join(LISTINGS[habit].what for habit in habits),
         game=game,
         flags=[],
         look=f"{'unseen' if held_out else 'trained'} {finish}",
@@ -51,8 +51,12 @@ def main() -> None:
         "--films", type=Path, default=Path("build/habits"), help="kept between runs"
     )
     parser.add_argument("--film-only", action="store_true", help="do not referee them")
+    parser.add_argument(
+        "--distractions", action="store_true", help=f"instead: {', '.join(DISTRACTED_SCENES)}"
+    )
     options = parser.parse_args()
-    if not (names := [name for name in SCENES if re.search(options.only, name)]):
+    scenes = DISTRACTED_SCENES if options.distractions else SCENES
+    if not (names := [name for name in scenes if re.search(options.only, name)]):
         parser.error(f"no scene's name matches {options.only}")
     cv2.setNumThreads(1)
     scores = []

@@ -22,6 +22,14 @@ class Unsteady(Habit):
         filming.shoot.effects.append(self._how(self.rng))
 
 
+class Refocusing(Habit):
+    def plan(self, plan: ScenePlan) -> None:
+        plan.pause_seconds = (2.2, 3.2)
+
+    def set_out(self, filming: Filming) -> None:
+        filming.shoot.effects.append(effects.refocusing(self.rng, filming.shoot.tile_pixels))
+
+
 class LowCamera(Habit):
     def plan(self, plan: ScenePlan) -> None:
         plan.tilt_degrees = (35, 40) if plan.game == "maze" else (42, 47)

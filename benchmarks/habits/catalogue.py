@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from benchmarks.habits import cameras, laying, players
+from benchmarks.habits import cameras, children, clutter, interludes, laying, players
 from benchmarks.habits.habit import Habit
-from benchmarks.habits.spare_tiles import Hands, Stock
+from benchmarks.habits.spare_tiles import Hands, Parking, Sorting, Stock
 from models.synthetic import effects
 from models.synthetic.paint import Rng
 
@@ -71,6 +71,33 @@ HABITS = {
     ),
 }
 
+
+def _distraction(what: str, make: Callable[[Rng], Habit], games: tuple[str, ...] = BOTH) -> Listing:
+    return Listing(what, make, games, settles="")
+
+
+DISTRACTIONS = {
+    "mug": _distraction("A mug or a phone comes and goes", clutter.Beside),
+    "toy": _distraction("A toy or a snack is left on the board", clutter.OnTheBoard),
+    "cartoon": _distraction("A tablet plays beside the game", clutter.Cartoon),
+    "cat": _distraction("The cat lies down on the game", interludes.Cat),
+    "point": _distraction("A parent points while a child moves", children.Pointing),
+    "fidget": _distraction("A hand never lies still", children.Fidgeting),
+    "dither": _distraction("A hand wanders before it lets go", children.Dithering),
+    "sort": _distraction("Hands are put in order", partial(Sorting, standing=False)),
+    "park": _distraction("Pawns that are out stand by the map", Parking, MAZE),
+    "rewind": _distraction("Several moves are taken back", children.Rewinding),
+    "handful": _distraction("Or all in one handful", partial(children.Rewinding, at_once=True)),
+    "swap": _distraction("The players swap chairs", interludes.SwappingChairs),
+    "wander": _distraction("A child goes round the table", interludes.Wandering),
+    "turn": _distraction("The game is turned to face a child", interludes.Turning),
+    "supper": _distraction("Lights out, and back after supper", interludes.Supper),
+    "focus": _distraction("A webcam focuses on each hand", cameras.Refocusing),
+    "wobble": _distraction("A rolling shutter", partial(cameras.Unsteady, how=effects.wobble)),
+}
+"""What goes on besides the game. The soak has none of these."""
+LISTINGS = HABITS | DISTRACTIONS
+
 SCENES = (
     *(name for name, entry in HABITS.items() if "roots" in entry.games),
     *(f"{name}-maze" for name in ("plain", "sway", "tremble", "low", "dark", "parent")),
@@ -80,6 +107,11 @@ SCENES = (
     "racks+stock",
 )
 """Habits joined by `+`, and the game unless it is Roots."""
+DISTRACTED_SCENES = tuple(
+    f"{name}-{game}".removesuffix("-roots")
+    for name, entry in DISTRACTIONS.items()
+    for game in entry.games
+)
 
 
 def parse_scene(name: str) -> tuple[str, list[str]]:
@@ -89,7 +121,7 @@ def parse_scene(name: str) -> tuple[str, list[str]]:
 
 
 def made(rng: Rng, names: Iterable[str]) -> list[Habit]:
-    return [HABITS[name].make(rng) for name in names]
+    return [LISTINGS[name].make(rng) for name in names]
 
 
 def mixed(rng: Rng, game: str, count: int) -> list[str]:

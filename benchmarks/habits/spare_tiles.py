@@ -15,7 +15,7 @@ from models.synthetic.stage import random_tile
 from models.synthetic.surfaces import Slab
 from referee.games.maze.rules import WALLS
 from referee.games.roots.rules import HAND
-from referee.pieces import BLANK, Colour, Tile
+from referee.pieces import BLANK, Colour, Sides, Tile
 
 SETTLING_SECONDS = 1.2
 
@@ -91,6 +91,25 @@ class Hands(Habit):
             ]
         return stops
 
+    def shuffle(self, filming: Filming, player: int) -> Frames:
+        """Two tiles of a hand change places, or one moves to a gap."""
+        held = self._held[player]
+        if not held:
+            return
+        places = pick(self.rng, list(held)), int(self.rng.integers(self._count))
+
+        def exchange() -> None:
+            slabs = [held.pop(place, None) for place in places]
+            for slab, place in zip(slabs, places[::-1], strict=True):
+                if slab:
+                    filming.shoot.spares.remove(slab)
+                    self._put(filming, player, place, self._slab(filming, player, place, slab.tile))
+
+        first, second = (self._places[player][place] for place in places)
+        stops = [Stop(first, GRIP_SECONDS), Stop(second, GRIP_SECONDS, exchange)]
+        yield from filming.shoot.visit(filming.players[player], stops)
+        yield from filming.shoot.wait(self.rng.uniform(0.2, SETTLING_SECONDS))
+
     def _gaps(self, player: int) -> list[int]:
         return [place for place in range(self._count) if place not in self._held[player]]
 
@@ -134,6 +153,35 @@ def _brought(action: ScriptedAction) -> Tile | None:
     """The tile that an action brings to the board."""
     piece = action.piles[action.target][-1] if action.target and not action.source else None
     return piece if isinstance(piece, Tile) else None
+
+
+class Sorting(Hands):
+    """While they think, the players put their tiles in another order."""
+
+    def before(self, filming: Filming, action: ScriptedAction) -> Frames:
+        while action.kind == "move" and self.rng.random() < 0.5:
+            yield from self.shuffle(filming, int(self.rng.integers(len(filming.players))))
+        yield from super().before(filming, action)
+
+
+class Parking(Habit):
+    """A pawn that is out is stood just beside the map."""
+
+    def plan(self, plan: ScenePlan) -> None:
+        plan.moves = None
+
+    def claim(self, plan: ScenePlan, area: Area) -> list[Array]:
+        return [area.centre + side * (area.half + 0.7) for side in (-1, 1)]
+
+    def stops(self, filming: Filming, action: ScriptedAction, stops: list[Stop]) -> list[Stop]:
+        if action.kind != "move" or action.target:
+            return stops
+        shoot, side = filming.shoot, 1 if action.player == 1 else -1
+        along = len(shoot.spares) // 2 + self.rng.uniform(0, 0.5)
+        at = shoot.spot(3 + side * np.array([along - 3, self.rng.uniform(3.8, 4.3)]))
+        pawn = spare(filming, at, self.rng.normal(0, 0.3), Tile(Colour.WHITE, Sides.N))
+        park = partial(shoot.spares.append, replace(pawn, standing=True))
+        return [*stops, Stop(at, GRIP_SECONDS, park)]
 
 
 class Stock(Habit):

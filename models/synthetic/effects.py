@@ -5,7 +5,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from models.synthetic.paint import Array, Rng, fill, to_bytes, turning
+from models.synthetic.paint import Array, Rng, any_colour, fill, to_bytes, turning
 
 Effect = Callable[[Array, float, float], Array]
 """Takes a frame, its time, and the seconds since the table was touched; gives a new frame."""
@@ -65,6 +65,23 @@ def sun_patch(rng: Rng, centre: Array, tile_pixels: float) -> Effect:
     return sunlit
 
 
+def screen(rng: Rng, centre: Array, tile_pixels: float) -> Effect:
+    """Coloured shapes drift across it, with a cut every few seconds."""
+    seed, cut_seconds = int(rng.integers(1 << 30)), rng.uniform(1.5, 5)
+    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * tile_pixels
+
+    def playing(picture: Array, seconds: float, _: float) -> Array:
+        shot, picture = np.random.default_rng([seed, int(seconds / cut_seconds)]), picture.copy()
+        fill(picture, centre + 1.9 * square, (25, 25, 25))
+        fill(picture, centre + 1.7 * square, any_colour(shot))
+        for _ in range(5):
+            at = np.sin(shot.uniform(0, 7, 2) + shot.normal(0, 1, 2) * seconds) * 1.2 * tile_pixels
+            fill(picture, centre + at + square * shot.uniform(0.1, 0.5, 2), any_colour(shot))
+        return picture
+
+    return playing
+
+
 def hunting(rng: Rng) -> Effect:
     """In poor light the exposure pumps, and the focus is lost and found again."""
     pump_seconds, hunt_seconds = rng.uniform(2, 5), rng.uniform(7, 12)
@@ -79,3 +96,38 @@ def hunting(rng: Rng) -> Effect:
         )
 
     return hunted
+
+
+def refocusing(rng: Rng, tile_pixels: float) -> Effect:
+    """A webcam sets its focus and exposure by the hand, and finds the table again only later."""
+    seconds, most_blur = rng.uniform(1.3, 2.2), rng.uniform(0.03, 0.08) * tile_pixels
+    gain = rng.uniform(0.7, 1.35) * rng.normal(1, 0.05, 3)
+
+    def refocused(picture: Array, _: float, since_touch: float) -> Array:
+        if (astray := min(3 * (1 - since_touch / seconds), 1)) <= 0:
+            return picture
+        blurred = cv2.GaussianBlur(picture, (0, 0), astray * most_blur)
+        return cv2.transform(blurred, np.diag(gain**astray))
+
+    return refocused
+
+
+def wobble(rng: Rng) -> Effect:
+    """A sway as a cheap sensor takes it: row after row, and smeared while the shutter is open."""
+    way = turning(rng.uniform(0, 2 * np.pi))[:, 0]
+    pixels, hertz, fading_seconds = rng.uniform(3, 8), rng.uniform(3, 7), rng.uniform(0.6, 1.2)
+    readout_seconds, shutter_seconds = rng.uniform(0.02, 0.035, 2)
+
+    def wobbled(picture: Array, _: float, since_touch: float) -> Array:
+        if (reach := pixels * np.exp(-since_touch / fading_seconds)) < 0.03:
+            return picture
+        columns, rows = np.meshgrid(*map(np.arange, picture.shape[1::-1]))
+        total = np.zeros(picture.shape, np.float32)
+        for late in (moments := np.linspace(0, shutter_seconds, 3)):
+            times = since_touch + late + rows[:, :1] / len(rows) * readout_seconds
+            across, down = np.multiply.outer(reach * way, np.sin(2 * np.pi * hertz * times))
+            places = ((columns + across).astype("f"), (rows + down).astype("f"))
+            total += cv2.remap(picture, *places, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        return cv2.convertScaleAbs(total, alpha=1 / len(moments))
+
+    return wobbled

@@ -72,6 +72,8 @@ class Shoot:
         self.effects: list[Effect] = []
         self.spares: list[Slab] = []
         """Tiles that are on the table but not in the game."""
+        self.props: dict[Cutout, tuple[float, float, float]] = {}
+        """Other things on it, each with its place and its heading in the picture."""
         self.pose: Array = np.eye(3)
         """From the game's cells to the table."""
         self.carelessly: Callable[[Slab], Slab] = lambda slab: slab
@@ -136,6 +138,7 @@ class Shoot:
     def clear(self) -> None:
         """Everything leaves the table at once, hands too."""
         self._pieces, self.spares, self._resting, self.waiting = {}, [], [], {}
+        self.props = {}
 
     def alter(self, cell: Cell, change: Callable[[Slab], Slab]) -> None:
         """Moves what lies on a cell, which still counts as lying there."""
@@ -241,12 +244,23 @@ class Shoot:
 
     def rest(self, player: Actor, at: tuple[float, float]) -> Frames:
         """A hand comes to lie on the table, and stays."""
+        yield from self._glide(player, at, 1 - self._steps(TRAVEL_SECONDS))
+        self._resting.append((player, at))
+
+    def withdraw(self) -> Frames:
+        """The hand that last came to rest goes."""
+        yield from self._glide(*self._resting.pop(), self._steps(TRAVEL_SECONDS))
+
+    def draw_arm(self, picture: Array, player: Actor, at: ArrayLike) -> None:
+        hold = self._holding(player, at)
+        player.arm.draw(picture, hold[:2], hold[2], self.tile_pixels)
+
+    def _glide(self, player: Actor, at: ArrayLike, shares_away: Array) -> Frames:
         end = self._holding(player, at)
-        for step in self._steps(TRAVEL_SECONDS):
-            picture, hold = self._still().copy(), end + (1 - step) ** 2 * (self._outside(end) - end)
+        for share in shares_away:
+            picture, hold = self._still().copy(), end + share**2 * (self._outside(end) - end)
             player.arm.draw(picture, hold[:2], hold[2], self.tile_pixels)
             yield self._exposed(picture)
-        self._resting.append((player, at))
 
     def _put_down(self, cell: Cell, layer: int, piece: Piece) -> list[Slab]:
         slabs = self.stage.place(self._rng, cell, piece, layer)
@@ -275,7 +289,8 @@ class Shoot:
         """The table, with the hands that lie on it."""
         slabs = [*self.slabs, *self.spares]
         hands = [*self._resting, *self.waiting.items()]
-        state = (self._table, slabs, self._knock.tolist(), [player for player, _ in hands])
+        players = [player for player, _ in hands]
+        state = (self._table, slabs, self._knock.tolist(), players, dict(self.props))
         if state != self._shown[0]:
             picture = self._table.of(slabs).copy()
             if (self._knock != np.eye(3)).any():
@@ -283,9 +298,10 @@ class Shoot:
                 picture = cv2.warpAffine(
                     picture, self._knock[:2], size, borderMode=cv2.BORDER_REPLICATE
                 )
+            for thing, (x, y, heading) in self.props.items():
+                thing.draw(picture, self.pixel((x, y)), heading, self.tile_pixels)
             for player, at in hands:
-                hold = self._holding(player, at)
-                player.arm.draw(picture, hold[:2], hold[2], self.tile_pixels)
+                self.draw_arm(picture, player, at)
             self._shown = state, picture
         return self._shown[1]
 

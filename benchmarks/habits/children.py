@@ -1,0 +1,91 @@
+"""What children do besides playing, and what parents do for them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.filming import Filming
+from benchmarks.habits.habit import Area, Habit, ScenePlan
+from benchmarks.scripts import Script, ScriptedAction
+from models.synthetic.film import Frames, Stop
+from models.synthetic.paint import Array, Rng, pick, turning
+
+
+class Pointing(Habit):
+    """The other player's finger stays by the cell until the piece is down."""
+
+    _pointing = False
+
+    def before(self, filming: Filming, action: ScriptedAction) -> Frames:
+        self._pointing = action.kind == "move" and self.rng.random() < 0.5
+        if self._pointing and (cell := action.target or action.source):
+            parent = filming.players[action.player % len(filming.players)]
+            x, y = filming.shoot.spot(cell) + np.array(parent.toward) * self.rng.uniform(1, 2)
+            yield from filming.shoot.rest(parent, (x, y))
+            yield from filming.shoot.wait(self.rng.uniform(0.3, 2.5))
+
+    def after(self, filming: Filming, action: ScriptedAction) -> Frames:
+        if self._pointing:
+            yield from filming.shoot.wait(self.rng.uniform(0, 1))
+            yield from filming.shoot.withdraw()
+
+
+class Fidgeting(Habit):
+    """One player's other hand drums on the table all through the game."""
+
+    def claim(self, plan: ScenePlan, area: Area) -> list[Array]:
+        self._player = int(self.rng.integers(len(plan.seats)))
+        toward = turning(pick(self.rng, [-0.5, 0.5])) @ plan.seats[self._player]
+        self._spot = area.beyond(toward, self.rng.uniform(2, 3.2))
+        return [self._spot]
+
+    def set_out(self, filming: Filming) -> None:
+        tiles, hertz = self.rng.uniform(0.1, 0.4), self.rng.uniform(0.3, 1.5, 2)
+
+        def drumming(picture: Array, seconds: float, _: float) -> Array:
+            at, picture = self._spot + tiles * np.sin(2 * np.pi * hertz * seconds), picture.copy()
+            filming.shoot.draw_arm(picture, filming.players[self._player], at)
+            return picture
+
+        filming.shoot.effects.insert(0, drumming)
+
+    def prepare(self, filming: Filming) -> Frames:
+        yield from filming.shoot.wait(5)
+
+
+class Dithering(Habit):
+    """The hand wanders over the board for seconds before it lets go."""
+
+    def stops(self, filming: Filming, action: ScriptedAction, stops: list[Stop]) -> list[Stop]:
+        spots = np.add(stops[-1].at, self.rng.normal(0, 0.5, (self.rng.integers(2, 14), 2)))
+        return [*stops[:-1], *(Stop(at, pick(self.rng, [0, 0, 0.3])) for at in spots), stops[-1]]
+
+
+class Rewinding(Habit):
+    """Two or three moves are taken back, by any one arm or by their own, and then made again."""
+
+    def __init__(self, rng: Rng, at_once: bool = False) -> None:
+        super().__init__(rng)
+        self._at_once = at_once
+
+    def recast(self, script: Script) -> Script:
+        actions, count = script.actions, int(self.rng.integers(2, 4))
+        plain = [each.kind == "move" and len(each.events) == 1 and each.target for each in actions]
+        starts = [at for at in range(2, len(actions) - count) if all(plain[at : at + count])]
+        if not starts:
+            return script
+        start, helper = pick(self.rng, starts), pick(self.rng, [None, 1, 2])
+        back = [
+            ScriptedAction(
+                "take-back",
+                helper or actions[at].player,
+                actions[at].target,
+                actions[at].source,
+                actions[at - 1].piles,
+                ({"type": "undone"},),
+            )
+            for at in reversed(range(start, start + count))
+        ]
+        if self._at_once and not any(each.target for each in back):
+            back = [replace(back[-1], events=back[-1].events * count)]
+        return replace(script, actions=(*actions[: start + count], *back, *actions[start:]))
