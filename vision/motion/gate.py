@@ -12,6 +12,7 @@ from calibration.lens import Lens
 from vision.frames import GLANCE_SECONDS, Frame
 from vision.motion.arms import Reaches, arms_in
 from vision.motion.exposure import Exposure
+from vision.motion.fidgets import Fidgets
 from vision.motion.look import Look
 from vision.motion.steadying import Steadier
 from vision.motion.thumbnail import Mask, Thumbnail
@@ -68,7 +69,7 @@ class MotionGate:
         """Where anything has leant in at a look since then."""
         self._ground = thumbnail
         """What arms show against: the last look, even if it gave no board."""
-        self._stirred = thumbnail.blank()
+        self._stirred, self._fidgets = thumbnail.blank(), Fidgets(thumbnail.shape)
         self._checked_at = self._restless_since = self._looming_until = now
         self.moved_at = self._looked_at = now - STILL_HAND_SECONDS
         self._due: float | None = now + QUIET_SECONDS
@@ -182,7 +183,8 @@ class MotionGate:
     def _view_has_changed(self, now: float) -> bool:
         """On a mount that never rests, no look would come to tell."""
         since, latest = self.steadier.adrift_since, self.latest
-        adrift = 0.0 if since is None else now - since
+        # Fingers that drum may be all the edges that a plain table has.
+        adrift = 0.0 if since is None or self._fidgets.calm(now) is not None else now - since
         # A plain table has no edges by which to tell that the picture is adrift.
         restless = self._due is not None and now - self._restless_since > RESTLESS_SECONDS
         if adrift < ADRIFT_SECONDS and not restless:
@@ -193,8 +195,10 @@ class MotionGate:
         self._stirred |= moving
         if self._view_has_changed(now):
             self._take_new_view()
+        self._fidgets.note(moving, now)
+        moving = self._without_fidgets(moving)
         self.reaches.follow(self._come_since(self._ground), moving, now)
-        if self._zone and cv2.countNonZero(moving & self._zone.reach) < STIR_PIXELS:
+        if cv2.countNonZero(moving & self._zone.reach if self._zone else moving) < STIR_PIXELS:
             if self._stirred_aside_at is None:
                 self._checked_at = now
             self._stirred_aside_at = now
@@ -206,6 +210,12 @@ class MotionGate:
         self.moved_at, self._due = now, now + QUIET_SECONDS
         if now - self._restless_since > RESTLESS_SECONDS and not self._arm_present():
             self._due = self._restless_since = now
+
+    def _without_fidgets(self, mask: Mask) -> Mask:
+        """Over the board there are none: a hand there may be choosing a place."""
+        if (calm := self._fidgets.calm(self._frame.seconds)) is None:
+            return mask
+        return mask & (calm | self._zone.board if self._zone else calm)
 
     def _note_attendants(self, clear: bool) -> bool:
         """Whether there are any. Never if all has changed: against another view, no arm shows."""
@@ -230,7 +240,7 @@ class MotionGate:
         return all(
             any(
                 zone is None or cv2.countNonZero(shape & zone.board) > ARM_CELLS * zone.cell_pixels
-                for shape, *_ in arms_in(self.latest.intruding_on(earlier))
+                for shape, *_ in arms_in(self._without_fidgets(self.latest.intruding_on(earlier)))
             )
             for earlier in {self._ground, self._clear}
         )
