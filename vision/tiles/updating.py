@@ -14,6 +14,7 @@ from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.cell_reading import FACES, SURE
 from vision.tiles.census import MOST_LAID
+from vision.tiles.clutter import clutter
 from vision.tiles.comparing import Comparisons, EarlierPictures
 from vision.tiles.table_pattern import TablePattern
 from vision.tiles.weighing import OVERLOOKED, WORTH_READING, Weigher
@@ -27,6 +28,8 @@ TRACE_OF_COVER = 0.01
 class Updater:
     def __init__(self, memory: Beliefs, lesson: Lesson | None) -> None:
         self._memory, self._earlier, self._weigher = memory, EarlierPictures(lesson), Weigher()
+        self._taught = lesson is not None
+        """Then the tiles may have any colours."""
         self._pattern: TablePattern | None = None
         self._read_before: Sightings = {}
 
@@ -73,6 +76,8 @@ class Updater:
         others = {cell: seen for cell, seen in weighed.items() if cell not in laid - aside}
         table = self._only_table(look, grid, readings, others, handled)
         weighed, handled = weighed | table, handled - (table.keys() - memory.occupied)
+        things = set() if self._taught else clutter(look.picture, grid, memory, weighed, handled)
+        weighed, handled = {c: s for c, s in weighed.items() if c not in things}, handled - things
         news = memory.news(weighed)
         memory.absorb(weighed, handled, changed)
         # A cell's earlier picture must show what is believed to lie there, even beside a hand.

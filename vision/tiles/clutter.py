@@ -1,0 +1,76 @@
+"""A toy or a snack on the board reads as some piece, but has a colour that no piece has."""
+
+from collections.abc import Collection
+
+import cv2
+import numpy as np
+
+from calibration.grid import Grid
+from models.channels import CELL_PIXELS
+from models.inference import Floats
+from referee.pieces import Cell, Tile
+from vision.cells import around
+from vision.frames import Picture
+from vision.tiles.beliefs import Beliefs
+from vision.tiles.cell_reader import Sightings, window_about
+from vision.tiles.cell_reading import SURE, Sighting
+
+FEWEST_KNOWN, MOST_KNOWN = 2, 8
+SAMPLES = 8
+"""Along each side of the middle of a cell."""
+MIDDLE = 0.6
+DAYLIGHT = 0.8 - 0.6j
+"""The way that a hue goes from a lamp's light to a window's."""
+OTHER_LIGHT, OTHER_HUE = 0.4, 0.14
+"""How far from any piece's a hue must be, along that way and across it."""
+TINT_SCALES = (0, 0.5, 1, 1.5)
+"""The lamp's tint shows more on white than on black, and not at all where white is burnt out."""
+OF_A_TILE, OF_A_PAWN = 0.7, 0.25
+"""The shares of its middle that may be of other hues: new strokes, or the table."""
+
+
+def clutter(
+    picture: Picture, grid: Grid, memory: Beliefs, readings: Sightings, handled: set[Cell]
+) -> set[Cell]:
+    """Of the cells on which something may have come down. A plainly read face is never doubted."""
+    news = memory.news(readings) | handled & readings.keys()
+    known = memory.occupied - news - memory.hidden
+    suspects = [c for c in news if _may_be_anything(readings[c], c in memory.occupied)]
+    if len(known) < FEWEST_KNOWN:
+        return set()
+    # The thing may lie partly on the next tile.
+    known = clear if len(clear := known - around(suspects)) >= FEWEST_KNOWN else known
+
+    def is_foreign(cell: Cell) -> bool:
+        examples = (memory.beliefs[each] for each in _examples(cell, known, memory))
+        palette = np.concatenate([_hues(picture, grid, each) for each in examples])
+        palette = np.multiply.outer(TINT_SCALES, palette).ravel()
+        gaps = (_hues(picture, grid, readings[cell])[:, None] - palette) / DAYLIGHT
+        gaps = np.hypot(gaps.real / OTHER_LIGHT, gaps.imag / OTHER_HUE).min(axis=1)
+        share = OF_A_PAWN if memory.is_floor else OF_A_TILE
+        return bool(np.mean(gaps > 1) > share)
+
+    return set(filter(is_foreign, suspects))
+
+
+def _may_be_anything(seen: Sighting, was_occupied: bool) -> bool:
+    if seen.piece is None:  # Where a piece has gone, the table shows in any colour.
+        return seen.doubtful and not (was_occupied or seen.covered)
+    return not (isinstance(seen.piece, Tile) and seen.piece.strokes and seen.confidence >= SURE)
+
+
+def _examples(cell: Cell, known: Collection[Cell], memory: Beliefs) -> list[Cell]:
+    """The nearest of each kind, which lie in much the same light."""
+    nearest = sorted(known, key=lambda each: (np.hypot(*np.subtract(each, cell)), each))
+    kinds = [memory.beliefs[each].kind for each in nearest]
+    by_rank = sorted(range(len(nearest)), key=lambda at: kinds[:at].count(kinds[at]))
+    return [nearest[at] for at in by_rank[:MOST_KNOWN]]
+
+
+def _hues(picture: Picture, grid: Grid, seen: Sighting) -> Floats:
+    """Blue and red against green, as complex numbers."""
+    window = window_about(picture, grid, seen.centre)
+    rim = round((len(window) - MIDDLE * CELL_PIXELS) / 2)
+    middle = cv2.resize(window[rim:-rim, rim:-rim], (SAMPLES,) * 2, interpolation=cv2.INTER_AREA)
+    blue, green, red = np.log(middle.reshape(-1, 3).T + np.float32(6))
+    return np.asarray(blue - green + 1j * (red - green))
