@@ -95,12 +95,11 @@ class Witnesses:
         read = _by_outcome(softmaxes(np.array([self.readings[c].kinds for c in cells]).T))
         named = _by_outcome(softmaxes(np.array([self.comparisons[c].kinds for c in cells]).T))
         changed = np.minimum([self.comparisons[c].changed for c in cells], 2 * SUREST)
-        everywhere = np.array([each.changed for each in self.comparisons.values()])
         parts = (
             *(was, read, _logged(read), _logged(named), *np.eye(len(OUTCOMES))[..., None]),
             *(*was, old[Kind.TWO_PAWNS] + 2 * old[Kind.THREE_PAWNS]),
             *(_logged((each * was).sum(axis=0)) for each in (read, named)),
-            *(changed / 5, np.tanh(changed / 3), np.log1p(_chance(everywhere).sum())),
+            *(changed / 5, np.tanh(changed / 3), np.log1p(self._changes_elsewhere())),
             self._rising_next_door(changed, named, was),
             _logged(np.array([self._agreement(cell) for cell in cells])),
             [2 * self.differing[cell] for cell in cells],
@@ -114,6 +113,17 @@ class Witnesses:
             for plane, part in zip(planes[MEASURED], self._measured(was), strict=True):
                 plane[:] = part
         return planes
+
+    def _changes_elsewhere(self) -> Floats:
+        """The more there are, the likelier is a shadow, which can pass for a piece that has come.
+
+        A hand's falls only near it, and takes no pawn from a stack.
+        """
+        hand = {cell for cell, seen in self.readings.items() if seen.covered}
+        chances = _chance(np.array([each.changed for each in self.comparisons.values()]))
+        under, shaded = chances @ [cell in hand for cell in self.comparisons], around(around(hand))
+        shaded -= {cell for cell in shaded & self.beliefs.keys() if self.beliefs[cell].standing}
+        return np.asarray([chances.sum() - under * (cell not in shaded) for cell in self.cells])
 
     def _agreed(self, planes: Floats) -> NDArray[np.bool_]:
         """The changes of which the reader and the comparer are both sure.

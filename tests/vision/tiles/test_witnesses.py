@@ -160,3 +160,13 @@ def test_what_the_reader_and_the_comparer_both_see_is_sure_though_all_of_a_cloth
     sign = replace(compared(12, now), differences=(0.2, -0.1, 0.1, -1.8, -0.8, -5.3))
     heard = witnesses({HERE: seen(9, now, was)}, {HERE: sign}, {HERE: seen(9, was, now)})
     assert replace(heard, differing={HERE: 0.98}).outcomes()[HERE][now] > 0.98
+
+
+def test_a_stack_is_seen_to_lose_a_pawn_while_a_hand_lies_on_the_map():
+    stack, thinned = (seen(9, kind, Kind.BLACK) for kind in (Kind.THREE_PAWNS, Kind.TWO_PAWNS))
+    beliefs, hand = dict.fromkeys(Extent(START, 7, 7), BARE), list(Extent(Cell(3, 3), 4, 4))
+    readings = dict.fromkeys(hand, seen(9, Kind.COVERED, Kind.BLACK)) | {START: thinned}
+    signs = dict.fromkeys(hand, compared(9, Kind.COVERED)) | {START: compared(1, Kind.TWO_PAWNS)}
+    heard = witnesses(readings, signs, beliefs | {START: stack}, stacked=True)
+    alone = replace(heard, comparisons={START: signs[START]})
+    assert heard.outcomes()[START] == pytest.approx(alone.outcomes()[START])
