@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.boards import RecordingFollower, followed
-from benchmarks.habits.catalogue import HABITS, made, parse_scene
+from benchmarks.habits.catalogue import LISTINGS, made, parse_scene
 from benchmarks.habits.habit import Habit
 from benchmarks.habits.scenes import short_plan, staged
 from benchmarks.refereeing import refereed
@@ -26,6 +26,12 @@ SCENES = [
     ("lay+heap+sway-maze", "print", (800, 600)),
     ("dark+rows+count-maze", "print", (720, 540)),
     ("low+topple+parent-maze", "groove", (720, 540)),
+    ("cartoon+rewind+focus", "print", (640, 480)),
+    ("fidget+toy", "print", (640, 480)),
+    ("wander+supper-maze", "print", (640, 480)),
+    ("sort+mug+dither+wobble", "print", (640, 480)),
+    ("point+turn+handful-maze", "print", (720, 540)),
+    ("park+cat+swap-maze", "print", (640, 480)),
 ]
 
 
@@ -55,7 +61,7 @@ def test_a_scene_is_flawless(scene, finish, size):
 
 def test_every_habit_is_in_a_scene():
     filmed_habits = {name for scene, *_ in SCENES for name in parse_scene(scene)[1]}
-    assert HABITS.keys() - filmed_habits == {"plain"}
+    assert LISTINGS.keys() - filmed_habits == {"plain"}
 
 
 def test_kept_boards_are_followed_to_the_same_verdicts():

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from typing import TypeVar
 
+from referee.following.seats import apart
 from referee.pieces import Arm, Board, Cell, Odds, Piece, Standing, Tile
-from referee.placement import Placement
+from referee.placement import QUARTER_TURN, Placement
 
 SURE = 0.95
 """Nobody is accused on a reading less likely than this."""
@@ -124,6 +125,8 @@ class Observation:
     """Covered now, and not at the last agreement."""
     covered_this_turn: frozenset[Cell] = frozenset()
     """Covered now, and not when the last move was made."""
+    turned: bool = False
+    """Whether the board may face another way than when its game began."""
 
     @classmethod
     def first(cls, board: Board) -> Observation:
@@ -147,6 +150,7 @@ class Observation:
             (*earlier, *arms)[-MOST_ARMS:],
             newly | self.covered_lately & now.covered,
             newly | self.covered_this_turn & now.covered,
+            self.turned or apart(board.north, self.board.north) > QUARTER_TURN / 2,
         )
 
     def settled(self, but: Iterable[Cell] = (), *, moved: bool = False) -> Observation:
@@ -156,13 +160,14 @@ class Observation:
         listed |= {cell: odds for cell, odds in old.listed.items() if cell in kept}
         unseen = kept & old.covered if self.before else kept
         changed = self.changed & kept
-        open_cells = changed | self.covered_lately
+        this_turn = frozenset() if moved else self.covered_this_turn
+        open_cells = changed | self.covered_lately | this_turn
         arms = tuple(
             Arm(a.bearing, a.cells & open_cells) for a in self.arms if a.cells & open_cells
         )
-        this_turn = frozenset() if moved else self.covered_this_turn
+        before = CellOdds(listed, unseen)
         return Observation(
-            self.board, self.now, CellOdds(listed, unseen), changed, arms, frozenset(), this_turn
+            self.board, self.now, before, changed, arms, frozenset(), this_turn, self.turned
         )
 
     def reopened(self, cells: frozenset[Cell]) -> Observation:
@@ -188,6 +193,7 @@ class Observation:
             tuple(Arm(arm.bearing, placement.all_to_game(arm.cells)) for arm in self.arms),
             placement.all_to_game(self.covered_lately),
             placement.all_to_game(self.covered_this_turn),
+            self.turned,
         )
 
     def overruled(self, misread: Mapping[Cell, str]) -> Observation:

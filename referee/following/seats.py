@@ -6,11 +6,12 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
+from itertools import chain, product
 from statistics import fmean
 from typing import NamedTuple
 
 from referee.history import GameHistory
-from referee.pieces import Sides
+from referee.pieces import Arm, Sides
 from referee.placement import QUARTER_TURN
 from referee.verdicts import Moved
 from referee.view import Shape
@@ -37,6 +38,12 @@ def _turn(start: float, end: float) -> float:
 
 def apart(one: float, other: float) -> float:
     return abs(_turn(one, other))
+
+
+def pointers(arms: Sequence[Arm]) -> list[Arm]:
+    """If one piece has come: those of the first hand, which only showed another where to put it."""
+    first = [arm for arm in arms if apart(arm.bearing, arms[0].bearing) < SAME_SEAT]
+    return first if len(first) < len(arms) else []
 
 
 def logged(bearing: float | None) -> float | None:
@@ -86,8 +93,21 @@ class Seats:
     def with_arm(self, player: int, bearing: float | None) -> Seats:
         if bearing is None:
             return self
-        own = (*self.arms[player - 1], bearing)[-REMEMBERED:]
-        return Seats((*self.arms[: player - 1], own, *self.arms[player:]))
+        arms = dict(enumerate(self.arms, 1))
+        if other := self._changed_with(player, bearing):
+            arms[player], arms[other] = arms[other][:-1], (*arms[player], arms[other][-1])
+        arms[player] += (bearing,)
+        return Seats(tuple(each[-REMEMBERED:] for each in arms.values()))
+
+    def _changed_with(self, player: int, bearing: float) -> int | None:
+        """The one from whose chair this arm comes, if their last came from this player's."""
+        own = self.arms[player - 1]
+        for other, theirs in enumerate(self.arms, 1):
+            if len(own) > 1 and len(theirs) > 2 and apart(own[-1], bearing) > NEXT_SIDE:
+                pairs = product(own[-2:], theirs[-1:]), product(theirs[-3:-1], [bearing])
+                if all(apart(*pair) < SAME_SEAT for pair in chain(*pairs)):
+                    return other
+        return None
 
     @cached_property
     def _chairs(self) -> dict[int, tuple[_Chair, ...]]:
@@ -135,7 +155,10 @@ class Seats:
         odd = min([NO_SEAT, *(self._miss(player, bearing, OFF_ALL_SEATS) for player in misses)])
         # One from nobody's seat says little about whose it is.
         most = NEW_SEAT if strange and odd == NO_SEAT else OTHER_SEAT
-        costs = {p: odd + min(miss - nearest, most) for p, miss in misses.items()}
+        costs = {
+            p: odd + min(miss - nearest, NEW_SEAT if self._changed_with(p, bearing) else most)
+            for p, miss in misses.items()
+        }
         if len(self.arms) > 2 and sum(miss < 1 for miss in misses.values()) > 1:
             # One who was counted twice is likelier than two on one chair.
             costs = {player: cost + NEW_SEAT for player, cost in costs.items()}

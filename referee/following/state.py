@@ -103,8 +103,11 @@ class FollowState:
             self.sight = self.sight.then(board)
         else:
             self._north = self.sight.board.north if self.sight else board.north
-            self.sight, self.displaced = Observation.first(board), self.history is not None
+            self.displaced = self.history is not None
+            self.sight = replace(Observation.first(board), turned=self.displaced)
         history = self.history
+        if self.sight.turned and (history is None or history.cleared or not history.steps):
+            self.sight = replace(self.sight, turned=False)
         # Until the first move, and after an undo, the players may arrange the table freely.
         if self.lost or not (history and (history.steps or history.foul)) or history.awaiting:
             self.start_afresh()

@@ -284,6 +284,7 @@ class MazeAppearance(Appearance[Maze]):
         if seen in STANDING:
             shifted = [self._displaced(other, read) for other in beside(cell) if other in missing]
             brought = not by_a_pawn and all(self.sight.arms_over(cell, pawn) for pawn in pawns)
+            brought = brought and bool(pawns or self._may_be_fetched(cell, read))
             # A bar of shadow can seem to be the pawn that stood in it.
             lingers = self.sight.before and self.sight.before.chance(cell, Standing) >= SURE
             return min(shifted, default=PHANTOM if brought and not lingers else LEANING)
@@ -292,6 +293,14 @@ class MazeAppearance(Appearance[Maze]):
         if seen == WHITE and by_a_pawn:
             return 2 * SLIGHT
         return MISSED + SLIGHT if seen in (ODD, None) else PHANTOM
+
+    def _may_be_fetched(self, cell: Cell, read: Table) -> bool:
+        """A pawn comes from somewhere. What has come from nowhere is a toy, or a crumb."""
+        sight, pawns = self.sight, self._said.owners
+        counts = ((read.get(each), self._told[each]) for each in pawns)
+        hardly_shows = any(seen != there and seen not in STANDING[1:] for seen, there in counts)
+        stirred = pawns.keys() & (sight.changed | sight.now.covered)
+        return hardly_shows or not sight.arms or any(sight.arms_at(cell, at) for at in stirred)
 
     def _leans(self, cell: Cell, table: Table) -> bool:
         """A dark pawn shows better against the wall next door than where it stands."""

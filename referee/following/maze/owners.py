@@ -30,6 +30,11 @@ def seats_fit(history: GameHistory, sight: Observation) -> bool | None:
         seats = {human: seats[human], 3 - human: seats[human] + 180}
     if len(seats) < 2 or len(history.steps) < ENOUGH_WALLS or placement is None:
         return None
+    arms = ((move.bearing, seats[move.player]) for move in history.moves)
+    astray = sum(arm is not None and apart(arm, seat) > OWN_SIDE for arm, seat in arms)
+    # Once the map or the players have changed sides, either corner may be either's.
+    if sight.turned or (astray > 1 and not human):
+        return None
     home = start.TO_HOME + 180 * (cast(Maze, history.position).homes != CORNERS)
     first, second = (apart(placement.bearing(seats[p], sight.board.north), home) for p in (1, 2))
     if min(first, second) > OWN_SIDE or max(first, second) < 180 - OWN_SIDE:

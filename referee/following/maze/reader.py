@@ -14,6 +14,7 @@ from referee.following.maze.owners import first_corner, pawns_have_moved, seats_
 from referee.following.maze.recounting import must_pass
 from referee.following.maze.tiles import counts_of, is_bare, is_wall, sure_count
 from referee.following.observation import SURE, CellOdds, Observation, around
+from referee.following.seats import pointers
 from referee.games.maze.moves import Pass, map_text, parse_map
 from referee.games.maze.paths import CELLS, UNREAD
 from referee.games.maze.rules import CORNERS, Maze
@@ -121,8 +122,10 @@ def _before_play(sight: Observation) -> Finding | None:
 def _oriented(history: GameHistory, sight: Observation, seen: Observation) -> Learnt | None:
     """Whoever lays the first wall is Player 1, and cells are named from their seat."""
     assert history.placement
-    walls = map(history.placement.to_camera, start.whites(seen.now) - history.loose)
+    walls = [*map(history.placement.to_camera, start.whites(seen.now) - history.loose)]
     arms = [arm for wall in walls for arm in sight.arms_over(wall)]
+    if len(walls) == 1:
+        arms = [arm for arm in arms if arm not in pointers(sight.arms)] or arms
     stacked = start.pawns_on(seen.now).intersection(CORNERS)
     if not arms and (stacked or not start.pawns_on(seen.now)):
         return None

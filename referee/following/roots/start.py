@@ -147,7 +147,8 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
         arms_enough = len(sight.arms) >= len(group) and all(map(sight.arms_over, group))
         arm_missed = laid == group and not (arms_enough or handfuls)
         return angle > ONE_CHAIR or arm_missed or enough
-    if laid != group:
+    # A dark first tile may show only beside the second.
+    if laid != group and (len(group - laid) > 1 or angle < ACROSS):
         return len(group) >= LEAST_UNWATCHED
     in_order = sorted(group, key=lambda cell: (_laid_when(cell, sight), len(tiles[cell]) % 2))
     in_turn = all(index % 2 in parities[cell] for index, cell in enumerate(in_order))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from referee.following.observation import around
-from referee.following.seats import NO_SEAT, Seats
+from referee.following.seats import NO_SEAT, Seats, pointers
 from referee.following.tracking.appearance import MISSED, Look
 from referee.following.tracking.evidence import Evidence, Misfits
 from referee.following.tracking.hypothesis import Hypothesis
@@ -29,6 +29,7 @@ VANISHED = 1.0  # beyond being missed, for a piece that was seen until now
 NO_ARM = 2.5  # there were arms, but none that could have made this move
 IDLE_ARM, MOST_IDLE = 0.7, 2  # more arms than that are one hand that taps or fidgets
 OVERSHOT = 0.02  # for each cell that an arm went past its move: enough to settle a tie
+POINTED = 0.5  # a hand that stayed while another came and went was the one at work
 UNUSUAL = 1.25  # a deed with no arm, on a table where they show
 
 Changes = Mapping[Cell, Look]
@@ -145,6 +146,7 @@ class Costs:
             if self._evidence.game.history.human:  # one arm makes every move
                 cost = 0.0
             cost += OVERSHOT * self._evidence.overshoot(arm, cell)
+            cost += POINTED * (arrivals == 1 and arm in pointers(arms))
             missed = bool(arm.cells) and cell not in arm.cells
             reached = reached or not missed
             options.append(UsedArm(cost + NO_ARM * missed, arm.bearing, index + 1))

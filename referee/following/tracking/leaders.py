@@ -45,6 +45,7 @@ from referee.verdicts import (
 
 SELDOM = 2.0  # the cost of a move with no arm, after half a dozen with one
 CARRYING = 2.0  # seconds for which a piece on its way back from a foul may be off the table
+PASSING = 2.0  # seconds for which a head may pass for bare table; a parent takes moves back, too
 
 
 def _as_plays(turns: Iterable[Ply]) -> tuple[Play, ...]:
@@ -116,7 +117,7 @@ class Leaders(RankedHistories):
         if set(starts) - evidence.touchable - evidence.renewed - self.game.sight.changed:
             return cannot_see([end])
         unsure = not all(map(evidence.is_sure, last))
-        return Lifted(max(PATIENCE * self._lifted_by_another(), HESITATION * unsure))
+        return Lifted(max(PASSING * self._lifted_by_another(), HESITATION * unsure))
 
     def _lifted_by_another(self) -> bool:
         """Then it is likelier that a head or a sleeve is in the way."""
@@ -127,7 +128,9 @@ class Leaders(RankedHistories):
         # A helper may take back what they laid.
         own = (None, last.player, seats.owner(last.bearing))
         others = (seats.owner(arm.bearing) not in own for arm in arms)
-        gone = not any(cell in self.evidence.read for cell in self.history.view().last)
+        # Neither passes for a map or a printed grid.
+        sight, cells = self.game.sight, self.history.view().last
+        gone = not (sight.board.grid or any(map(sight.now.top, cells)))
         return bool(arms) and all(others) and gone and not self.new_turns(self.best)
 
     def _revision(self, best: Hypothesis) -> Finding:

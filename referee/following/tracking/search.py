@@ -219,7 +219,7 @@ class Search:
             self._lay_out(after, self._game.table(after.position))
             self._go_on(Progress(after))
 
-    def _lift(self, now: Hypothesis) -> None:
+    def _lift(self, now: Hypothesis, lifted: int = 0) -> None:
         """The latest move is taken back, and perhaps made again another way."""
         if not now.turns or self._hopeless(now.spent + self._costs.floor + LIFTED):
             return
@@ -236,13 +236,16 @@ class Search:
         before = now.copy()
         before.position = self._game.current(now.turns[first].before)
         before.turns, before.record = now.turns[:first], now.record[:first]
-        before.lifted_from, before.old_turns = now.record, first
+        further = now.lifted_from and now.lifted_from[: len(now.record)] == now.record
+        before.lifted_from, before.old_turns = now.lifted_from if further else now.record, first
         before.spent += LIFTED + self._evidence.armless * bool(now.position.result or not in_hand)
         before.spent += HIDDEN * hidden
         # Whoever is to move again may simply have moved back.
         before.spent += LIFTED * (not in_hand and before.position.to_move == now.position.to_move)
         self._lay_out(before, self._game.table(before.position))
         self._keep(Progress(before, mended=True))
+        if self._evidence.arms and not in_hand and lifted + 1 < MOST_ACTS:
+            self._lift(before, lifted + 1)
         if self._game.may_redo(move):
             last_act = Progress(before, MOST_ACTS - 1, mended=True)
             self._go_on(last_act, fouls=in_hand and not now.position.result)
