@@ -84,7 +84,7 @@ class Watcher:
         look = gate.look()
         thumbnail = look.thumbnail
         lens_covered = bool(self._memory.board) and look.new_surroundings and thumbnail.featureless
-        if thumbnail.dark or lens_covered or not self._choice.look(look):
+        if gate.dark or lens_covered or not self._choice.look(look):
             self.blind = True
             self._choice.lose_sight()
             gate.miss()

@@ -50,7 +50,7 @@ class Fidgeting(Habit):
         filming.shoot.effects.insert(0, drumming)
 
     def prepare(self, filming: Filming) -> Frames:
-        yield from filming.shoot.wait(5)
+        yield from filming.shoot.wait(10)
 
 
 class Dithering(Habit):

@@ -54,7 +54,7 @@ class Cartoon(Habit):
         )
 
     def prepare(self, filming: Filming) -> Frames:
-        yield from filming.shoot.wait(5)
+        yield from filming.shoot.wait(10)
 
 
 class OnTheBoard(Habit):

@@ -55,7 +55,7 @@ class KitWatcher:
             self._seen_at = now if self.grid else None
         if not gate.wants_a_look(frame):
             return None
-        reading = None if gate.latest.dark else self._read(frame.picture)
+        reading = None if gate.dark else self._read(frame.picture)
         return self._settle(reading, gate, now) if reading else self._miss(gate, now)
 
     def _read(self, picture: Picture) -> KitReading | None:
@@ -65,13 +65,12 @@ class KitWatcher:
         return self._reading
 
     def _miss(self, gate: MotionGate, now: float) -> Board | None:
-        thumbnail = gate.latest
         if self._seen_at is None:
-            self.blind = thumbnail.dark
+            self.blind = gate.dark
         else:
             lately = now - self._seen_at < GONE_SECONDS or not self.blind
             self._seen_at = self._seen_at if self.blind else now
-            self.blind = lately or thumbnail.dark or thumbnail.featureless
+            self.blind = lately or gate.dark or gate.latest.featureless
         if self.blind:
             gate.miss()
             return None

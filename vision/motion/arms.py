@@ -130,6 +130,12 @@ def arms_in(intruders: Mask, gap: int = 0) -> Iterator[Intruder]:
                 )
 
 
+def arms_within(calm: Mask, intruders: Mask, moving: Mask) -> Mask:
+    """Unless that cuts off the arm, which may come in just where its owner's other hand drums."""
+    whole = any((shape & moving).any() for shape, *_ in arms_in(intruders & calm))
+    return intruders & calm if whole else intruders
+
+
 def _solid_part(found: Intruder) -> Intruder:
     """Without the thin edge of a patch of sun, which runs into the hand and would turn it."""
     shape = np.asarray(cv2.morphologyEx(found.shape, cv2.MORPH_OPEN, _THIN), np.uint8)
@@ -222,6 +228,11 @@ class Reaches:
     @property
     def _last_seen(self) -> Reach | None:
         return max(self._reaches, key=lambda reach: reach.last_seen, default=None)
+
+    def under_way_since(self, seconds: float) -> float:
+        """When the earliest began that is still going on. Infinity if none is."""
+        going_on = (each for each in self.so_far if seconds - each.last_seen < SAME_REACH_SECONDS)
+        return min((each.first_seen for each in going_on), default=math.inf)
 
     def forget(self, since: float) -> None:
         """Those that began once the picture could no longer be trusted."""

@@ -1,38 +1,46 @@
 """Where something keeps moving and gets nowhere: drumming fingers, a screen, a dog's tail."""
 
+import math
+
 import cv2
 import numpy as np
 
 from vision.motion.thumbnail import Mask
 
-SPELL_SECONDS, LULL_SECONDS = 4.0, 1.0
+SPELL_SECONDS, LULL_SECONDS = 8.0, 1.0
 """A place is restless once it has stirred for longer than a slow move takes, with no such lull."""
 CALMING_SECONDS = 2.5
 LARGEST_SHARE = 0.35
 """Of the picture. More is noise, or a camera that shakes."""
 _LEEWAY = np.ones((11, 11), np.uint8)
+_COARSELY = np.s_[::3, ::3]
 
 
 class Fidgets:
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self._began, self._stirred_at, self._restless_at = np.full((3, *shape), -np.inf)
-        self._any_until = -np.inf
+    def __init__(self, blank: Mask) -> None:
+        self._size, self._any_until = blank.shape[::-1], -np.inf
+        times = np.full((3, *blank[_COARSELY].shape), -np.inf)
+        self._began, self._stirred_at, self._restless_at = times
 
-    def note(self, moving: Mask, seconds: float) -> None:
-        stirred = cv2.dilate(moving, _LEEWAY) > 0
+    def note(self, moving: Mask, shapes: Mask, seconds: float, adrift: bool = False) -> None:
+        """Each of the `shapes` stirs as a whole if any part of it does."""
+        if adrift and 2 * math.prod(cv2.boundingRect(moving)[2:]) > moving.size:
+            return  # It is the camera that moves.
+        near = np.asarray(cv2.dilate(moving, _LEEWAY), np.uint8)[_COARSELY]
+        count, labels = cv2.connectedComponents(near | shapes[_COARSELY])
+        stirred = (np.bincount(labels[near > 0], minlength=count) > 0).take(np.asarray(labels, int))
         self._began[stirred & (self._stirred_at < seconds - LULL_SECONDS)] = seconds
         self._stirred_at[stirred] = seconds
-        lasting = self._began < seconds - SPELL_SECONDS
-        if (
-            restless := stirred & (lasting | (self._restless_at > seconds - CALMING_SECONDS))
-        ).any():
+        lately = self._restless_at > seconds - CALMING_SECONDS
+        if (restless := stirred & (lately | (self._began < seconds - SPELL_SECONDS))).any():
             self._restless_at[restless], self._any_until = seconds, seconds + CALMING_SECONDS
 
     def calm(self, seconds: float) -> Mask | None:
         """The rest of the picture, or None if there are none."""
         if seconds >= self._any_until:
             return None
-        restless = (self._restless_at > seconds - CALMING_SECONDS) * np.uint8(255)
-        if cv2.countNonZero(restless) > LARGEST_SHARE * restless.size:
+        restless = self._restless_at > seconds - CALMING_SECONDS
+        if restless.mean() > LARGEST_SHARE:
             return None
-        return ~np.asarray(cv2.dilate(restless, _LEEWAY), np.uint8)
+        mask = cv2.resize(restless * np.uint8(255), self._size, interpolation=cv2.INTER_NEAREST)
+        return ~np.asarray(cv2.dilate(mask, _LEEWAY), np.uint8)

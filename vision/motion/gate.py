@@ -10,7 +10,7 @@ import numpy as np
 
 from calibration.lens import Lens
 from vision.frames import GLANCE_SECONDS, Frame
-from vision.motion.arms import Reaches, arms_in
+from vision.motion.arms import Reaches, arms_in, arms_within
 from vision.motion.exposure import Exposure
 from vision.motion.fidgets import Fidgets
 from vision.motion.look import Look
@@ -29,6 +29,9 @@ IDLE_SECONDS = 1.0
 """How often a still table is checked for a change that came too slowly to be seen moving."""
 RESTLESS_SECONDS = 3.0
 """Movement that is no arm, such as noise or a flickering screen, holds up a look no longer."""
+SLOWEST_MOVE_SECONDS = 15.0
+FOCUSING_SECONDS = 2.0
+"""A webcam may have focused on the hand."""
 ADRIFT_SECONDS = 0.35
 LOOMING_SECONDS = 30.0
 """What has hidden the board for this long may be a new cloth, and not a head."""
@@ -69,8 +72,8 @@ class MotionGate:
         """Where anything has leant in at a look since then."""
         self._ground = thumbnail
         """What arms show against: the last look, even if it gave no board."""
-        self._stirred, self._fidgets = thumbnail.blank(), Fidgets(thumbnail.shape)
-        self._checked_at = self._restless_since = self._looming_until = now
+        self._stirred, self._fidgets = thumbnail.blank(), Fidgets(thumbnail.blank())
+        self._checked_at = self._restless_since = self._held_up_since = self._looming_until = now
         self.moved_at = self._looked_at = now - STILL_HAND_SECONDS
         self._due: float | None = now + QUIET_SECONDS
         self._stirred_aside_at: float | None = None
@@ -107,7 +110,20 @@ class MotionGate:
         self._exposure.add(self.steadier.steadying(frame.picture), now, noise)
         is_due = self._due is not None and now >= self._due and self._exposure.is_long_enough
         # The glance before must show the same scene, or any change would pass for its noise.
-        return is_due and (self.latest.dark or not self._previous.dark)
+        return is_due and (self.dark or not (self._is_dark(self._previous) or self._focusing))
+
+    @property
+    def dark(self) -> bool:
+        return self._is_dark(self.latest)
+
+    def _is_dark(self, thumbnail: Thumbnail) -> bool:
+        zone = self._zone
+        return thumbnail.dark or bool(zone and thumbnail.has_gone_dark(self._settled, zone.board))
+
+    @property
+    def _focusing(self) -> bool:
+        lately = self._frame.seconds - self.moved_at < FOCUSING_SECONDS
+        return lately and bool(self.reaches.so_far) and self.latest.is_softer_than(self._ground)
 
     def look(self) -> Look:
         return Look(
@@ -139,7 +155,7 @@ class MotionGate:
     def miss(self) -> None:
         """There was no board to see: try again in a while."""
         self.busy, self._due = False, self._frame.seconds + IDLE_SECONDS
-        if not self.latest.dark:
+        if not self.dark:
             self._take_new_view()
             self.reaches.take()
             self._zone, self._restless_since = None, self._frame.seconds
@@ -156,7 +172,7 @@ class MotionGate:
         if now > self._attended_until or not self._note_attendants(clear):
             self._unattended, self._attended_until = self.latest, now + ATTENDED_SECONDS
             self._attended = self.latest.blank()
-        self._looked_at = self._checked_at = self._restless_since = now
+        self._looked_at = self._checked_at = self._restless_since = self._held_up_since = now
         self.busy, self._stirred_aside_at = False, None
         self._second_looks -= 1
         self._due = now + SECOND_LOOK_SECONDS if in_doubt and self._second_looks >= 0 else None
@@ -183,39 +199,48 @@ class MotionGate:
     def _view_has_changed(self, now: float) -> bool:
         """On a mount that never rests, no look would come to tell."""
         since, latest = self.steadier.adrift_since, self.latest
-        # Fingers that drum may be all the edges that a plain table has.
-        adrift = 0.0 if since is None or self._fidgets.calm(now) is not None else now - since
+        adrift = 0.0 if since is None else now - since
         # A plain table has no edges by which to tell that the picture is adrift.
         restless = self._due is not None and now - self._restless_since > RESTLESS_SECONDS
         if adrift < ADRIFT_SECONDS and not restless:
             return False
-        return adrift > RESTLESS_SECONDS or latest.shows_another_table(self._ground, self._previous)
+        if since is not None and adrift > RESTLESS_SECONDS and not self._is_a_slow_move(since, now):
+            return True
+        return latest.shows_another_table(self._ground, self._previous)
+
+    def _is_a_slow_move(self, adrift_since: float, now: float) -> bool:
+        """A hand may hide all the edges that a plain table has, or fingers that drum be those."""
+        began = self.reaches.under_way_since(now)
+        explains = began <= adrift_since or self._fidgets.calm(now) is not None
+        return explains and 0 <= now - began < SLOWEST_MOVE_SECONDS
 
     def _follow(self, moving: Mask, now: float) -> None:
         self._stirred |= moving
         if self._view_has_changed(now):
             self._take_new_view()
-        self._fidgets.note(moving, now)
-        moving = self._without_fidgets(moving)
-        self.reaches.follow(self._come_since(self._ground), moving, now)
+        intruders = self._come_since(self._ground)
+        self._fidgets.note(moving, intruders, now, adrift=self.steadier.adrift_since is not None)
+        if (calm := self._calm()) is not None:
+            moving, intruders = moving & calm, arms_within(calm, intruders, moving & calm)
+        self.reaches.follow(intruders, moving, now)
         if cv2.countNonZero(moving & self._zone.reach if self._zone else moving) < STIR_PIXELS:
             if self._stirred_aside_at is None:
                 self._checked_at = now
             self._stirred_aside_at = now
             return
         if self._due is None:
-            self._restless_since = now
+            self._restless_since = self._held_up_since = now
         if self._looked_at > self.moved_at:
             self._exposure.pause = now - self.moved_at
         self.moved_at, self._due = now, now + QUIET_SECONDS
         if now - self._restless_since > RESTLESS_SECONDS and not self._arm_present():
             self._due = self._restless_since = now
 
-    def _without_fidgets(self, mask: Mask) -> Mask:
-        """Over the board there are none: a hand there may be choosing a place."""
-        if (calm := self._fidgets.calm(self._frame.seconds)) is None:
-            return mask
-        return mask & (calm | self._zone.board if self._zone else calm)
+    def _calm(self) -> Mask | None:
+        """What is restless over the board is quick players, unless no look ever comes."""
+        now, zone = self._frame.seconds, self._zone
+        calm, lately = self._fidgets.calm(now), now - self._held_up_since < SLOWEST_MOVE_SECONDS
+        return calm | zone.board if calm is not None and zone and lately else calm
 
     def _note_attendants(self, clear: bool) -> bool:
         """Whether there are any. Never if all has changed: against another view, no arm shows."""
@@ -236,13 +261,13 @@ class MotionGate:
 
     def _arm_present(self) -> bool:
         # An arm that has left shows as a ghost against the last look, but not the last clear one.
-        zone = self._zone
+        zone, calm = self._zone, self._calm()
         return all(
             any(
                 zone is None or cv2.countNonZero(shape & zone.board) > ARM_CELLS * zone.cell_pixels
-                for shape, *_ in arms_in(self._without_fidgets(self.latest.intruding_on(earlier)))
+                for shape, *_ in arms_in(come if calm is None else come & calm)
             )
-            for earlier in {self._ground, self._clear}
+            for come in map(self.latest.intruding_on, {self._ground, self._clear})
         )
 
     def _looming(self) -> Mask:

@@ -33,7 +33,8 @@ ROUNDING = 2
 """An allowance for compressed video, which can repeat a still picture and so show no noise."""
 NOISY = (0.5, 12)
 NEW_PART = 0.03
-DARKEST_LEVEL = 16
+DARKEST_LEVEL, GONE_DARK = 16, 0.25
+PLAIN_EDGE, FEWEST_EDGES, SOFTER = 20, 4, 0.88
 FLATTEST_SPREAD = 1.2
 PROBE_BLOCK, FAINTEST_PROBE, SHIFTED_PROBES = 16, 12, 0.35
 SLIP = 0.22
@@ -88,6 +89,26 @@ class Thumbnail:
     @cached_property
     def dark(self) -> bool:
         return _quantile(self._fine, 0.98) < DARKEST_LEVEL
+
+    def has_gone_dark(self, earlier: "Thumbnail", where: Mask) -> bool:
+        """As when the lamp is put out, and a screen stays lit elsewhere."""
+        now, then = (cv2.norm(each._small, cv2.NORM_INF, where) for each in (self, earlier))
+        return now < min(float(_LOG[DARKEST_LEVEL]), GONE_DARK * then)
+
+    def is_softer_than(self, earlier: "Thumbnail") -> bool:
+        """As while a camera seeks its focus."""
+        return 0 < self._sharpness < SOFTER * earlier._sharpness
+
+    @cached_property
+    def _sharpness(self) -> float:
+        """The share of a plain edge's rise that is within a pixel of it. 0 if there are too few."""
+        places, _, contrasts = self._probes
+        plain = contrasts > PLAIN_EDGE
+        if np.count_nonzero(plain) < FEWEST_EDGES:
+            return 0.0
+        steps = 3 * np.outer([1, self._fine.shape[1]], np.arange(-3, 4)).ravel()
+        near = _LOG[self._fine.take(places[plain, None] + steps, mode="clip")]
+        return float(np.mean(contrasts[plain] / np.ptp(near, axis=1)))
 
     @cached_property
     def featureless(self) -> bool:

@@ -2,9 +2,10 @@ from unittest.mock import patch
 
 import cv2
 import numpy as np
+import pytest
 
 from vision.frames import Frame
-from vision.motion.gate import MotionGate
+from vision.motion.gate import MotionGate, Zone
 from vision.motion.thumbnail import Thumbnail
 
 
@@ -87,3 +88,46 @@ def test_the_first_frame_after_the_dark_is_not_looked_at_as_nothing_tells_its_no
     gate.miss()
     with patch.object(Thumbnail, "moved_from", return_value=None):
         assert [gate.wants_a_look(Frame(cloth(30), now)) for now in (2, 2.2)] == [False, True]
+
+
+def looks_at(gate, pictures, start):
+    """When it asks for one, at ten frames a second."""
+    times = (round(start + step / 10, 1) for step in range(len(pictures)))
+    frames = map(Frame, pictures, times)
+    return [frame.seconds for frame in frames if gate.wants_a_look(frame) and not gate.mid_move()]
+
+
+def with_an_arm(picture, column=200, width=70):
+    return cv2.rectangle(picture.copy(), (column, 100), (column + width, 360), (90, 120, 190), -1)
+
+
+@pytest.mark.parametrize(("blurred_frames", "earliest", "latest"), [(10, 1.5, 2), (60, 2.5, 3)])
+def test_a_look_waits_a_while_for_the_camera_to_find_its_focus(blurred_frames, earliest, latest):
+    sharp = cloth(7)
+    gate, soft = MotionGate(Frame(sharp, 0)), cv2.GaussianBlur(sharp, (0, 0), 2.5)
+    gate.settle(None, clear=True, in_doubt=False)
+    pictures = [*[with_an_arm(soft)] * 3, *[soft] * blurred_frames, *[sharp] * 10]
+    assert earliest <= looks_at(gate, pictures, 0.3)[0] <= latest
+
+
+def test_the_board_is_in_the_dark_though_a_screen_beside_it_stays_lit():
+    lit, night = cloth(0), cloth(0) // 30
+    lit[:120, :100] = night[:120, :100] = 220
+    gate = MotionGate(Frame(lit, 0))
+    board = gate.latest.blank()
+    board[40:, 60:] = 255
+    gate.settle(Zone(board, board, 100), clear=True, in_doubt=False)
+    for seconds, picture in enumerate([night, night, lit], 1):
+        gate.wants_a_look(Frame(picture, seconds))
+        assert gate.dark == (picture is night) and not gate.latest.dark
+        gate.miss()
+
+
+def test_a_slow_hand_that_hides_all_the_edges_of_a_plain_table_never_becomes_part_of_it():
+    table = np.full((360, 480, 3), 150, np.uint8)
+    table[150:250, 200:300] = cloth(0)[:100, :100]
+    gate = MotionGate(Frame(table, 0))
+    gate.settle(None, clear=True, in_doubt=False)
+    hovering = [with_an_arm(table, round(160 + 20 * np.sin(step)), 180) for step in range(60)]
+    assert 6.2 <= looks_at(gate, [*hovering, *[table] * 10], 0.2)[0] < 6.6
+    assert [round(reach.bearing, -1) for reach in gate.reaches.take()] == [180]
