@@ -33,8 +33,9 @@ ROUNDING = 2
 """An allowance for compressed video, which can repeat a still picture and so show no noise."""
 NOISY = (0.5, 12)
 NEW_PART = 0.03
-DARKEST_LEVEL, GONE_DARK = 16, 0.25
-PLAIN_EDGE, FEWEST_EDGES, SOFTER = 20, 4, 0.88
+DARKEST_LEVEL, PLAIN_EDGE, FEWEST_EDGES = 16, 20, 4
+GONE_DARK, SOFTER = 0.25, 0.88
+"""The shares that are left of the earlier light and sharpness."""
 FLATTEST_SPREAD = 1.2
 PROBE_BLOCK, FAINTEST_PROBE, SHIFTED_PROBES = 16, 12, 0.35
 SLIP = 0.22

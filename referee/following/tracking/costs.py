@@ -29,7 +29,7 @@ VANISHED = 1.0  # beyond being missed, for a piece that was seen until now
 NO_ARM = 2.5  # there were arms, but none that could have made this move
 IDLE_ARM, MOST_IDLE = 0.7, 2  # more arms than that are one hand that taps or fidgets
 OVERSHOT = 0.02  # for each cell that an arm went past its move: enough to settle a tie
-POINTED = 0.5  # a hand that stayed while another came and went was the one at work
+POINTED = 0.5  # the first of two hands brought the only piece, and did not just point
 UNUSUAL = 1.25  # a deed with no arm, on a table where they show
 
 Changes = Mapping[Cell, Look]
