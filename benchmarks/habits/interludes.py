@@ -12,7 +12,6 @@ from models.synthetic import cutouts
 from models.synthetic.film import Frames, Stop
 from models.synthetic.heads import random_head
 from models.synthetic.paint import Array, pick, turning
-from referee.pieces import Cell
 
 
 class Interlude(Habit, ABC):
@@ -55,7 +54,7 @@ class Turning(Interlude):
 
     def happen(self, filming: Filming) -> Frames:
         shoot, radians = filming.shoot, pick(self.rng, [-0.5, 0.5, 1]) * np.pi
-        middle = shoot.spot(Cell(*np.mean(list(filming.piles), axis=0)))
+        middle = shoot.spot(np.mean(list(filming.piles), axis=0))
         turn = partial(shoot.drag, np.zeros(2), (radians + self.rng.normal(0, 0.1)) / 6)
         stops = [Stop(middle + self.rng.normal(0, 0.3, 2), 0, turn, 0.2) for _ in range(6)]
         yield from shoot.visit(pick(self.rng, filming.players), stops)

@@ -91,25 +91,6 @@ class Hands(Habit):
             ]
         return stops
 
-    def shuffle(self, filming: Filming, player: int) -> Frames:
-        """Two tiles of a hand change places, or one moves to a gap."""
-        held = self._held[player]
-        if not held:
-            return
-        places = pick(self.rng, list(held)), int(self.rng.integers(self._count))
-
-        def exchange() -> None:
-            slabs = [held.pop(place, None) for place in places]
-            for slab, place in zip(slabs, places[::-1], strict=True):
-                if slab:
-                    filming.shoot.spares.remove(slab)
-                    self._put(filming, player, place, self._slab(filming, player, place, slab.tile))
-
-        first, second = (self._places[player][place] for place in places)
-        stops = [Stop(first, GRIP_SECONDS), Stop(second, GRIP_SECONDS, exchange)]
-        yield from filming.shoot.visit(filming.players[player], stops)
-        yield from filming.shoot.wait(self.rng.uniform(0.2, SETTLING_SECONDS))
-
     def _gaps(self, player: int) -> list[int]:
         return [place for place in range(self._count) if place not in self._held[player]]
 
@@ -160,8 +141,27 @@ class Sorting(Hands):
 
     def before(self, filming: Filming, action: ScriptedAction) -> Frames:
         while action.kind == "move" and self.rng.random() < 0.5:
-            yield from self.shuffle(filming, int(self.rng.integers(len(filming.players))))
+            yield from self._shuffle(filming, int(self.rng.integers(len(filming.players))))
         yield from super().before(filming, action)
+
+    def _shuffle(self, filming: Filming, player: int) -> Frames:
+        """Two tiles of a hand change places, or one moves to a gap."""
+        held = self._held[player]
+        if not held:
+            return
+        places = pick(self.rng, list(held)), int(self.rng.integers(self._count))
+
+        def exchange() -> None:
+            slabs = [held.pop(place, None) for place in places]
+            for slab, place in zip(slabs, places[::-1], strict=True):
+                if slab:
+                    filming.shoot.spares.remove(slab)
+                    self._put(filming, player, place, self._slab(filming, player, place, slab.tile))
+
+        first, second = (self._places[player][place] for place in places)
+        stops = [Stop(first, GRIP_SECONDS), Stop(second, GRIP_SECONDS, exchange)]
+        yield from filming.shoot.visit(filming.players[player], stops)
+        yield from filming.shoot.wait(self.rng.uniform(0.2, SETTLING_SECONDS))
 
 
 class Parking(Habit):

@@ -132,8 +132,8 @@ def arms_in(intruders: Mask, gap: int = 0) -> Iterator[Intruder]:
 
 def arms_within(calm: Mask, intruders: Mask, moving: Mask) -> Mask:
     """Unless that cuts off the arm, which may come in just where its owner's other hand drums."""
-    whole = any((shape & moving).any() for shape, *_ in arms_in(intruders & calm))
-    return intruders & calm if whole else intruders
+    within = intruders & calm
+    return within if any((shape & moving).any() for shape, *_ in arms_in(within)) else intruders
 
 
 def _solid_part(found: Intruder) -> Intruder:

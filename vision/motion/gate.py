@@ -221,7 +221,8 @@ class MotionGate:
         intruders = self._come_since(self._ground)
         self._fidgets.note(moving, intruders, now, adrift=self.steadier.adrift_since is not None)
         if (calm := self._calm()) is not None:
-            moving, intruders = moving & calm, arms_within(calm, intruders, moving & calm)
+            moving = moving & calm
+            intruders = arms_within(calm, intruders, moving)
         self.reaches.follow(intruders, moving, now)
         if cv2.countNonZero(moving & self._zone.reach if self._zone else moving) < STIR_PIXELS:
             if self._stirred_aside_at is None:

@@ -1,6 +1,7 @@
 """A toy or a snack on the board reads as some piece, but has a colour that no piece has."""
 
 from collections.abc import Collection
+from functools import cache
 
 import cv2
 import numpy as np
@@ -41,13 +42,17 @@ def clutter(
     # The thing may lie partly on the next tile.
     known = clear if len(clear := known - around(suspects)) >= FEWEST_KNOWN else known
 
+    share = OF_A_PAWN if memory.is_floor else OF_A_TILE
+
+    @cache
+    def hues_of_known(cell: Cell) -> Floats:
+        return _hues(picture, grid, memory.beliefs[cell])
+
     def is_foreign(cell: Cell) -> bool:
-        examples = (memory.beliefs[each] for each in _examples(cell, known, memory))
-        palette = np.concatenate([_hues(picture, grid, each) for each in examples])
+        palette = np.concatenate([hues_of_known(each) for each in _examples(cell, known, memory)])
         palette = np.multiply.outer(TINT_SCALES, palette).ravel()
         gaps = (_hues(picture, grid, readings[cell])[:, None] - palette) / DAYLIGHT
         gaps = np.hypot(gaps.real / OTHER_LIGHT, gaps.imag / OTHER_HUE).min(axis=1)
-        share = OF_A_PAWN if memory.is_floor else OF_A_TILE
         return bool(np.mean(gaps > 1) > share)
 
     return set(filter(is_foreign, suspects))

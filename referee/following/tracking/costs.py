@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from referee.following.observation import around
-from referee.following.seats import NO_SEAT, Seats, pointers
+from referee.following.seats import NO_SEAT, Seats
 from referee.following.tracking.appearance import MISSED, Look
 from referee.following.tracking.evidence import Evidence, Misfits
 from referee.following.tracking.hypothesis import Hypothesis
@@ -146,7 +146,7 @@ class Costs:
             if self._evidence.game.history.human:  # one arm makes every move
                 cost = 0.0
             cost += OVERSHOT * self._evidence.overshoot(arm, cell)
-            cost += POINTED * (arrivals == 1 and arm in pointers(arms))
+            cost += POINTED * (arm in self._evidence.pointing)
             missed = bool(arm.cells) and cell not in arm.cells
             reached = reached or not missed
             options.append(UsedArm(cost + NO_ARM * missed, arm.bearing, index + 1))

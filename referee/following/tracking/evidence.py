@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from referee.following.observation import SURE, Observation, beside, likeliest
+from referee.following.seats import pointers
 from referee.following.tracking.appearance import MISSED, PHANTOM, Appearance, Look, Table
 from referee.pieces import Arm, Cell
 
@@ -73,6 +74,7 @@ class Evidence:
         self._gone = self._moved - self.read.keys()
         self.arrivals = len(self._moved - baseline.read.keys())
         """How many pieces were seen to come."""
+        self.pointing = pointers(self.arms) if self.arrivals == 1 else []
         self._read_items = frozenset(self.read.items())
         self._misfits: dict[frozenset[tuple[Cell, Look]], Misfits] = {}
 
