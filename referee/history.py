@@ -135,8 +135,9 @@ class GameHistory:
         self.asked = False
         """The referee has offered to accept the table, and will not nag."""
         self.awaiting = False
-        """The table has yet to follow an undo."""
+        """The table has yet to follow an undo, or to have its pieces back."""
         self._to_match: tuple[Cell, ...] = ()
+        self._swept = False
         self.undone: set[str] = set()
         """The moves that may still lie there."""
         self.loose: frozenset[Cell] = frozenset()
@@ -162,6 +163,11 @@ class GameHistory:
     @property
     def must_match(self) -> tuple[Cell, ...]:
         return self._to_match if self.awaiting else ()
+
+    @property
+    def is_upset(self) -> bool:
+        """Pieces were swept off, and have yet to come back."""
+        return self.awaiting and self._swept
 
     @property
     def at_fault(self) -> Cell | None:
@@ -288,12 +294,14 @@ class GameHistory:
                 self.faltered_at = len(self.steps)
             case NoticeKind.ANSWERED:
                 self.question = None
-            case NoticeKind.MATCH_TABLE:
+            case NoticeKind.MATCH_TABLE | NoticeKind.UPSET:
                 self.awaiting, self._to_match = True, (*self.must_match, *news.cells)
+                self._swept = news.kind == NoticeKind.UPSET
             case NoticeKind.TABLE_MATCHES:
                 self.awaiting, self.asked, self.undone = False, False, set()
             case NoticeKind.CLEARED | NoticeKind.SETTING_UP:
                 self.cleared, self.foul, self.chosen, self.question = True, None, None, None
+                self.awaiting = self.awaiting and not self._swept
 
 
 def replay(

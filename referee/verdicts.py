@@ -27,6 +27,7 @@ class NoticeKind(StrEnum):
     NOTHING_TO_ACCEPT = "nothing-to-accept"
     NO_GAME = "no-game"  # the command needs a game, and none has begun
     SETTING_UP = "setting-up"  # what looked like a game's first moves were none
+    UPSET = "upset"  # cells: their pieces were swept off, and may be put back in any order
     CLEARED = "cleared"  # the table was cleared, and the referee waits for the next game
     REVISED = "revised"  # player: is to move; cells. The verdicts just before it mend a mistake
     PLAYERS = "players"  # number: so many people are playing, as their arms have shown

@@ -265,7 +265,8 @@ class Loop:
         standing = self._how_things_stand()
         if standing is not self._on_screens:
             self._on_screens = standing
-            self._announcer.rest_on(lasting_words(standing), standing.view or standing.watched)
+            view = standing.view or standing.swept_off or standing.watched
+            self._announcer.rest_on(lasting_words(standing), view)
         self._announcer.step(self._seconds)
 
     def _say(self, line: Line, player: int | None = None) -> None:

@@ -72,6 +72,8 @@ class Snapshot:
     damaged: tuple[Damage, ...] = ()
     device_faults: Mapping[str, str] = field(default_factory=dict)
     """Why the `speaker`, the `display` or the `buttons` do not work."""
+    swept_off: View | None = None
+    """While there is no `view`: the unfinished game, for those who would put it back."""
 
     @property
     def next_step(self) -> NextStep:
@@ -111,7 +113,8 @@ def snapshot_of(follower: Follower, view: View | None, board: Board) -> Snapshot
     table = Snapshot(choices, game=choices.game, names=names, paused=follower.paused)
     if history is None or history.cleared:
         cells = tuple(sorted({*board.pieces, *board.doubts, *(board.grid or ())}))
-        return replace(table, watched=watched(board), watched_cells=cells)
+        swept_off = view if history and history.is_upset else None
+        return replace(table, watched=watched(board), watched_cells=cells, swept_off=swept_off)
     return replace(
         table,
         placement=follower.placement,

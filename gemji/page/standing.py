@@ -133,6 +133,9 @@ def _result(snapshot: Snapshot, view: View, setup: Setup) -> Note:
 
 def _set_up(now: Now) -> Note:
     snapshot, game = now.snapshot, now.snapshot.game
+    if snapshot.swept_off:
+        detail = "Lay its tiles as they are drawn here, in any order. Or begin another game."
+        return Note(NoteKind.CALM, "Put the game back", detail, kicker="Not finished")
     news = snapshot.set_up_news
     advice = _in_words(snapshot, Notice(news))[1] if news else ""
     if game is None:

@@ -20,6 +20,7 @@ def state_json(now: Now) -> Json:
         "standing": {"main": plain(notes[0]), "notes": plain(notes[1:])},
         "passing": _passing_words(now, notes),
         "view": view and view_json(view),
+        "swept_off": snapshot.swept_off and view_json(snapshot.swept_off),
         "names": names_json(view, snapshot.names) if view else [],
         "given_names": [(*snapshot.names, *[""] * player)[player - 1] for player in players],
         "seats": [plain(snapshot.seats.get(player)) for player in players],

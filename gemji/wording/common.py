@@ -39,6 +39,10 @@ NOTICES = {
         "Go back to the last good move, or press accept to play on from here.",
     ),
     "match-table": line("Match the screen", "Please make the table match the screen."),
+    "upset": line(
+        "Put them back",
+        "To go on with this game, put its pieces back as the screen shows.",
+    ),
     "table-matches": line("Thank you", "Thank you."),
     "joined": line("Joined", "I will follow the game from here.", *TO_PLAY.phrases),
     "new-game": line("New game", "Ready for a new game.", idle=True),

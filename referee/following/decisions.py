@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from referee.following.findings import (
     HESITATION,
+    PASSING,
     PATIENCE,
     Agrees,
     Finding,
@@ -17,6 +18,7 @@ from referee.following.findings import (
     Revised,
     Unclear,
     Unexplained,
+    Upset,
 )
 from referee.following.observation import Observation, around, beside
 from referee.following.registry import TABLES, other_game, setups
@@ -90,7 +92,7 @@ class Decider:
         if overtaken := self._overtaken(history, finding):
             self.play(history, overtaken)
             return True
-        adrift = isinstance(finding, Gone | Unexplained) and not history.finished
+        adrift = isinstance(finding, Gone | Unexplained | Upset) and not history.finished
         if adrift and self._shows_another_game(history):
             return self._act(history, Gone(_has_barely_begun(history), replaced=True), time)
         was = history.placement
@@ -126,7 +128,7 @@ class Decider:
         shown = None if guessed or insist else other_game(state.choices, state.sight)
         if shown:
             self._tell(Notice(News(NoticeKind.OTHER_GAME), shown), time)
-        for setup in () if shown else allowed:
+        for setup in () if shown or (self._is_being_rebuilt() and not insist) else allowed:
             table = TABLES[setup.game]
             found = table.begin(setup, state.sight, insist, guessed)
             if isinstance(found, Unclear):
@@ -140,7 +142,8 @@ class Decider:
                     state.sight = state.sight.reopened(frozenset(table.played(state.sight)))
                 self._told.clear()
                 return True
-        for news in TABLES[allowed[0].game].dealing if len(allowed) == 1 else ():
+        to_deal = len(allowed) == 1 and not (state.history and state.history.is_upset)
+        for news in TABLES[allowed[0].game].dealing if to_deal else ():
             self._tell(Notice(news), time, wait=0.0)
         # The first few tiles keep their arms, as they may yet turn out to be moves.
         laid = state.sight.arrivals()
@@ -148,6 +151,12 @@ class Decider:
         opening = len(group) <= OPENING_TILES and not state.sight.is_being_cleared
         state.sight = state.sight.settled(laid if opening else ())
         return False
+
+    def _is_being_rebuilt(self) -> bool:
+        state, history = self._state, self._state.history
+        if not (history and history.is_upset and state.sight):
+            return False
+        return state.table.shows_part_of(history, state.sight)
 
     def _has_stood(self, what: object, wait: float, time: float) -> bool:
         if self._waited is None or self._waited[0] != what:
@@ -162,7 +171,7 @@ class Decider:
             self._state.say(notice)
 
     def _act(self, history: GameHistory, finding: Finding, time: float) -> bool:
-        if history.awaiting and _table_lags(history.undone, finding):
+        if history.awaiting and not history.is_upset and _table_lags(history.undone, finding):
             if len(cells := _cells(finding)) > 2 * len(history.undone):
                 self._ask(history, cells, time)
             return False
@@ -181,6 +190,12 @@ class Decider:
                 self._tell(Notice(news), time)
             case Unexplained(cells) if not history.finished:
                 self._ask(history, cells, time)
+            case Upset() if history.is_upset:
+                self._state.settle()
+            case Upset(cells) if self._has_stood(NoticeKind.UPSET, PASSING, time):
+                self._state.notice(NoticeKind.UPSET, cells)
+                self._state.settle()  # Those that lie scattered about are no moves.
+                self._state.start_afresh()
             case Gone():
                 return self._clear(history, finding, time)
         return False
@@ -289,6 +304,8 @@ class Decider:
         while mistaken and history.steps:
             state.take_back(revised=True)
         state.notice(NoticeKind.SETTING_UP if mistaken else NoticeKind.CLEARED)
+        if not over and (cells := state.table.worth_rebuilding(history.position)):
+            state.notice(NoticeKind.UPSET, cells)
         if state.displaced:
             state.sight = sight
         elif mistaken:

@@ -10,6 +10,7 @@ from referee.rules import Foul, Move, News
 from referee.verdicts import NoticeKind, Verdict
 
 HESITATION = 0.6  # seconds given to a doubt, in case it clears
+PASSING = 2.0  # seconds for which a head may pass for bare table; a parent takes moves back, too
 PATIENCE = 4.0  # seconds before asking the players anything
 
 
@@ -81,6 +82,13 @@ class Unexplained:
 
 
 @dataclass(frozen=True)
+class Upset:
+    """The game's pieces on these cells have been swept off."""
+
+    cells: frozenset[Cell]
+
+
+@dataclass(frozen=True)
 class Gone:
     """The game is no longer on the table."""
 
@@ -90,7 +98,7 @@ class Gone:
     """The next is being set up in its place."""
 
 
-Finding = Agrees | Plays | Revised | Lifted | FoulSeen | Unclear | Unexplained | Gone
+Finding = Agrees | Plays | Revised | Lifted | FoulSeen | Unclear | Unexplained | Upset | Gone
 
 
 def cannot_see(cells: Iterable[Cell]) -> Unclear:

@@ -58,6 +58,14 @@ class TableReader(ABC):
     def locate(self, history: GameHistory, sight: Observation) -> list[Placement]:
         """The placements that fit best, if any fits. In the camera's cells."""
 
+    def worth_rebuilding(self, position: Position[Any]) -> set[Cell]:
+        """Its cells, if the game may yet be put back piece by piece once all of it has gone."""
+        return set()
+
+    def shows_part_of(self, history: GameHistory, sight: Observation) -> bool:
+        """Whether what would begin a new game may be this one, put back. In the camera's cells."""
+        return False
+
     def played(self, sight: Observation) -> set[Cell]:
         """What is a move as a game begins, whether or not it was seen to come."""
         return set() if self.has_set_up else sight.now.holding(Tile)

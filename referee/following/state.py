@@ -14,6 +14,7 @@ from referee.following.registry import TABLES
 from referee.following.seats import apart
 from referee.following.tracking.leaders import Leaders
 from referee.following.tracking.tracker import BeamTracker
+from referee.following.upsets import being_put_back, swept_off
 from referee.history import GameHistory, last_move
 from referee.pieces import Board, Cell
 from referee.placement import QUARTER_TURN, Placement
@@ -134,7 +135,11 @@ class FollowState:
             return Agrees()
         if finding := self.table.explain(self.history, seen, self.choices.game is None):
             return finding
-        return self.leaders(seen).finding()
+        history, leaders = self.history, self.leaders(seen)
+        if history.is_upset:
+            return being_put_back(leaders.game) or leaders.finding()
+        upset = None if history.awaiting or history.finished else swept_off(leaders)
+        return upset or leaders.finding()
 
     def leaders(self, seen: Observation) -> Leaders:
         assert self.history

@@ -30,11 +30,12 @@ export function BoardTools({ view }) {
     <${TurnButton} />`;
 }
 
-function GameBoard({ state: { view, names, cells, entries, lesson } }) {
+function GameBoard({ state: { view, names, cells, entries, lesson, swept_off } }) {
   const piece = picked.use();
   const turns = boardTurns.use();
   const isZoomed = zoomed.use();
   if (lesson?.under_way && lesson.layout) return html`<${Board} view=${lesson.layout} />`;
+  if (swept_off) return html`<${Board} view=${swept_off} names=${names} turns=${turns} />`;
   if (!view) {
     return html`
       <figure class="watching">

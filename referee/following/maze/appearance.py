@@ -203,6 +203,9 @@ class MazeAppearance(Appearance[Maze]):
     def may_redo(self, move: Move) -> bool:
         return not (isinstance(move, Walk) and move.end)
 
+    def is_a_piece(self, look: Look) -> bool:
+        return look == WALL or look in STANDING
+
     def is_upright(self, look: Look) -> bool:
         return look in STANDING
 

@@ -37,6 +37,13 @@ class RootsTable(TableReader):
     def locate(self, history: GameHistory, sight: Observation) -> list[Placement]:
         return start.locate(cast(Roots, history.position), sight)
 
+    def worth_rebuilding(self, position: Position[Any]) -> set[Cell]:
+        tiles = cast(Roots, position).tiles
+        return set(tiles) if len(tiles) > MOST_LIFTED else set()
+
+    def shows_part_of(self, history: GameHistory, sight: Observation) -> bool:
+        return start.is_part_of(cast(Roots, history.position), sight)
+
     def study(self, history: GameHistory, sight: Observation) -> Learnt | None:
         position = cast(Roots, history.position)
         if not position.tiles and (group := start.first_tiles(sight)):

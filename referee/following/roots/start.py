@@ -232,16 +232,29 @@ def joined(position: Roots, tiles: Mapping[Cell, Sides]) -> dict[str, str]:
     return facts
 
 
-def locate(position: Roots, sight: Observation) -> list[Placement]:
-    seen, votes = likeliest_faces(sight.now), Counter[Placement]()
+def _votes(position: Roots, seen: Mapping[Cell, Sides], board: Board) -> Counter[Placement]:
+    """How many of the tiles that are seen match, for each way in which the game may lie."""
+    votes = Counter[Placement]()
     for cell, face in position.tiles.items():
         for turns in range(4):
             turned = face.turned(turns)
             votes.update(Placement.joining(cell, c, turns) for c in seen if seen[c] == turned)
-    if not position.free and (grid := fixed_grid(sight.board)):
+    if not position.free and (grid := fixed_grid(board)):
         corners = (Cell(0, 0), Cell(SIZE - 1, SIZE - 1))
         on_grid = (p for p in votes if all(p.to_camera(corner) in grid for corner in corners))
         votes = Counter({placement: votes[placement] for placement in on_grid})
+    return votes
+
+
+def is_part_of(position: Roots, sight: Observation) -> bool:
+    group, seen = first_tiles(sight), likeliest_faces(sight.now)
+    votes = _votes(position, {cell: seen[cell] for cell in group}, sight.board)
+    return len(group) in votes.values()
+
+
+def locate(position: Roots, sight: Observation) -> list[Placement]:
+    seen = likeliest_faces(sight.now)
+    votes = _votes(position, seen, sight.board)
     most = max(votes.values(), default=0)
 
     def in_view(placement: Placement) -> int:

@@ -106,6 +106,10 @@ class Appearance(ABC, Generic[P]):
     def unnoticed(self, was: Look, now: Look) -> float:
         return UNNOTICED
 
+    def is_a_piece(self, look: Look) -> bool:
+        """As against a place where one may be."""
+        return look is not None
+
     def is_upright(self, look: Look) -> bool:
         """Whether a piece that looks so can have been picked up to be moved."""
         return look is not None

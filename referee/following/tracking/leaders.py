@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from referee.following.findings import (
     HESITATION,
+    PASSING,
     PATIENCE,
     Agrees,
     Finding,
@@ -45,7 +46,6 @@ from referee.verdicts import (
 
 SELDOM = 2.0  # the cost of a move with no arm, after half a dozen with one
 CARRYING = 2.0  # seconds for which a piece on its way back from a foul may be off the table
-PASSING = 2.0  # seconds for which a head may pass for bare table; a parent takes moves back, too
 
 
 def _as_plays(turns: Iterable[Ply]) -> tuple[Play, ...]:

@@ -36,6 +36,7 @@ from gemji.page.shared_state import Controls, SharedState
 from gemji.page.state import state_json
 from referee.commands import Reply
 from referee.following import Choices, Follower
+from referee.pieces import Board, Cell, Extent
 from referee.rules import News
 from referee.view import View
 from tests.scripted import GAME, PICTURE, SECONDS, SOUTH, ScriptedEyes, blank_film, watch
@@ -280,6 +281,20 @@ def test_once_the_table_is_cleared_the_next_step_is_the_first(box):
     assert "Clear the table" in box.play(len(GAME) + 0.9)["standing"]["main"]["detail"]
     cleared = box.play(len(box.eyes.script) + 10)
     assert cleared["standing"]["main"]["headline"] == "Lay the first tile"
+
+
+def test_a_game_that_is_swept_off_stays_on_the_screens_until_it_is_put_back(box):
+    box.eyes.script = GAME[:6]
+    played = box.play(7)["view"]
+    boards = iter([Board(grid=Extent(Cell(0, 0), 5, 5))])
+    box.eyes.see = lambda _: next(boards, None)
+    swept = box.play(30)
+    assert (swept["view"], swept["swept_off"]) == (None, played)
+    assert swept["standing"]["main"]["headline"] == "Put the game back"
+    assert box.heard[-1].view == box.loop.snapshot().swept_off
+    assert box.heard[-1].screen.caption == "Put them back"
+    box.local.post("/new-game", json={"game": "roots", "players": 2, "rules": []})
+    assert box.play(31)["swept_off"] is None
 
 
 def test_a_replay_has_the_latest_names_and_outlives_a_torn_picture(box):

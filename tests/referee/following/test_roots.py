@@ -242,9 +242,9 @@ def test_the_game_is_found_again_when_the_board_is_turned(new_layout):
 def test_a_game_hidden_for_a_while_goes_on():
     table = opened()
     piles, table.piles = table.piles, {}
-    assert brief(table.look(wait=9)) == ["cleared", "spare-blanks"]
+    assert brief(table.look(wait=9)) == ["cleared", "upset"]
     table.piles = piles
-    assert brief(table.look()) == []
+    assert brief(table.look()) == ["table-matches"]
     assert lay(table, 1, "b3 NW") == ["1 b3 NW"]
 
 
