@@ -47,6 +47,59 @@ def tremble(rng: Rng) -> Effect:
     return trembling
 
 
+def swing(rng: Rng, tile_pixels: float) -> Effect:
+    """A camera that hangs from the lamp over the table, in a draught."""
+    way = turning(rng.uniform(0, 2 * np.pi))
+    pixels, hertz = rng.uniform(0.1, 0.4) * tile_pixels, rng.uniform(0.45, 0.7)
+    degrees = rng.uniform(0.3, 2)
+
+    def swinging(picture: Array, seconds: float, _: float) -> Array:
+        phase = 2 * np.pi * hertz * seconds
+        shift = pixels * np.array([np.sin(phase), 0.3 * np.cos(phase)])
+        return _moved(picture, way @ shift, degrees * np.sin(0.3 * phase))
+
+    return swinging
+
+
+def droop(rng: Rng, tile_pixels: float) -> Effect:
+    """A gooseneck sinks under its phone, fast at first."""
+    way = turning(rng.uniform(0, 2 * np.pi))[:, 0] * rng.uniform(0.7, 1.2) * tile_pixels
+    degrees, settling_seconds = rng.normal(0, 6), rng.uniform(15, 60)
+
+    def drooping(picture: Array, seconds: float, _: float) -> Array:
+        share = 1 - np.exp(-seconds / settling_seconds)
+        return _moved(picture, share * way, share * degrees)
+
+    return drooping
+
+
+def banding(rng: Rng) -> Effect:
+    """A dimmed lamp pulses faster than the eye sees, and its bands roll down a sensor's rows."""
+    bands, depth = rng.uniform(2, 6), rng.uniform(0.05, 0.2)
+    hertz = rng.uniform(0.05, 1.2) * rng.choice([-1, 1])
+
+    def banded(picture: Array, seconds: float, _: float) -> Array:
+        phases = 2 * np.pi * (np.linspace(0, bands, len(picture)) + hertz * seconds)
+        light = to_bytes(255 * (1 - depth * (1 + np.sin(phases[:, None])) / 2))
+        light = cv2.repeat(cv2.merge([light] * 3), 1, picture.shape[1])
+        return cv2.multiply(picture, light, scale=1 / 255)
+
+    return banded
+
+
+def stalling(rng: Rng) -> Effect:
+    """Over poor Wi-Fi, a phone's picture stands still now and then."""
+    every, seconds_lost = rng.uniform(7, 14), rng.uniform(1, 2.5)
+    last: list[Array] = []
+
+    def stalled(picture: Array, seconds: float, _: float) -> Array:
+        if not last or seconds % every < every - seconds_lost:
+            last[:] = [picture]
+        return last[0]
+
+    return stalled
+
+
 def sun_patch(rng: Rng, centre: Array, tile_pixels: float) -> Effect:
     """The two panes of a window, whose light creeps to and fro across `centre`."""
     axes = (turning(rng.uniform(0, 2 * np.pi)) @ [[1, rng.uniform(-0.4, 0.4)], [0, 1]]).T

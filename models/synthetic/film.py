@@ -22,6 +22,7 @@ from models.synthetic.redraw import TablePicture
 from models.synthetic.sensor import Sensor
 from models.synthetic.stage import Stage
 from models.synthetic.surfaces import Slab
+from models.synthetic.view import CameraView
 from referee.pieces import Cell, Piece
 
 Frames = Iterator[Array]
@@ -115,8 +116,12 @@ class Shoot:
         hand, sensor = random_hand(self._rng), self._table.sensor
         dimming = np.minimum(sensor.gain / WELL_LIT_GAIN, 1) ** (1 / sensor.gamma)
         hand = replace(hand, skin=hand.skin * dimming, sleeve=hand.sleeve * dimming)
-        across, down = self.pixel(toward) - self.pixel((0, 0))
-        return Actor(hand, toward, self.stage.view.target + away, np.arctan2(down, across))
+        return self.reseated(Actor(hand, toward, self.stage.view.target + away, 0.0))
+
+    def reseated(self, player: Actor) -> Actor:
+        """As the camera sees them now."""
+        across, down = self.pixel(player.toward) - self.pixel((0, 0))
+        return replace(player, heading=np.arctan2(down, across))
 
     def spot(self, cell: ArrayLike) -> Array:
         """Where a cell of the game lies on the table."""
@@ -172,7 +177,9 @@ class Shoot:
     def slide_board(self, cells: tuple[float, float], degrees: float) -> None:
         view = self.stage.view
         target = (view.target[0] - cells[0], view.target[1] - cells[1])
-        view = replace(view, target=target, roll=view.roll + np.radians(degrees))
+        self.aim_anew(replace(view, target=target, roll=view.roll + np.radians(degrees)))
+
+    def aim_anew(self, view: CameraView) -> None:
         self._table = TablePicture(replace(self.stage, view=view), self._table.sensor)
 
     def switch_lamp(self) -> None:

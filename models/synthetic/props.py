@@ -72,6 +72,20 @@ def sweet(rng: Rng) -> Painter:
     return paint
 
 
+def paper(rng: Rng) -> Painter:
+    """A score pad or a napkin, with a few lines on it."""
+    colour, size = _plain_or_coloured(rng), rng.uniform(2.5, 4.2, 2)
+    rows = np.linspace(-0.35, 0.35, rng.integers(0, 7))
+
+    def paint(picture: Array, at: Array) -> None:
+        fill(picture, at + _SQUARE * size, colour)
+        for row in rows:
+            ends = at + np.array([(-0.4, row), (0.3, row)]) * size * DRAFT_PITCH
+            line(picture, list(ends), (110, 90, 90), 1)
+
+    return paint
+
+
 LARGE, SMALL = (mug, phone), (biscuit, toy_car, sweet)
 
 

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.grid import bearing
-from vision.motion.thumbnail import Mask
+from vision.motion.thumbnail import Mask, Thumbnail
 
 Places = NDArray[np.complex128]
 SMALLEST_ARM, LARGEST_ARM = 0.004, 0.55
@@ -134,6 +134,14 @@ def arms_within(calm: Mask, intruders: Mask, moving: Mask) -> Mask:
     """Unless that cuts off the arm, which may come in just where its owner's other hand drums."""
     within = intruders & calm
     return within if any((shape & moving).any() for shape, *_ in arms_in(within)) else intruders
+
+
+def filled(shapes: Iterable[Mask], thumbnail: Thumbnail) -> Mask:
+    """Of a plain head or sleeve, only the outline may show."""
+    whole = thumbnail.blank()
+    for shape in shapes:
+        cv2.fillConvexPoly(whole, cv2.convexHull(cv2.findNonZero(shape)), (255,))
+    return whole
 
 
 def _solid_part(found: Intruder) -> Intruder:

@@ -1,7 +1,6 @@
 """What has moved since the last look at the table, and when the next is due."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from calibration.lens import Lens
 from vision.frames import GLANCE_SECONDS, Frame
-from vision.motion.arms import Reaches, arms_in, arms_within
+from vision.motion.arms import Reaches, arms_in, arms_within, filled
 from vision.motion.exposure import Exposure
 from vision.motion.fidgets import Fidgets
 from vision.motion.look import Look
@@ -163,7 +162,7 @@ class MotionGate:
     def settle(self, zone: Zone | None, clear: bool, in_doubt: bool) -> None:
         """The look gave a board. `clear` is whether all of it was in view."""
         now = self._frame.seconds
-        self.steadier.anchor_on(self._frame.picture, self.latest)
+        self.steadier.anchor_on(self._frame.picture, self.latest, self._unattended)
         if self._ground is self._clear:
             self._looming_until = now + LOOMING_SECONDS
         self._settled = self._ground = self.latest
@@ -249,7 +248,7 @@ class MotionGate:
         shapes = [shape for shape, *_ in arms_in(latest.intruding_on(earlier))] if clear else []
         if clear and not shapes:
             return False
-        hidden = _filled(shapes, latest) if clear else ~latest.blank()
+        hidden = filled(shapes, latest) if clear else ~latest.blank()
         self._attended |= np.asarray(cv2.dilate(hidden, _LEEWAY), np.uint8)
         return not latest.shows_another_table(earlier, self._previous)
 
@@ -279,12 +278,4 @@ class MotionGate:
             for shape, *_ in (arms_in(self._come_since(self._clear)) if lately else ())
             if not zone or cv2.countNonZero(shape & ~zone.reach) > zone.cell_pixels
         )
-        return _filled(shapes, self.latest)
-
-
-def _filled(shapes: Iterable[Mask], thumbnail: Thumbnail) -> Mask:
-    """Of a plain head or sleeve, only the outline may show."""
-    filled = thumbnail.blank()
-    for shape in shapes:
-        cv2.fillConvexPoly(filled, cv2.convexHull(cv2.findNonZero(shape)), (255,))
-    return filled
+        return filled(shapes, self.latest)

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from calibration.grid import Grid, Points
 from calibration.lens import Lens
 from vision.frames import Picture
-from vision.motion.thumbnail import Mask, Thumbnail
+from vision.motion.arms import arms_in, filled
+from vision.motion.thumbnail import Thumbnail
 
-WIDEST_SWAY = 0.025
-"""As a share of the picture's longer side. Any more is a knock, and the board is sought anew."""
+WIDEST_SWAY, FARTHEST_REST = 0.1, 0.025
+"""As shares of the picture's longer side. Any more is a knock, and the board is sought anew."""
 FAINTEST_SWAY_PIXELS, NOISE_MULTIPLE = 0.3, 2.5
 SHAKING_SECONDS = 1.0
 """A camera that has moved is followed for this long, even through the ends of each swing."""
@@ -24,6 +25,10 @@ CORNERS, FEWEST_CORNERS, AGREEING_SHARE = 48, 6, 0.35
 FAR_APART, CLOSE_TOGETHER = 1 / 14, 1 / 40
 """As shares of the picture's longer side."""
 AGREEING_PIXELS = 0.6
+OUTLINE_STEP = 4
+"""How much coarser the pictures are from which a wide swing is first measured."""
+HAND_PIXELS = 6
+"""Of a thumbnail: the width around a corner that must be clear of any arm."""
 _AT_REST = np.eye(3)
 
 
@@ -33,7 +38,7 @@ class _Anchor:
     def __init__(
         self, picture: Picture, thumbnail: Thumbnail, pose: Points, earlier: Thumbnail | None
     ) -> None:
-        """`earlier` is of the anchor before this."""
+        """Whatever has leant in since the `earlier` look is no landmark."""
         self.picture, self.thumbnail, self._pose, self._earlier = picture, thumbnail, pose, earlier
         pixels = picture.shape[0] * picture.shape[1]
         self._shrink = max(1, round(float(np.sqrt(pixels / TRACKED_PIXELS))))
@@ -45,8 +50,20 @@ class _Anchor:
         """
         if len(self._corners) < FEWEST_CORNERS:
             return None
+        grey, step = self._greyed(picture), last @ np.linalg.inv(self._pose)
+        # The flow finds a corner only within a few pixels of where it is sought.
+        pixels = (self._corners + 0.5) * self._shrink - 0.5
+        as_last = (cv2.transform(pixels, step[:2]) + 0.5) / self._shrink - 0.5
+        if found := self._pose_from(grey, as_last, last):
+            return found
+        shift, _ = cv2.phaseCorrelate(self._outline, _outline_of(grey))
+        shifted = self._corners + np.multiply(OUTLINE_STEP, shift)
+        return self._pose_from(grey, shifted, last) if _differ(shifted, as_last) else None
+
+    def _pose_from(self, grey: Picture, near: Points, last: Points) -> tuple[Points, bool] | None:
+        near, flags = near.astype(np.float32), cv2.OPTFLOW_USE_INITIAL_FLOW
         moved, status, _ = cv2.calcOpticalFlowPyrLK(
-            self._grey, self._greyed(picture), self._corners, self._corners.copy(), winSize=(13, 13)
+            self._grey, grey, self._corners, near, winSize=(13, 13), flags=flags
         )
         found = status.ravel() > 0
         if found.sum() < FEWEST_CORNERS:
@@ -77,22 +94,35 @@ class _Anchor:
         return self._greyed(self.picture)
 
     @cached_property
+    def _outline(self) -> NDArray[np.float32]:
+        return _outline_of(self._grey)
+
+    @cached_property
     def _corners(self) -> NDArray[np.float32]:
         # Far apart, so that neither a hand nor the tiles can hold most of them.
         coarse = np.asarray(cv2.pyrDown(self._grey), np.uint8)
         corners = _corners_in(coarse, FAR_APART)
         if len(corners) >= CORNERS / 2 or self._earlier is None:
             return corners
-        # A plain table has only its few tiles. What has just come may be a hand.
-        come = cv2.dilate(self.thumbnail.intruding_on(self._earlier), np.ones((5, 5), np.uint8))
-        come = cv2.resize(come, coarse.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        staying = ~np.asarray(come, np.uint8)
-        return max(corners, _corners_in(coarse, CLOSE_TOGETHER, staying), key=len)
+        # A plain table has only its few tiles.
+        close, thumbnail = _corners_in(coarse, CLOSE_TOGETHER, 3 * CORNERS), self.thumbnail
+        shapes = (arm.shape for arm in arms_in(thumbnail.intruding_on(self._earlier)))
+        arms, pixels = filled(shapes, thumbnail), close[:, 0] * self._shrink
+        return close[thumbnail.shares(arms, pixels, HAND_PIXELS / thumbnail.scale) == 0][:CORNERS]
 
 
-def _corners_in(coarse: Picture, spacing: float, mask: Mask | None = None) -> NDArray[np.float32]:
-    apart = max(coarse.shape) * spacing
-    corners = cv2.goodFeaturesToTrack(coarse, CORNERS, 0.01, apart, mask=mask)
+def _outline_of(grey: Picture) -> NDArray[np.float32]:
+    scale = 1 / OUTLINE_STEP
+    small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return small.astype(np.float32) - 128
+
+
+def _differ(one: Points, other: Points) -> bool:
+    return bool(np.abs(one - other).mean() > 1)
+
+
+def _corners_in(coarse: Picture, spacing: float, most: int = CORNERS) -> NDArray[np.float32]:
+    corners = cv2.goodFeaturesToTrack(coarse, most, 0.01, max(coarse.shape) * spacing)
     return np.zeros((0, 1, 2), np.float32) if corners is None else np.float32(2) * corners
 
 
@@ -108,8 +138,10 @@ class Steadier:
 
     def thumbnail(self, picture: Picture, now: float, restless: float = 0.0) -> Thumbnail:
         """`restless` is for how long something has been moving."""
-        anchor, steady = self._anchor, now - self._swayed_at
-        shaking = steady < SHAKING_SECONDS
+        steady = now - self._swayed_at
+        if not (shaking := steady < SHAKING_SECONDS):
+            self._let_go_beyond(FARTHEST_REST, picture)
+        anchor = self._anchor
         # A plain table has too few edges to show at a glance that all of them have shifted.
         suspect = restless > (0 if steady < UNSTEADY_SECONDS else SUSPECT_SECONDS)
         if not shaking or anchor is None:
@@ -125,13 +157,19 @@ class Steadier:
         elif not shaking:
             return thumbnail
         self._pose = pose
-        if _farthest_shift(pose, picture) > WIDEST_SWAY * max(picture.shape):
-            self._anchor, self._pose = None, _AT_REST
+        self._let_go_beyond(WIDEST_SWAY if shaking else FARTHEST_REST, picture)
         return self._thumbnail(picture, shaken=True)
 
-    def anchor_on(self, picture: Picture, thumbnail: Thumbnail) -> None:
+    def _let_go_beyond(self, share: float, picture: Picture) -> None:
+        """What has left the picture for good must not go on being made up."""
+        if self._pose is not _AT_REST and _farthest_shift(self._pose, picture) > share:
+            self._anchor, self._pose = None, _AT_REST
+
+    def anchor_on(
+        self, picture: Picture, thumbnail: Thumbnail, unattended: Thumbnail | None = None
+    ) -> None:
         """Takes the latest picture as the one that later ones are compared with."""
-        earlier = self._anchor.thumbnail if self._anchor else None
+        earlier = unattended or (self._anchor.thumbnail if self._anchor else None)
         self._anchor, self.adrift_since = _Anchor(picture, thumbnail, self._pose, earlier), None
 
     def steadied(self, picture: Picture) -> Picture:
@@ -164,4 +202,4 @@ class Steadier:
 def _farthest_shift(pose: Points, picture: Picture) -> float:
     height, width = picture.shape[:2]
     corners = np.array([(0, 0, 1), (width, 0, 1), (0, height, 1), (width, height, 1)])
-    return float(np.abs((pose - _AT_REST) @ corners.T).max())
+    return float(np.abs((pose - _AT_REST) @ corners.T).max() / max(width, height))

@@ -97,3 +97,45 @@ def test_a_few_tiles_on_a_plain_table_are_enough_to_follow_a_sway_by():
     steadier.thumbnail(swayed, 2)
     moved = steadier.as_filmed(Grid(np.eye(3))).to_picture((240, 180))
     assert moved == pytest.approx((243, 178), abs=0.6)
+
+
+def shifted(picture, across, down):
+    shift = np.array([[1.0, 0, across], [0, 1, down]])
+    return cv2.warpAffine(picture, shift, picture.shape[1::-1], None, 1, 1)
+
+
+def offset(steadier):
+    return steadier.as_filmed(Grid(np.eye(3))).to_picture((240, 180)) - (240, 180)
+
+
+def test_a_wide_swing_is_followed_until_the_camera_stays_out_there():
+    picture, steadier = next(Table(TILES, printed=True).shoot.wait(1)), Steadier(None)
+    steadier.anchor_on(picture, steadier.thumbnail(picture, 0))
+    for tenths, across in enumerate((5, 18, 36, 10, -20, -35), 1):
+        steadier.thumbnail(shifted(picture, across, 2), tenths / 10)
+        assert offset(steadier) == pytest.approx((across, 2), abs=0.5)
+    steadier.thumbnail(shifted(picture, -35, 2), 2)
+    assert offset(steadier) == pytest.approx((0, 0))
+
+
+def test_a_sway_that_was_lost_on_a_plain_table_is_found_again_by_its_tiles():
+    table = Table({})
+    table.spread_cloth(0, plain(120))
+    table.shoot.lay(MORE)
+    pictures, steadier = table.shoot.wait(1), Steadier(None)
+    for across in (-8, 0):
+        picture = shifted(next(pictures), across, 0)
+        steadier.anchor_on(picture, Thumbnail(picture))
+    noise = np.random.default_rng(0).normal(0, 3, picture.shape)
+    steadier.thumbnail(np.uint8((shifted(next(pictures), 7, -3) + noise).clip(0, 255)), 1)
+    assert offset(steadier) == pytest.approx((7, -3), abs=0.6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_move_is_seen_at_once_under_a_camera_that_swings_from_a_lamp(seed):
+    table = Table(TILES, printed=True)
+    table.shoot.effects.append(effects.swing(np.random.default_rng(seed), table.shoot.tile_pixels))
+    table.boards(table.shoot.wait(4))
+    during = table.boards(table.shoot.reach(table.south, [Cell(2, 1)], MORE))
+    board, *_ = during + table.boards(table.shoot.wait(0.5))
+    assert len(board.pieces) == len(MORE) and len(board.arms) == 1
