@@ -132,7 +132,7 @@ class Arm:
     """One reach over the table."""
 
     bearing: float
-    """Where it came from: degrees clockwise from the top of the picture."""
+    """Where it came from: degrees clockwise from the top of the picture, as first aimed."""
     cells: frozenset[Cell] = frozenset()
     """The cells that it passed over."""
 
@@ -195,7 +195,7 @@ class Board:
     changed: frozenset[Cell] = frozenset()
     """Cells that look different from the board before, whether or not they read differently."""
     north: float = 0.0
-    """Which way the rows run up: degrees clockwise from the top of the picture."""
+    """Which way the rows run up: degrees clockwise from the top of the picture, as first aimed."""
     layout: int = 0
     """Goes up when the grid was found anew and earlier cell names no longer hold."""
     kit: Kit | None = None

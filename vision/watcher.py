@@ -9,6 +9,7 @@ from referee.pieces import Arm, Board, Cell, Odds, extent_of
 from vision.cells import around
 from vision.frames import Frame
 from vision.lesson.model import Lesson
+from vision.motion.compass import Compass
 from vision.motion.gate import GRIP_SECONDS, STILL_HAND_SECONDS, MotionGate, Zone
 from vision.motion.look import SWEPT, Look
 from vision.motion.thumbnail import Thumbnail
@@ -42,6 +43,7 @@ class Watcher:
         self._lens, self._choice = lens, BoardChoice(grid, lesson, pinned)
         self._gate: MotionGate | None = None
         self._long_covered: set[Cell] = set()
+        self._compass = Compass()
 
     @property
     def grid(self) -> Grid | None:
@@ -87,6 +89,7 @@ class Watcher:
         if gate.dark or lens_covered or not self._choice.look(look):
             self.blind = True
             self._choice.lose_sight()
+            self._compass.lose_sight()
             gate.miss()
             return None
         memory = self._memory
@@ -130,23 +133,23 @@ class Watcher:
         beliefs = memory.beliefs.items()
         known = {c: seen for c, seen in beliefs if c not in hidden and (c in area or seen.piece)}
         known = allowing_for_pawns(known, grid, look.picture.shape)
-        x, y = grid.to_picture(middle) * thumbnail.scale
+        centre, pitch = grid.to_picture(middle) * thumbnail.scale, grid.pitch(middle)
+        all_moved = not look.reaches and look.new_surroundings
+        self._compass.note(choice.layout, grid.north(middle), all_moved)
         swept = [thumbnail.cells_under(reach.swept, grid, visible, SWEPT) for reach in reaches]
         if len(swept) == 1 and not memory.is_floor:
             # Pale fingers on white paper may not show as far as the tile that they brought.
             swept[0] |= around(swept[0]) & changed & memory.occupied
             swept[0] -= choice.lay_there
-        arms = (
-            Arm(reach.bearing_from((x, y), grid.pitch(middle) * thumbnail.scale), frozenset(cells))
-            for reach, cells in zip(reaches, swept, strict=True)
-        )
+        bearings = (r.bearing_from(tuple(centre), pitch * thumbnail.scale) for r in reaches)
+        arms = map(Arm, map(self._compass.in_the_room, bearings), map(frozenset, swept))
         return replace(
             board_of(known, SURE),
             covered=frozenset(hidden),
             grid=memory.printed,
             arms=tuple(arm for arm in arms if arm.cells & (memory.board | changed & area)),
             changed=frozenset(changed),
-            north=grid.north(middle),
+            north=self._compass.in_the_room(grid.north(middle)),
             layout=choice.layout,
             slight_doubts=_slight_doubts(known) if memory.is_floor else {},
             spare=choice.holds_spares,
