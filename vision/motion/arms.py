@@ -57,8 +57,17 @@ class Reach:
     """As it was last seen."""
     done_before: Mask | None = None
     """What earlier arms had left, which is not its doing."""
+    travel: complex = 0
+    """The sum of its steps back, and of its steps forward the other way round."""
+    way: float = 0.0
+    """The sum of their lengths."""
+    heard: Intruder | None = None
 
     def hear(self, arm: Intruder, entry: complex) -> None:
+        if last := self.heard:
+            self.travel += (last.centre - arm.centre) * math.copysign(1, arm.area - last.area)
+            self.way += abs(last.centre - arm.centre)
+        self.heard = arm
         self.pull += arm.area * (entry - arm.centre)
         self.entries += arm.area * entry
         self.weight += arm.area
@@ -96,11 +105,14 @@ class Reach:
 
     @property
     def _along(self) -> complex:
-        """Toward the shoulder. Where little more than fingers show, their edges tell it best."""
-        rough, slant = self.pull / (abs(self.pull) or 1.0), self.outline / self.weight
+        """Toward the shoulder. Where little more than fingers show, their edges tell it best.
+
+        One that lies along the picture's edge seems to come from there, but does not go that way.
+        """
+        rough = _unit(_unit(self.pull) + self.travel / (self.way or 1.0))
+        slant = self.outline / self.weight
         axis = cmath.rect(OUTLINE_SAY * abs(slant), cmath.phase(slant) / 2)
-        along = rough + math.copysign(1, (axis * rough.conjugate()).real) * axis
-        return along / (abs(along) or 1.0)
+        return _unit(rough + math.copysign(1, (axis * rough.conjugate()).real) * axis)
 
     def bearing_from(self, middle: tuple[float, float], pitch: float) -> float:
         """Of the shoulder, from the board's middle. Both arguments are in the thumbnail's pixels.
@@ -112,6 +124,10 @@ class Reach:
         beyond = max((SHOULDER_PITCHES * pitch) ** 2 - abs(entry) ** 2, 0.0)
         shoulder = entry + along * (math.sqrt(ahead**2 + beyond) - ahead) * (beyond > 0)
         return bearing((shoulder.real, shoulder.imag))
+
+
+def _unit(step: complex) -> complex:
+    return step / (abs(step) or 1.0)
 
 
 def arms_in(intruders: Mask, gap: int = 0) -> Iterator[Intruder]:

@@ -110,3 +110,13 @@ def test_a_hand_that_touches_the_bottom_is_not_cut_off_at_a_wrist_that_hardly_sh
     for frame, shape in enumerate((sleeve, arm)):
         reaches.follow(shape, shape, frame / 10)
     assert len(reaches.take()) == 1
+
+
+def test_a_hand_in_a_corner_of_the_picture_is_from_where_it_came_and_went():
+    reaches = Reaches()
+    for frame, depth in enumerate((10, 30, 45, 30, 10)):
+        shape = np.zeros((100, 140), np.uint8)
+        cv2.circle(shape, (165 - depth, 8), 28, 255, -1)
+        reaches.follow(shape, shape, frame / 10)
+    [reach] = reaches.take()
+    assert reach.bearing == pytest.approx(90, abs=30)
