@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.gemmea.scene import KitScene
 from benchmarks.gemmea.script import GemmeaScript, Touch
 from benchmarks.scoring import Due
+from models.synthetic.effects import Effect
 from models.synthetic.hands import random_hand
 from models.synthetic.paint import Array, Rng, clouds, turning
 from referee.events import to_event
@@ -77,10 +78,12 @@ class GemmeaFilming:
         tempo: Tempo,
         mishaps: Sequence[str] = MISHAPS,
         noisy: bool = True,
+        effects: Sequence[Effect] = (),
     ) -> None:
         self.due: list[Due] = []
         self._script, self._scene, self._rng, self._tempo = script, scene, rng, tempo
         self._frames, self._resting = 0, 0
+        self._effects, self._touched_at = effects, -np.inf
         seat, seeds = rng.integers(4) * np.pi / 2, rng.integers(1 << 30, size=2).tolist()
         self._arms = {
             player: [PaintedArm(rng, scene, seat + player * np.pi, seed) for _ in range(HEADINGS)]
@@ -121,6 +124,7 @@ class GemmeaFilming:
             yield self._exposed(arm.over(self._table(), tip + share * way_out))
         scene.lay(touch.table)
         placed, table = self._frames / tempo.rate, self._table()
+        self._touched_at = placed
         yield from self._wait(arm.over(table, tip), hover)
         for share in shares:
             yield self._exposed(arm.over(table, tip + share * way_out))
@@ -148,6 +152,9 @@ class GemmeaFilming:
 
     def _exposed(self, picture: Array) -> Array:
         self._frames += 1
+        seconds = self._frames / self._tempo.rate
+        for effect in self._effects:
+            picture = effect(picture, seconds, seconds - self._touched_at)
         if not self._noise:
             return picture
         return cv2.add(picture, self._noise[self._frames % len(self._noise)])

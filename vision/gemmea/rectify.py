@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import compress
 from typing import Any, NamedTuple
@@ -26,6 +27,9 @@ CELLS = sorted(marker_ids.ARMS)
 PAPER_LEVEL = 225
 STUD_LIKENESS = 0.75
 """The correlation from which a cell is empty. A piece's own pattern seldom reaches 0.7."""
+EVENED_LIKENESS, FAINTEST_STUD = 0.8, 200
+"""The same with the light taken out, and the most that a stud then has of paper's 255."""
+_WIDER_THAN_A_STUD = np.ones((7, 7), np.uint8)
 STUD_SEARCH_CELLS = 0.38
 """Under half a cell, so that no stud is taken for its neighbour."""
 NEIGHBOURHOOD_CELLS = 1.5
@@ -138,16 +142,15 @@ class Plan:
         if not self._touched:
             return self._kept_studs
         half = cv2.resize(self._flat, (SIDE // 2,) * 2, interpolation=cv2.INTER_AREA)
-        stud, search = _stud(), round(STUD_SEARCH_CELLS * PITCH / 2)
-        reach, studs = search + len(stud) // 2, dict(self._kept_studs)
+        search = round(STUD_SEARCH_CELLS * PITCH / 2)
+        reach, studs = search + len(_stud()) // 2, dict(self._kept_studs)
         middles = _half_size_middles()
         touched = self._touched.holds(2 * middles)
         for cell, (x, y) in compress(zip(CELLS, middles.tolist(), strict=True), touched):
             studs.pop(cell, None)
             patch = half[y - reach : y + reach + 1, x - reach : x + reach + 1]
-            likenesses = cv2.matchTemplate(patch, stud, cv2.TM_CCOEFF_NORMED)
-            _, likeness, _, (right, down) = cv2.minMaxLoc(likenesses)
-            if likeness >= STUD_LIKENESS:
+            if place := _stud_in(patch, STUD_LIKENESS) or _stud_in_uneven_light(patch):
+                right, down = place
                 studs[cell] = np.array([right - search, search - down]) * 2 / PITCH
         return studs
 
@@ -168,6 +171,18 @@ class Plan:
     def _stud_arrays(self) -> tuple[Points, Points]:
         cells, offsets = (np.array(list(each), float) for each in (self.studs, self.studs.values()))
         return cells.reshape(-1, 2), offsets.reshape(-1, 2)
+
+
+def _stud_in(patch: NDArray[Any], least: float) -> Sequence[int] | None:
+    _, likeness, _, place = cv2.minMaxLoc(cv2.matchTemplate(patch, _stud(), cv2.TM_CCOEFF_NORMED))
+    return place if likeness >= least else None
+
+
+def _stud_in_uneven_light(patch: NDArray[Any]) -> Sequence[int] | None:
+    """The edge of a patch of sun, or of a shadow, is far stronger than a stud."""
+    paper = cv2.morphologyEx(patch, cv2.MORPH_CLOSE, _WIDER_THAN_A_STUD)
+    evened = cv2.divide(patch, paper, scale=255)
+    return _stud_in(evened, EVENED_LIKENESS) if evened.min() < FAINTEST_STUD else None
 
 
 def _flattened(grey: Picture, grid: Grid, box: PlanPart, step: int = 1) -> Picture:

@@ -11,7 +11,7 @@ from benchmarks.gemmea.filming import PaintedArm
 from benchmarks.gemmea.scene import KitScene
 from benchmarks.gemmea.script import KitLayout
 from calibration.grid import Grid
-from models.synthetic import mats
+from models.synthetic import effects, mats
 from referee.pieces import Board, Cell, Token, Track
 from vision.frames import Frame
 from vision.gemmea import marker_ids
@@ -186,3 +186,12 @@ def test_darkness_is_blindness_but_a_board_that_stays_away_has_been_put_away():
     assert watch(picture, 22, 2)[-1].kit.carts == ON_ARMS
     assert (watch(bare, 24, 10), watcher.blind) == ([], True)
     assert (watch(bare, 34, 10), watcher.blind) == ([Board()], False)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_edge_of_a_patch_of_sun_hides_hardly_a_stud_and_makes_none(seed):
+    made = scene(seed)
+    sun = effects.sun_patch(np.random.default_rng(seed), np.array([960, 540]), made.view.pitch)
+    plain = read_kit(grey_of(made.picture))
+    sunlit = read_kit(grey_of(sun(cv2.convertScaleAbs(made.picture, alpha=0.7), 0, 0)))
+    assert sunlit.empty <= plain.empty and len(plain.empty - sunlit.empty) <= 1
