@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -33,6 +34,7 @@ from referee.verdicts import Fouled, Learnt, Notice, NoticeKind, Restored, Start
 MOST_ROUNDS = 12
 """Of learning and judging on one board."""
 HAND_NEAR = 2.0  # seconds before a piece is judged, with a hand still next to it
+DEALING = 20.0  # seconds after tiles were dealt or cleared, in which a lone one may be more of that
 OPENING_TILES = 6
 """So many may be a game's first moves, or a false start. More are a deal, a map or a game."""
 
@@ -44,6 +46,7 @@ class Decider:
         """When the finding that is being waited on will have stood for long enough."""
         self._waited: tuple[object, float] | None = None
         self._told: set[Notice] = set()
+        self._dealing_until = -math.inf
         self._put_off: tuple[object, Plays] | None = None
         """Moves that the next hand came too soon to tell of, and the position before them."""
 
@@ -130,7 +133,7 @@ class Decider:
             self._tell(Notice(News(NoticeKind.OTHER_GAME), shown), time)
         for setup in () if shown or (self._is_being_rebuilt() and not insist) else allowed:
             table = TABLES[setup.game]
-            found = table.begin(setup, state.sight, insist, guessed)
+            found = table.begin(setup, state.sight, insist, guessed or time < self._dealing_until)
             if isinstance(found, Unclear):
                 self._tell(Notice(found.news), time)
                 break
@@ -147,6 +150,8 @@ class Decider:
             self._tell(Notice(news), time, wait=0.0)
         # The first few tiles keep their arms, as they may yet turn out to be moves.
         laid = state.sight.arrivals()
+        if state.sight.is_being_set_out or (state.sight.changed and time < self._dealing_until):
+            self._dealing_until = time + DEALING
         group = laid | state.sight.now.holding(Tile) & {c for at in laid for c in beside(at)}
         opening = len(group) <= OPENING_TILES and not state.sight.is_being_cleared
         state.sight = state.sight.settled(laid if opening else ())

@@ -137,6 +137,7 @@ class Observation:
         newly = now.covered - self.now.covered
         # An arm did not lay what lay there before it came.
         lay = {c for c in self.changed if (was := self.now.top(c)) and was == now.top(c)}
+        lay |= {c for c in self.changed & now.covered if self.now.top(c)}
         at_work = (arm for arm in board.arms if board.changed or not lay >= arm.cells > frozenset())
         arms = (Arm(arm.bearing, arm.cells - lay or arm.cells) for arm in at_work)
         # Nor what only a later one brought.
@@ -214,6 +215,12 @@ class Observation:
         gone = self.held_before() - self.now.covered - self.now.holding(Tile)
         swept = set[Cell]().union(*(arm.cells for arm in self.board.arms))
         return len(swept & gone - self.now.holding(Standing)) >= HANDFUL
+
+    @property
+    def is_being_set_out(self) -> bool:
+        """Whether spare tiles have just been handled, or any taken away."""
+        gone = self.held_before() - self.now.covered - self.now.holding(Tile, POSSIBLE)
+        return bool(self.board.arms and self.board.changed and (self.board.spare or gone))
 
     def held_before(self) -> set[Cell]:
         """Where a tile lay, in view or under a pawn."""

@@ -19,7 +19,8 @@ def swept_off(leaders: Leaders) -> Upset | None:
     game, best = leaders.game, leaders.best
     if len(gone := _missing(game) & game.sight.changed) < 2:
         return None
-    unaccounted = gone & game.table(best.position).keys()
+    told, likely = (game.table(each.position) for each in (game.history, best))
+    unaccounted = [cell for cell in gone if likely.get(cell) == told[cell]]
     several = len(unaccounted) > 1 or (unaccounted and best.lifts(leaders.said))
     # A pawn that is swept off does not land on its feet.
     stands = _strangers(game) & game.sight.now.holding(Standing)

@@ -57,7 +57,7 @@ class _Anchor:
         if found := self._pose_from(grey, as_last, last):
             return found
         shift, _ = cv2.phaseCorrelate(self._outline, _outline_of(grey))
-        shifted = self._corners + np.multiply(OUTLINE_STEP, shift)
+        shifted = np.add(self._corners, np.multiply(OUTLINE_STEP, shift), dtype=float)
         return self._pose_from(grey, shifted, last) if _differ(shifted, as_last) else None
 
     def _pose_from(self, grey: Picture, near: Points, last: Points) -> tuple[Points, bool] | None:
@@ -107,7 +107,7 @@ class _Anchor:
         # A plain table has only its few tiles.
         close, thumbnail = _corners_in(coarse, CLOSE_TOGETHER, 3 * CORNERS), self.thumbnail
         shapes = (arm.shape for arm in arms_in(thumbnail.intruding_on(self._earlier)))
-        arms, pixels = filled(shapes, thumbnail), close[:, 0] * self._shrink
+        arms, pixels = filled(shapes, thumbnail), close[:, 0].astype(float) * self._shrink
         return close[thumbnail.shares(arms, pixels, HAND_PIXELS / thumbnail.scale) == 0][:CORNERS]
 
 

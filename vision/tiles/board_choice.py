@@ -227,6 +227,9 @@ class BoardChoice:
         if not memory.printed and claims.is_a_hand(memory.occupied):
             most = claims.SHORT_ROW
             self._rivals.afresh |= self._earned > claims.PRINTED_GRID  # It may have ousted one.
+        elif not (memory.is_floor or self._two_have_played):
+            least = claims.PART_OF_A_FLOOR if memory.printed else 0
+            most = min(most, max(claims.most_for(memory.pieces, layings.values()), least))
         self._earned = min(max(self._earned, play, looks), most)
 
     def _switch_to(self, rival: Rival, look: Look) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 
 from calibration.grid import degrees_apart
-from referee.pieces import Cell, Extent, Piece, Standing
+from referee.pieces import Cell, Extent, Piece, Standing, Tile
 from vision.cells import filled_share, is_row
 from vision.tiles.board_cells import SMALLEST_SQUARE, SOLID, floor_of
 from vision.tiles.spots import Laying, Spot
@@ -26,6 +26,8 @@ OTHER_SEAT, SAME_SEAT = 1.0, 0.4
 OTHER_SEAT_DEGREES, OTHER_SIDE_DEGREES = 45, 70
 BEFORE_ONESELF = 3.3
 """In tile widths. A camera is aimed at where the game will be."""
+BROKEN_JOINTS, ALL_BUT_A_FEW = 0.25, 0.9
+"""Shares. Half the joints are broken by chance, and hardly any in play. A map is of one colour."""
 SMALLEST_BLOCK = 6
 LONGEST_SHORT_ROW = 3
 TOUCHING, NEARBY = 1.5, 2.6
@@ -75,6 +77,21 @@ def is_one_persons(layings: Collection[Laying | None]) -> bool:
     laid = [*filter(None, layings)]
     armed = any(laying.seat is not None for laying in laid)
     return len(laid) > 1 and armed and not changes_seat(laid)
+
+
+def most_for(pieces: Mapping[Cell, Piece], layings: Collection[Laying | None]) -> float:
+    """What one person lays with no care for where the strokes lead is a pattern, or else a map."""
+    tiles = {cell: piece for cell, piece in pieces.items() if isinstance(piece, Tile)}
+    meeting = [
+        (side in tile.strokes) == (side.turned(2) in tiles[other].strokes)
+        for cell, tile in tiles.items()
+        for side, other in cell.neighbours()
+        if other in tiles and other > cell
+    ]
+    if meeting.count(False) < max(2, BROKEN_JOINTS * len(meeting)) or not is_one_persons(layings):
+        return PROVEN
+    colours = Counter(tile.colour for tile in tiles.values())
+    return BLOCK if max(colours.values()) < ALL_BUT_A_FEW * len(tiles) else PART_OF_A_FLOOR
 
 
 def are_spare(tiles: Mapping[Cell, Laying | None], visits: Collection[Laying]) -> bool:

@@ -12,7 +12,7 @@ from vision.cells import around, joined_to
 from vision.lesson.model import Lesson
 from vision.motion.look import Look
 from vision.tiles import claims
-from vision.tiles.board_cells import FEWEST_RULED, SMALLEST_FLOOR, printed_grid
+from vision.tiles.board_cells import FEWEST_RULED, SMALLEST_FLOOR, pieces_of, printed_grid
 from vision.tiles.census import MOST_LAID, Census, Changes
 from vision.tiles.cutting import is_ignored, is_made_for_the_game, is_ruled_all_over
 from vision.tiles.detector import find_marks
@@ -103,7 +103,8 @@ class RivalSearch:
             if _in_hand(board, look):
                 continue
             self.unweighed.remove(spot)
-            if board.occupied:
+            claim = min(claim, claims.most_for(pieces_of(board.sightings), layings.values()))
+            if board.occupied and claim >= held.claim:
                 return Rival(board, claim, tuple(group[c] for c in joined if group[c].laying))
         return None
 

@@ -99,7 +99,14 @@ def _set_up_after_all(history: GameHistory, sight: Observation) -> Finding | Non
     if not start.may_be_a_map(tiles, sight.now):
         foul = new and (len(tiles) > SIZE or not start.fit(tiles, seen))
         dealt = foul and start.in_a_row(tiles) and _only_one_seat(history, sight.bearing_at(*new))
-        return Gone(mistaken=True) if dealt or len(tiles) > SIZE * SIZE + MOST_TILES else None
+        if dealt or len(tiles) > SIZE * SIZE + MOST_TILES:
+            return Gone(mistaken=True)
+        # A little one's first four tiles may fit by chance.
+        young = len(played) <= MOST_TILES and not start.fit(tiles, seen)
+        latest = sight.arms[-1].bearing if sight.arms else None
+        if foul and young and _from_one_seat(history, latest, len(played)):
+            return Agrees(frozenset(new)) if len(new) == 1 else Gone(mistaken=True)
+        return None
     if len(tiles) > SIZE * SIZE or len(new) > MOST_TILES:
         return Gone(mistaken=True)
     if len(new) == 1 and start.in_a_row(tiles) and _from_one_seat(history, sight.bearing_at(*new)):
@@ -130,9 +137,9 @@ def _under_a_map(history: GameHistory, sight: Observation) -> Finding | None:
     return None if start.fit(tiles, seen) and new <= set(GRID) else Gone(mistaken=True)
 
 
-def _from_one_seat(history: GameHistory, bearing: float | None) -> bool:
-    """Whether this arm is the third running, as when one person lays out the rest of a row."""
-    gaps = _gaps_to([move for move in history.moves if move.cells][-2:], bearing)
+def _from_one_seat(history: GameHistory, bearing: float | None, moves: int = 2) -> bool:
+    """Whether this arm made so many moves before, as when one person lays out the rest of a row."""
+    gaps = _gaps_to([move for move in history.moves if move.cells][-moves:], bearing)
     return len(gaps) > 1 and max(gaps) < start.NEXT_CHAIR
 
 

@@ -279,3 +279,41 @@ def test_nobody_is_accused_of_tiles_that_turn_up_among_the_old_ones_of_a_heap():
     table.look()
     events = table.reach(1, {"b1": (tile("NE"),)}) + table.reach(2, {"b3": (tile("S"),)})
     assert events == []
+
+
+def after_a_deal(seconds):
+    table = Table(Choices("roots"), grid=False)
+    table.look()
+    table.piles[parse_cell("a1")] = (tile("N"),)
+    table.follower.see(replace(table.board(arms=[table.arm(2, cells("a1"))]), spare=True), 1)
+    table.wait(seconds)
+    table.piles, table.shown, table.layout = {}, {}, 1
+    return table
+
+
+@pytest.mark.parametrize("face", ["NS", "N", ""])
+def test_while_hands_are_being_dealt_a_lone_tile_opens_no_game_though_one_was_chosen(face):
+    table = after_a_deal(3)
+    assert brief(table.reach(1, {"c3": (tile(face),)}, wait=9), JUDGED) == []
+
+
+def test_it_is_told_with_the_answer_to_it_and_by_the_arm_that_brought_it():
+    table = after_a_deal(3)
+    table.reach(1, {"c3": (tile("NS"),)}, wait=9)
+    table.look(arms=[table.arm(2, cells("c3"))], covered=cells("c3 c4"), wait=9)
+    assert brief(table.look()) == []
+    assert brief(table.reach(2, {"c4": (tile("S"),)})) == ["1 e5 NS", "2 e6 S"]
+    assert table.follower.question is None
+
+
+def test_or_at_once_if_the_deal_is_long_over():
+    assert brief(after_a_deal(60).reach(1, {"c3": (tile("NS"),)})) == ["1 e5 NS"]
+
+
+def test_a_little_one_whose_first_four_tiles_happen_to_fit_is_not_accused_of_the_next():
+    table = Table(grid=False)
+    table.sway, events = 5, table.look()
+    for move in ("c3 NE", "d3 W", "c4 NS", "b3 N", "d4 S", "b4 E"):
+        events += table.reach(1, {move[:2]: (tile(move[3:]),)}, wait=9)
+    assert "illegal" not in [event["type"] for event in events]
+    assert brief(events)[-1] == "setting-up"

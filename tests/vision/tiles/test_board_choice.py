@@ -519,3 +519,12 @@ def test_a_sheet_may_have_slid_if_all_its_tiles_look_changed_and_more_cells_than
     assert following._has_slid({*tiles, *bare[:5]})
     assert not following._has_slid({*tiles, *bare[:2]})
     assert not following._has_slid({min(tiles), *bare[:6]})
+
+
+@pytest.mark.parametrize("printed", [None, (5, 5)])
+def test_a_pattern_that_a_little_one_has_built_gives_way_to_the_first_move(printed):
+    table = Table({}, printed=printed, wide=True)
+    little_one = table.shoot.seat((-1, 0))
+    for at in product((-3, -4, -5), (1, 2, 3)):
+        table.put_aside(little_one, at)
+    assert faces(play(table, [1])) == faces_after(1)
