@@ -32,6 +32,10 @@ SCENES = [
     ("sort+mug+dither+wobble", "print", (640, 480)),
     ("point+turn+handful-maze", "print", (720, 540)),
     ("park+cat+swap-maze", "print", (640, 480)),
+    ("swing+sleeve+hands", "print", (640, 480)),
+    ("build+call", "print", (800, 600)),
+    ("droop+pull+stall", "print", (720, 540)),
+    ("bump+pad+bands-maze", "print", (640, 480)),
 ]
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.filming import Filming
-from benchmarks.habits.habit import Habit, ScenePlan
+from benchmarks.habits.habit import Area, Habit, ScenePlan
 from models.synthetic import effects
-from models.synthetic.paint import Rng
+from models.synthetic.paint import Array, Rng
 from models.synthetic.rooms import Room
 from models.synthetic.sun import sunlit
 
@@ -20,6 +20,20 @@ class Unsteady(Habit):
 
     def set_out(self, filming: Filming) -> None:
         filming.shoot.effects.append(self._how(self.rng))
+
+
+class Adrift(Habit):
+    """By up to a tile's width, which the picture has room for."""
+
+    def __init__(self, rng: Rng, how: Callable[[Rng, float], effects.Effect]) -> None:
+        super().__init__(rng)
+        self._how = how
+
+    def claim(self, plan: ScenePlan, area: Area) -> list[Array]:
+        return area.with_margin(1)
+
+    def set_out(self, filming: Filming) -> None:
+        filming.shoot.effects.append(self._how(self.rng, filming.shoot.tile_pixels))
 
 
 class Refocusing(Habit):

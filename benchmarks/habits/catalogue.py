@@ -94,6 +94,19 @@ DISTRACTIONS = {
     "supper": _distraction("Lights out, and back after supper", interludes.Supper),
     "focus": _distraction("A webcam focuses on each hand", cameras.Refocusing),
     "wobble": _distraction("A rolling shutter", partial(cameras.Unsteady, how=effects.wobble)),
+    "swing": _distraction(
+        "The camera hangs from a lamp", partial(cameras.Adrift, how=effects.swing)
+    ),
+    "droop": _distraction("A gooseneck sinks", partial(cameras.Adrift, how=effects.droop)),
+    "bands": _distraction("A dimmed lamp", partial(cameras.Unsteady, how=effects.banding)),
+    "stall": _distraction("Poor Wi-Fi", partial(cameras.Unsteady, how=effects.stalling)),
+    "call": _distraction("The phone is needed for a call", interludes.PhoneCall),
+    "pad": _distraction("A score pad is put on the game", clutter.Covering),
+    "pull": _distraction("The game is pulled toward a child", interludes.Pulling),
+    "bump": _distraction("A knee hits the table", interludes.Bump),
+    "sleeve": _distraction("Pieces are swept off and put back", interludes.Scattering),
+    "hands": _distraction("Either hand is used", children.EitherHand),
+    "build": _distraction("A little one builds with spare tiles", children.Building),
 }
 """What goes on besides the game. The soak has none of these."""
 LISTINGS = HABITS | DISTRACTIONS

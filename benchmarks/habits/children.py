@@ -1,14 +1,17 @@
 """What children do besides playing, and what parents do for them."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from benchmarks.filming import Filming
 from benchmarks.habits.habit import Area, Habit, ScenePlan
+from benchmarks.habits.spare_tiles import spare
 from benchmarks.scripts import Script, ScriptedAction
-from models.synthetic.film import Frames, Stop
+from models.synthetic.film import GRIP_SECONDS, Frames, Stop
 from models.synthetic.paint import Array, Rng, pick, turning
+from models.synthetic.surfaces import Slab
 
 
 class Pointing(Habit):
@@ -59,6 +62,50 @@ class Dithering(Habit):
     def stops(self, filming: Filming, action: ScriptedAction, stops: list[Stop]) -> list[Stop]:
         spots = np.add(stops[-1].at, self.rng.normal(0, 0.5, (self.rng.integers(2, 14), 2)))
         return [*stops[:-1], *(Stop(at, pick(self.rng, [0, 0, 0.3])) for at in spots), stops[-1]]
+
+
+class EitherHand(Habit):
+    """Each move is made with the left hand or the right, by someone who shifts on their chair."""
+
+    def set_out(self, filming: Filming) -> None:
+        self._seated = list(filming.players)
+
+    def before(self, filming: Filming, action: ScriptedAction) -> Frames:
+        player = self._seated[action.player - 1]
+        aside = (
+            turning(np.pi / 2) @ player.toward * self.rng.uniform(2, 7) * pick(self.rng, [-1, 1])
+        )
+        filming.players[action.player - 1] = replace(player, shoulder=player.shoulder + aside)
+        yield from ()
+
+
+class Building(Habit):
+    """A little one at the side makes a pattern of spare tiles, and knocks it down again."""
+
+    def claim(self, plan: ScenePlan, area: Area) -> list[Array]:
+        self._side = pick(self.rng, [-1, 1]), 0
+        middle = area.beyond(self._side, self.rng.uniform(2.8, 4))
+        self._angle = pick(self.rng, [0, self.rng.normal(0, 0.3)])
+        steps = turning(self._angle) * area.tile_width * 1.02
+        self._places = [middle + steps @ (x, y) for y in (0, 1, -1, 2) for x in (0, 1, -1)]
+        return self._places
+
+    def set_out(self, filming: Filming) -> None:
+        self._child, self._built = filming.shoot.seat(self._side), list[Slab]()
+
+    def before(self, filming: Filming, action: ScriptedAction) -> Frames:
+        shoot = filming.shoot
+        while self.rng.random() < 0.55:
+            if len(self._built) < len(self._places):
+                self._built.append(
+                    slab := spare(filming, self._places[len(self._built)], self._angle)
+                )
+                stops = [Stop(slab.at, GRIP_SECONDS, partial(shoot.spares.append, slab))]
+            else:
+                gone, self._built = self._built, []
+                stops = [Stop(s.at, 0, partial(shoot.spares.remove, s), 0.1) for s in gone]
+            yield from shoot.visit(self._child, stops)
+            yield from shoot.wait(self.rng.uniform(0.2, 2))
 
 
 class Rewinding(Habit):

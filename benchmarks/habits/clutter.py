@@ -6,6 +6,7 @@ import numpy as np
 
 from benchmarks.filming import Filming, framed_cells
 from benchmarks.habits.habit import Area, Habit, ScenePlan
+from benchmarks.habits.interludes import Interlude
 from benchmarks.scripts import ScriptedAction
 from models.synthetic import effects, props
 from models.synthetic.cutouts import Cutout
@@ -55,6 +56,17 @@ class Cartoon(Habit):
 
     def prepare(self, filming: Filming) -> Frames:
         yield from filming.shoot.wait(10)
+
+
+class Covering(Interlude):
+    """A score pad, a plate or a phone lies on part of the game for a while."""
+
+    def happen(self, filming: Filming) -> Frames:
+        thing = props.prop(pick(self.rng, (props.paper, props.paper, *props.LARGE))(self.rng))
+        at = filming.shoot.spot(pick(self.rng, sorted(filming.piles)) + self.rng.normal(0, 0.5, 2))
+        yield from _carried(self.rng, filming, thing, at)
+        yield from filming.shoot.wait(self.rng.uniform(4, 20))
+        yield from _carried(self.rng, filming, thing, at)
 
 
 class OnTheBoard(Habit):

@@ -59,6 +59,10 @@ class Area:
         edge = 1 / np.max(np.abs(way) / self.half)
         return np.asarray(self.centre + way * (edge + tiles * self.tile_width))
 
+    def with_margin(self, cells: float) -> list[Array]:
+        """Its four corners."""
+        return [self.centre + (self.half + cells) * (x, y) for x in (-1, 1) for y in (-1, 1)]
+
 
 class Habit(Manner):
     """One is made for each scene, so it may remember what it has done."""
