@@ -9,7 +9,10 @@ from benchmarks.filming import Filming
 from benchmarks.habits.habit import Area, Habit, ScenePlan
 from benchmarks.habits.spare_tiles import spare
 from benchmarks.scripts import Script, ScriptedAction
-from models.synthetic.film import GRIP_SECONDS, Frames, Stop
+from models.synthetic import cutouts
+from models.synthetic.effects import Effect
+from models.synthetic.film import GRIP_SECONDS, Actor, Frames, Shoot, Stop
+from models.synthetic.heads import random_head
 from models.synthetic.paint import Array, Rng, pick, turning
 from models.synthetic.surfaces import Slab
 
@@ -62,6 +65,43 @@ class Dithering(Habit):
     def stops(self, filming: Filming, action: ScriptedAction, stops: list[Stop]) -> list[Stop]:
         spots = np.add(stops[-1].at, self.rng.normal(0, 0.5, (self.rng.integers(2, 14), 2)))
         return [*stops[:-1], *(Stop(at, pick(self.rng, [0, 0, 0.3])) for at in spots), stops[-1]]
+
+
+class Pondering(Habit):
+    """A pawn is picked up, and held out of sight while its owner thinks."""
+
+    def before(self, filming: Filming, action: ScriptedAction) -> Frames:
+        if action.kind == "move" and action.source and action.target and self.rng.random() < 0.6:
+            lifted = {**filming.piles, action.source: action.piles[action.source]}
+            player = filming.players[action.player - 1]
+            yield from filming.shoot.visit(player, [filming.stop(action.source, lifted)])
+            yield from filming.shoot.wait(self.rng.uniform(1, 8))
+
+
+class InThePicture(Habit):
+    """A wide lens takes in the players too, who never sit quite still."""
+
+    def claim(self, plan: ScenePlan, area: Area) -> list[Array]:
+        self._spots = [area.beyond(seat, self.rng.uniform(4.5, 6.5)) for seat in plan.seats]
+        return self._spots
+
+    def set_out(self, filming: Filming) -> None:
+        for player, spot in zip(filming.players, self._spots, strict=True):
+            filming.shoot.effects.insert(0, self._sitting(filming.shoot, player, spot))
+
+    def _sitting(self, shoot: Shoot, player: Actor, spot: Array) -> Effect:
+        head, tiles = cutouts.head(random_head(self.rng)), self.rng.uniform(0.1, 0.5)
+        hertz, phases = self.rng.uniform(0.02, 0.4, (2, 3)), self.rng.uniform(0, 1, (2, 3))
+
+        def rocking(picture: Array, seconds: float, _: float) -> Array:
+            sway = tiles * np.sin(2 * np.pi * (hertz * seconds + phases)).sum(axis=1)
+            shoot.draw_arm(picture := picture.copy(), player, spot + sway, head)
+            return picture
+
+        return rocking
+
+    def prepare(self, filming: Filming) -> Frames:
+        yield from filming.shoot.wait(10)
 
 
 class EitherHand(Habit):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from models.synthetic.paint import Array, Rng, any_colour, fill, to_bytes, turning
+from models.synthetic.paint import Array, Rng, any_colour, clouds, fill, to_bytes, turning
 
 Effect = Callable[[Array, float, float], Array]
 """Takes a frame, its time, and the seconds since the table was touched; gives a new frame."""
@@ -80,11 +80,50 @@ def banding(rng: Rng) -> Effect:
 
     def banded(picture: Array, seconds: float, _: float) -> Array:
         phases = 2 * np.pi * (np.linspace(0, bands, len(picture)) + hertz * seconds)
-        light = to_bytes(255 * (1 - depth * (1 + np.sin(phases[:, None])) / 2))
-        light = cv2.repeat(cv2.merge([light] * 3), 1, picture.shape[1])
-        return cv2.multiply(picture, light, scale=1 / 255)
+        return _dimmed(picture, 1 - depth * (1 + np.sin(phases[:, None, None])) / 2)
 
     return banded
+
+
+def television(rng: Rng) -> Effect:
+    """It lights the table from one side, in another colour at each cut."""
+    seed, cut_seconds, depth = int(rng.integers(1 << 30)), rng.uniform(1, 4), rng.uniform(0.1, 0.35)
+    corners = rng.permutation([1, 0.7, 0.7, 0.3]).reshape(2, 2, 1)
+
+    def lit(picture: Array, seconds: float, _: float) -> Array:
+        colour = np.random.default_rng([seed, int(seconds / cut_seconds)]).uniform(0, 1, 3)
+        return _dimmed(picture, 1 - depth * corners * colour)
+
+    return lit
+
+
+def leaves(rng: Rng) -> Effect:
+    """Their soft shadows sway to and fro in the wind."""
+    shade, depth = clouds(rng, (120, 160), rng.uniform(5, 12)), rng.uniform(0.15, 0.4)
+    hertz, phases = rng.uniform(0.1, 0.8, (2, 2, 2))
+
+    def dappled(picture: Array, seconds: float, _: float) -> Array:
+        pixels = 3 * np.sin(2 * np.pi * (hertz * seconds + phases)).sum(axis=1)
+        return _dimmed(picture, 1 - depth * np.clip(_moved(shade, pixels, 0) + 0.5, 0, 1)[..., None])
+
+    return dappled
+
+
+def dusk(rng: Rng) -> Effect:
+    """The daylight fades and turns blue, over a minute or so."""
+    fading_seconds, left = rng.uniform(15, 60), rng.uniform(0.15, 0.3) * np.array([1.2, 1, 0.8])
+
+    def fading(picture: Array, seconds: float, _: float) -> Array:
+        light = left ** (1 - np.exp(-seconds / fading_seconds))
+        return _dimmed(picture, light.reshape(1, 1, 3))
+
+    return fading
+
+
+def _dimmed(picture: Array, light: Array) -> Array:
+    """`light` is a small picture of the share that is left, in one colour or three."""
+    shares = to_bytes(255 * light * np.ones(3))
+    return cv2.multiply(picture, cv2.resize(shares, picture.shape[1::-1]), scale=1 / 255)
 
 
 def stalling(rng: Rng) -> Effect:

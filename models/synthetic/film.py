@@ -258,9 +258,12 @@ class Shoot:
         """The hand that last came to rest goes."""
         yield from self._glide(*self._resting.pop(), self._steps(TRAVEL_SECONDS))
 
-    def draw_arm(self, picture: Array, player: Actor, at: ArrayLike) -> None:
+    def draw_arm(
+        self, picture: Array, player: Actor, at: ArrayLike, cutout: Cutout | None = None
+    ) -> None:
+        """Or another `cutout` of theirs."""
         hold = self._holding(player, at)
-        player.arm.draw(picture, hold[:2], hold[2], self.tile_pixels)
+        (cutout or player.arm).draw(picture, hold[:2], hold[2], self.tile_pixels)
 
     def _glide(self, player: Actor, at: ArrayLike, shares_away: Array) -> Frames:
         end = self._holding(player, at)

@@ -93,7 +93,11 @@ class MotionGate:
             return False
         restless = now - self._restless_since if self.busy else 0.0
         self._frame, self._previous = frame, self.latest
+        if knocked := self._due is None and self.steadier.rests_far_off(frame.picture, now):
+            self.steadier.let_go()
         self.latest = self.steadier.thumbnail(frame.picture, now, restless)
+        if knocked:
+            self._take_new_view()
         moving = self.latest.moved_from(self._previous)
         if self._due is None and now - self._checked_at > self._idle_seconds:
             moving = self._crept(now)

@@ -108,7 +108,8 @@ class _Anchor:
         close, thumbnail = _corners_in(coarse, CLOSE_TOGETHER, 3 * CORNERS), self.thumbnail
         shapes = (arm.shape for arm in arms_in(thumbnail.intruding_on(self._earlier)))
         arms, pixels = filled(shapes, thumbnail), close[:, 0].astype(float) * self._shrink
-        return close[thumbnail.shares(arms, pixels, HAND_PIXELS / thumbnail.scale) == 0][:CORNERS]
+        clear = thumbnail.shares(arms, pixels, HAND_PIXELS / thumbnail.scale) == 0
+        return close[np.flatnonzero(clear)[:CORNERS]]
 
 
 def _outline_of(grey: Picture) -> NDArray[np.float32]:
@@ -138,10 +139,8 @@ class Steadier:
 
     def thumbnail(self, picture: Picture, now: float, restless: float = 0.0) -> Thumbnail:
         """`restless` is for how long something has been moving."""
-        steady = now - self._swayed_at
-        if not (shaking := steady < SHAKING_SECONDS):
-            self._let_go_beyond(FARTHEST_REST, picture)
-        anchor = self._anchor
+        anchor, steady = self._anchor, now - self._swayed_at
+        shaking = steady < SHAKING_SECONDS
         # A plain table has too few edges to show at a glance that all of them have shifted.
         suspect = restless > (0 if steady < UNSTEADY_SECONDS else SUSPECT_SECONDS)
         if not shaking or anchor is None:
@@ -157,13 +156,17 @@ class Steadier:
         elif not shaking:
             return thumbnail
         self._pose = pose
-        self._let_go_beyond(WIDEST_SWAY if shaking else FARTHEST_REST, picture)
+        if _farthest_shift(pose, picture) > WIDEST_SWAY:
+            self.let_go()
         return self._thumbnail(picture, shaken=True)
 
-    def _let_go_beyond(self, share: float, picture: Picture) -> None:
-        """What has left the picture for good must not go on being made up."""
-        if self._pose is not _AT_REST and _farthest_shift(self._pose, picture) > share:
-            self._anchor, self._pose = None, _AT_REST
+    def rests_far_off(self, picture: Picture, now: float) -> bool:
+        """Then what has left the picture for good must not go on being made up."""
+        moved = self._pose is not _AT_REST and now - self._swayed_at > SHAKING_SECONDS
+        return moved and _farthest_shift(self._pose, picture) > FARTHEST_REST
+
+    def let_go(self) -> None:
+        self._anchor, self._pose = None, _AT_REST
 
     def anchor_on(
         self, picture: Picture, thumbnail: Thumbnail, unattended: Thumbnail | None = None

@@ -114,8 +114,18 @@ def test_a_wide_swing_is_followed_until_the_camera_stays_out_there():
     for tenths, across in enumerate((5, 18, 36, 10, -20, -35), 1):
         steadier.thumbnail(shifted(picture, across, 2), tenths / 10)
         assert offset(steadier) == pytest.approx((across, 2), abs=0.5)
-    steadier.thumbnail(shifted(picture, -35, 2), 2)
-    assert offset(steadier) == pytest.approx((0, 0))
+    assert [steadier.rests_far_off(picture, seconds) for seconds in (1, 2)] == [False, True]
+
+
+@pytest.mark.parametrize("pause", [0, 0.4, 0.8, 1.2, 1.6, 3])
+def test_a_move_is_seen_however_soon_it_follows_a_knock_on_a_swaying_mount(pause):
+    table = Table(TILES, printed=True)
+    table.shoot.effects.append(effects.sway(np.random.default_rng(1)))
+    table.boards(table.shoot.reach(table.north, [Cell(2, 2)], TILES))
+    table.shoot.knock_camera(0.4)
+    table.boards(table.shoot.wait(pause))
+    board = table.after(table.shoot.reach(table.south, [Cell(2, 1)], MORE), seconds=1)
+    assert len(board.pieces) == len(MORE) and board.layout == table.first.layout
 
 
 def test_a_sway_that_was_lost_on_a_plain_table_is_found_again_by_its_tiles():
