@@ -82,6 +82,7 @@ def random_head(rng: Rng) -> Head:
     shine = np.exp(-((np.hypot(x, y) - rng.uniform(0, 60)) ** 2) / 900) * rng.uniform(0, 0.5)
     shade = 0.85 + shine + clouds(rng, shape, spread(rng, 15, 80)) * 0.1
     canvas = blur(canvas, spread(rng, 0.4, 2))
+    canvas[:, 0, 3] = 0  # or a hair that touches this edge would be drawn on across the table
     return Head(
         cv2.convertScaleAbs(canvas[..., :3] * shade[..., None]),
         canvas[..., 3].astype(np.float32) / 255,
