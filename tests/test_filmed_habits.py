@@ -36,6 +36,8 @@ SCENES = [
     ("build+call", "print", (800, 600)),
     ("droop+pull+stall", "print", (720, 540)),
     ("bump+pad+bands-maze", "print", (640, 480)),
+    ("bodies+tv", "print", (640, 480)),
+    ("ponder+leaves+dusk-maze", "print", (560, 420)),
 ]
 
 

@@ -104,7 +104,9 @@ def leaves(rng: Rng) -> Effect:
 
     def dappled(picture: Array, seconds: float, _: float) -> Array:
         pixels = 3 * np.sin(2 * np.pi * (hertz * seconds + phases)).sum(axis=1)
-        return _dimmed(picture, 1 - depth * np.clip(_moved(shade, pixels, 0) + 0.5, 0, 1)[..., None])
+        return _dimmed(
+            picture, 1 - depth * np.clip(_moved(shade, pixels, 0) + 0.5, 0, 1)[..., None]
+        )
 
     return dappled
 

@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from calibration.grid import Grid
-from models.synthetic import effects
+from models.synthetic import cutouts, effects
+from models.synthetic.heads import random_head
 from models.synthetic.tables import terrazzo
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.watched import Table
@@ -149,3 +150,15 @@ def test_a_move_is_seen_at_once_under_a_camera_that_swings_from_a_lamp(seed):
     during = table.boards(table.shoot.reach(table.south, [Cell(2, 1)], MORE))
     board, *_ = during + table.boards(table.shoot.wait(0.5))
     assert len(board.pieces) == len(MORE) and len(board.arms) == 1
+
+
+def test_a_head_that_rocks_at_the_edge_of_a_plain_table_is_no_sway():
+    table, steadier = Table({}), Steadier(None)
+    table.spread_cloth(0, plain(120))
+    bare, head = next(table.shoot.wait(1)), cutouts.head(random_head(np.random.default_rng(0)))
+    for seconds, down in enumerate((180, 180, 184, 188)):
+        head.draw(picture := bare.copy(), np.array([130, down]), np.pi, 25)
+        thumbnail = steadier.thumbnail(picture, seconds, restless=5)
+        if seconds < 2:
+            steadier.anchor_on(picture, thumbnail)
+    assert offset(steadier) == pytest.approx((0, 0)) and steadier.adrift_since is None
