@@ -152,12 +152,13 @@ def test_a_move_is_seen_at_once_under_a_camera_that_swings_from_a_lamp(seed):
     assert len(board.pieces) == len(MORE) and len(board.arms) == 1
 
 
-def test_a_head_that_rocks_at_the_edge_of_a_plain_table_is_no_sway():
+@pytest.mark.parametrize("seed", range(4))
+def test_a_head_that_rocks_at_the_edge_of_a_plain_table_is_no_sway(seed):
     table, steadier = Table({}), Steadier(None)
     table.spread_cloth(0, plain(120))
-    bare, head = next(table.shoot.wait(1)), cutouts.head(random_head(np.random.default_rng(0)))
+    bare, head = next(table.shoot.wait(1)), cutouts.head(random_head(np.random.default_rng(seed)))
     for seconds, down in enumerate((180, 180, 184, 188)):
-        head.draw(picture := bare.copy(), np.array([130, down]), np.pi, 25)
+        head.draw(picture := bare.copy(), np.array([130, down]), np.pi, 40)
         thumbnail = steadier.thumbnail(picture, seconds, restless=5)
         if seconds < 2:
             steadier.anchor_on(picture, thumbnail)
