@@ -113,7 +113,11 @@ def snapshot_of(follower: Follower, view: View | None, board: Board) -> Snapshot
     table = Snapshot(choices, game=choices.game, names=names, paused=follower.paused)
     if history is None or history.cleared:
         cells = tuple(sorted({*board.pieces, *board.doubts, *(board.grid or ())}))
-        swept_off = view if history and history.is_upset else None
+        # More tiles than it had are another game's.
+        may_come_back = (
+            history and history.is_upset and len(board.pieces) <= len(history.must_match)
+        )
+        swept_off = view if may_come_back else None
         return replace(table, watched=watched(board), watched_cells=cells, swept_off=swept_off)
     return replace(
         table,

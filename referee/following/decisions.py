@@ -195,8 +195,8 @@ class Decider:
                 self._tell(Notice(news), time)
             case Unexplained(cells) if not history.finished:
                 self._ask(history, cells, time)
-            case Upset() if history.is_upset:
-                self._state.settle()
+            case Upset(amiss=amiss) if history.is_upset:
+                self._state.settle(amiss)
             case Upset(cells) if self._has_stood(NoticeKind.UPSET, PASSING, time):
                 self._state.notice(NoticeKind.UPSET, cells)
                 self._state.settle()  # Those that lie scattered about are no moves.

@@ -86,6 +86,8 @@ class Upset:
     """The game's pieces on these cells have been swept off."""
 
     cells: frozenset[Cell]
+    amiss: frozenset[Cell] = frozenset()
+    """Where one has been put back otherwise than it lay."""
 
 
 @dataclass(frozen=True)

@@ -33,8 +33,10 @@ def being_put_back(game: Appearance[Any]) -> Upset | None:
     if not (missing := _missing(game) & awaited):
         return None
     handled = awaited & sight.changed - sight.now.covered - missing
-    back = any(not sight.before or sight.before.top(c) != sight.now.top(c) for c in handled)
-    return Upset(missing) if back or not _strangers(game) else None
+    back = {c for c in handled if not sight.before or sight.before.top(c) != sight.now.top(c)}
+    table, odds = game.table(game.history.position), game.odds()
+    amiss = frozenset(cell for cell in back if likeliest(odds.get(cell, BARE)) != table.get(cell))
+    return Upset(missing, amiss) if back - amiss or not _strangers(game) else None
 
 
 def _missing(game: Appearance[Any]) -> frozenset[Cell]:

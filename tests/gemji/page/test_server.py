@@ -39,6 +39,7 @@ from referee.following import Choices, Follower
 from referee.pieces import Board, Cell, Extent
 from referee.rules import News
 from referee.view import View
+from tests.referee.simulated import tile
 from tests.scripted import GAME, PICTURE, SECONDS, SOUTH, ScriptedEyes, blank_film, watch
 from tests.served import save_record
 from vision.frames import Frame
@@ -283,7 +284,7 @@ def test_once_the_table_is_cleared_the_next_step_is_the_first(box):
     assert cleared["standing"]["main"]["headline"] == "Lay the first tile"
 
 
-def test_a_game_that_is_swept_off_stays_on_the_screens_until_it_is_put_back(box):
+def test_a_game_that_is_swept_off_stays_on_the_screens_until_another_is_set_out(box):
     box.eyes.script = GAME[:6]
     played = box.play(7)["view"]
     boards = iter([Board(grid=Extent(Cell(0, 0), 5, 5))])
@@ -293,7 +294,7 @@ def test_a_game_that_is_swept_off_stays_on_the_screens_until_it_is_put_back(box)
     assert swept["standing"]["main"]["headline"] == "Put the game back"
     assert box.heard[-1].view == box.loop.snapshot().swept_off
     assert box.heard[-1].screen.caption == "Put them back"
-    box.local.post("/new-game", json={"game": "roots", "players": 2, "rules": []})
+    boards = iter([Board({Cell(column, 9): tile("N") for column in range(7)})])
     assert box.play(31)["swept_off"] is None
 
 

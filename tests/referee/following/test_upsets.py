@@ -69,6 +69,14 @@ def test_a_tile_that_was_pushed_onto_another_cell_is_no_foul():
     assert lay(table, 2, "e5 -", "c4 S") == ["table-matches"]
 
 
+@pytest.mark.parametrize("order", [*permutations(["c4 E", "d2 W"])])
+def test_one_that_is_put_back_turned_is_pointed_out_once_all_are_there(order):
+    table = opened()
+    swept(table, "c4 d2")
+    assert [lay(table, 1, each) for each in order] == [[], ["disturbed c4"]]
+    assert lay(table, 1, "c4 S") == ["restored", "table-matches"]
+
+
 def test_players_who_cannot_find_a_tile_play_on_without_it():
     table = opened()
     swept(table, "c4 d2")

@@ -281,3 +281,20 @@ def test_a_filmed_foul_is_pictured_spoken_and_turned_to_the_seat(phone):
         with page.expect_response("**/voice/*") as voice:
             phone.press("More", "Say it again")
         assert voice.value.ok
+
+
+def test_a_game_that_is_swept_off_is_drawn_until_it_has_been_put_back(phone, tmp_path):
+    tiles = ("c3 NS", "c4 S", "c2 NE", "d2 W")
+    with room(tmp_path) as table:
+        phone.open(table.url)
+        for number, move in enumerate(tiles):
+            table.lay(number % 2 + 1, move)
+        table.show({}, 2, list(table.table.piles))
+        table.wait(2)
+        expect(phone.headline).to_have_text("Put the game back")
+        expect(phone.cell("d2")).to_have_attribute("aria-label", re.compile("west", re.IGNORECASE))
+        phone.check("swept-off")
+        for move in tiles[::-1]:
+            table.lay(2, move)
+        expect(phone.headline).to_have_text("Player 1 to play")
+        assert moves() == list(tiles)
