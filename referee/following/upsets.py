@@ -17,7 +17,8 @@ GONE = 0.6  # the chance that a cell is bare
 def swept_off(leaders: Leaders) -> Upset | None:
     """Several pieces went at once, and were neither moved nor taken back."""
     game, best = leaders.game, leaders.best
-    if len(gone := _missing(game) & game.sight.changed) < 2:
+    # One that hardly showed before has not been seen to go.
+    if len(gone := _missing(game) & game.sight.changed & leaders.evidence.renewed) < 2:
         return None
     told, likely = (game.table(each.position) for each in (game.history, best))
     unaccounted = [cell for cell in gone if likely.get(cell) == told[cell]]

@@ -104,6 +104,12 @@ def test_walls_and_a_stack_are_put_back_in_any_order():
     assert walk(table, 1, "g1-g3") == ["1 g1-g3"]
 
 
+def test_pawns_that_fade_from_sight_one_after_another_have_not_been_swept_off():
+    table = arranged("d4 e2 g1", "b5 c3 a7")
+    told = walk(table, 1, "d4-", wait=9) + walk(table, 1, "e2-", wait=9)
+    assert told and "upset" not in told
+
+
 def test_a_pawn_that_could_leave_is_not_out_for_being_the_last_to_come_back():
     table = arranged("b6 d4 g1", "c3 e5 a7")
     assert walk(table, 1, "b6-", "d4-", "c3-", wait=9) == ["upset"]
