@@ -133,23 +133,26 @@ class Watcher:
         beliefs = memory.beliefs.items()
         known = {c: seen for c, seen in beliefs if c not in hidden and (c in area or seen.piece)}
         known = allowing_for_pawns(known, grid, look.picture.shape)
-        centre, pitch = grid.to_picture(middle) * thumbnail.scale, grid.pitch(middle)
+        x, y = grid.to_picture(middle) * thumbnail.scale
+        north, pitch = grid.north(middle), grid.pitch(middle) * thumbnail.scale
         all_moved = not look.reaches and look.new_surroundings
-        self._compass.note(choice.layout, grid.north(middle), all_moved)
+        self._compass.note(choice.layout, north, all_moved)
         swept = [thumbnail.cells_under(reach.swept, grid, visible, SWEPT) for reach in reaches]
         if len(swept) == 1 and not memory.is_floor:
             # Pale fingers on white paper may not show as far as the tile that they brought.
             swept[0] |= around(swept[0]) & changed & memory.occupied
             swept[0] -= choice.lay_there
-        bearings = (r.bearing_from(tuple(centre), pitch * thumbnail.scale) for r in reaches)
-        arms = map(Arm, map(self._compass.in_the_room, bearings), map(frozenset, swept))
+        arms = (
+            Arm(self._compass.in_the_room(reach.bearing_from((x, y), pitch)), frozenset(cells))
+            for reach, cells in zip(reaches, swept, strict=True)
+        )
         return replace(
             board_of(known, SURE),
             covered=frozenset(hidden),
             grid=memory.printed,
             arms=tuple(arm for arm in arms if arm.cells & (memory.board | changed & area)),
             changed=frozenset(changed),
-            north=self._compass.in_the_room(grid.north(middle)),
+            north=self._compass.in_the_room(north),
             layout=choice.layout,
             slight_doubts=_slight_doubts(known) if memory.is_floor else {},
             spare=choice.holds_spares,

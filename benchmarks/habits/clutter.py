@@ -59,7 +59,7 @@ class Cartoon(Habit):
 
 
 class Covering(Interlude):
-    """A score pad, a plate or a phone lies on part of the game for a while."""
+    """A score pad, a mug or a phone lies on part of the game for a while."""
 
     def happen(self, filming: Filming) -> Frames:
         thing = props.prop(pick(self.rng, (props.paper, props.paper, *props.LARGE))(self.rng))

@@ -81,6 +81,8 @@ def is_one_persons(layings: Collection[Laying | None]) -> bool:
 
 def most_for(pieces: Mapping[Cell, Piece], layings: Collection[Laying | None]) -> float:
     """What one person lays with no care for where the strokes lead is a pattern, or else a map."""
+    if not is_one_persons(layings):
+        return PROVEN
     tiles = {cell: piece for cell, piece in pieces.items() if isinstance(piece, Tile)}
     meeting = [
         (side in tile.strokes) == (side.turned(2) in tiles[other].strokes)
@@ -88,7 +90,7 @@ def most_for(pieces: Mapping[Cell, Piece], layings: Collection[Laying | None]) -
         for side, other in cell.neighbours()
         if other in tiles and other > cell
     ]
-    if meeting.count(False) < max(2, BROKEN_JOINTS * len(meeting)) or not is_one_persons(layings):
+    if meeting.count(False) < max(2, BROKEN_JOINTS * len(meeting)):
         return PROVEN
     colours = Counter(tile.colour for tile in tiles.values())
     return BLOCK if max(colours.values()) < ALL_BUT_A_FEW * len(tiles) else PART_OF_A_FLOOR

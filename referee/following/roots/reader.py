@@ -97,14 +97,14 @@ def _set_up_after_all(history: GameHistory, sight: Observation) -> Finding | Non
     tiles = sight.now.holding(Tile, SURE) - history.loose
     new = tiles - played.keys()
     if not start.may_be_a_map(tiles, sight.now):
-        foul = new and (len(tiles) > SIZE or not start.fit(tiles, seen))
+        misfit = new and not start.fit(tiles, seen)
+        foul = misfit or (new and len(tiles) > SIZE)
         dealt = foul and start.in_a_row(tiles) and _only_one_seat(history, sight.bearing_at(*new))
         if dealt or len(tiles) > SIZE * SIZE + MOST_TILES:
             return Gone(mistaken=True)
         # A little one's first four tiles may fit by chance.
-        young = len(played) <= MOST_TILES and not start.fit(tiles, seen)
         latest = sight.arms[-1].bearing if sight.arms else None
-        if foul and young and _from_one_seat(history, latest, len(played)):
+        if misfit and len(played) <= MOST_TILES and _from_one_seat(history, latest, len(played)):
             return Agrees(frozenset(new)) if len(new) == 1 else Gone(mistaken=True)
         return None
     if len(tiles) > SIZE * SIZE or len(new) > MOST_TILES:
