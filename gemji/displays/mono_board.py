@@ -40,7 +40,9 @@ def draw_board(pen: ImageDraw, view: View, places: Places, is_foul: bool) -> Non
         _square(pen, places[cell]._replace(width=side, height=side), square)
     if view.path:
         _path(pen, [places[cell]._replace(width=side, height=side) for cell in view.path])
-    for cell in places.marked[:1]:
+    # Where several cells are to be put right, the players must see what goes on each.
+    stamped = int(is_foul or len(places.marked) == 1)
+    for cell in places.marked[:stamped]:
         box = places[cell]._replace(width=side, height=side)
         box = box.inset(min(side - LEAST_MARK_SIDE, 0) // 2)
         pen.rectangle(box.inset(-1).corners, DARK, LIT)
@@ -48,7 +50,7 @@ def draw_board(pen: ImageDraw, view: View, places: Places, is_foul: bool) -> Non
             _cross(pen, box)
         else:
             _stamp(pen, box, FIGURES["?"], LIT)
-    for cell in places.marked[1:]:
+    for cell in places.marked[stamped:]:
         pen.rectangle(places[cell]._replace(width=side, height=side).inset(-1).corners, None, LIT)
 
 

@@ -52,6 +52,15 @@ def test_all_that_a_cell_can_hold_looks_different(panel, name):
 
 
 @pytest.mark.parametrize("panel", [OLED, SQUARE])
+def test_the_strokes_show_on_every_tile_that_is_to_be_put_back(panel):
+    view, cells = SCREENS["two players"].view, (Cell(4, 4), Cell(0, 0))
+    for cell in cells:
+        tables = ({**view.squares, cell: tile(Sides(face))} for face in range(16))
+        views = (replace(view, squares=squares) for squares in tables)
+        assert_all_differ([Screen(v, "Put them back", Tone.NOTICE, cells) for v in views], panel)
+
+
+@pytest.mark.parametrize("panel", [OLED, SQUARE])
 def test_turn_parity_hands_and_winner_show_even_beside_a_caption(panel):
     view = SCREENS["four players"].view
 
