@@ -28,7 +28,7 @@ function Aim({ corners }) {
   const shot = usePolled("/set-up/camera", CAMERA_MS, holder);
   const advice = usePolled("/set-up/advice", ADVICE_MS, holder);
   return html`
-    <div class="aiming">
+    <div class="aiming advised">
       <div id="advice" class="advice" role="status">
         ${advice ? html`<${Advice} advice=${advice} />` : html`<small>Looking…</small>`}
       </div>

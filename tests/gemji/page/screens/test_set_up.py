@@ -20,6 +20,7 @@ from gemji.page import serving
 from gemji.page.secret import load_secret
 from gemji.setup import doctor
 from tests.gemji.page.room import logged, room
+from tests.gemji.page.screens.phone import ON_ITS_SIDE, UPRIGHT
 
 LESSON = SAMPLES.parents[1] / "tests" / "samples" / "lesson-1.json"
 
@@ -69,6 +70,25 @@ def test_aiming_leads_on_and_corners_are_drawn_named_cancelled_and_saved(phone, 
         phone.press("Use no corners")
         expect(page.get_by_text("None in use")).to_be_visible()
         assert calibration.load_corners() is None
+
+
+@pytest.mark.parametrize("size", [UPRIGHT, ON_ITS_SIDE], ids=["upright", "on its side"])
+def test_the_links_stay_under_the_finger_while_the_advice_changes(phone, tmp_path, size):
+    page, advice, asked = phone.page, phone.page.locator("#advice"), []
+    phone.hold(size)
+    page.route("**/set-up/advice", lambda route: asked.append(route))
+    with room(tmp_path, game="roots") as table:
+        phone.open(table.url, "set-up")
+        expect(advice).to_have_text("Looking…")
+        place = page.locator(".links").bounding_box()
+        for faults in ([], ["The picture is too dark. Put a lamp on, or open the curtains."] * 3):
+            while not asked:
+                page.wait_for_timeout(50)
+            asked.pop().fulfill(json={"summary": "No board is in view.", "advice": faults})
+            expect(advice).to_contain_text(faults[0] if faults else "The view is good.")
+            assert page.locator(".links").bounding_box() == place
+            phone.check(f"advice-{len(faults)}")
+            phone.hold(size)
 
 
 def test_a_lesson_stays_on_screen_and_is_forgotten_only_after_asking(phone, tmp_path):
