@@ -156,11 +156,11 @@ class MazeAppearance(Appearance[Maze]):
                 cost += UNSTIRRED * bool(self._unstirred(position, walk.start))
                 yield Attempt(walk, _changes(position, walk), cost)
 
-    def _unstirred(self, position: Maze, cell: Cell) -> Look:
+    def _unstirred(self, position: Maze, cell: Cell) -> int:
         """How many pawns are read in a stack that does not look changed."""
         read = likeliest(self._odds[cell]) if cell in self._odds else None
-        stack = _pawns_on(position, cell) > 1 and read in STANDING
-        return read if stack and cell not in self.sight.changed else None
+        stack = _pawns_on(position, cell) > 1 and cell not in self.sight.changed
+        return read if stack and isinstance(read, int) else 0
 
     def _has_thinned(self, cell: Cell) -> bool:
         """A stack is often miscounted, but seldom anew and for sure just as an arm has left it."""
@@ -227,7 +227,8 @@ class MazeAppearance(Appearance[Maze]):
                     yield from _walled(position, cell, WALL)
             elif look in (WALL, SECOND_WALL) or (look == WHITE and cell not in position.walls):
                 yield from _walled(position, cell, WALL if look == WHITE else look)
-            elif look is None and cell in position.walls:
+            elif look is None and cell in position.walls and self.sight.now.top(cell):
+                # With the tile beneath it gone too, the map is being taken up.
                 yield Offence(cell.name, Foul(DISTURBED, (cell,), "wall"), {cell: None})
             elif look == ODD and cell not in position.owners and not self._looks.by_a_pawn(cell):
                 yield Offence(cell.name, Foul(DISTURBED, (cell,), "map"), {cell: ODD})
@@ -249,7 +250,9 @@ class MazeAppearance(Appearance[Maze]):
             if foul := position.foul(walk) or self._miscounted(position, walk):
                 steps = distance(start, end)
                 cost = STEP * steps + TOO_FAR * (steps > MOST_STEPS + 1)
-                cost += UNSTIRRED * (steps > 1 and self._unstirred(position, start) == here)
+                # A stack that is plain enough to be counted within one would show the loss.
+                whole = self._unstirred(position, start) >= max(here - 1, 1)
+                cost += UNSTIRRED * (steps > 1 and whole)
                 changes = _changes(position, Walk(start, None)) | {end: there + 1}
                 yield Offence(str(walk), foul, changes, walk, cost, self._changed_mind(walk))
 

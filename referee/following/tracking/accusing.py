@@ -89,6 +89,9 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
     # Nor has one been seen to come onto a stack that was counted so high already.
     before = ranking.game.table(best.position)
     unlanded = offence.move and cell in before.keys() - evidence.renewed
+    # A count alone proves nothing, unless both cells look handled.
+    stacked = offence.move and ranking.game.is_upright(before.get(cell))
+    unlanded = unlanded or (stacked and not offence.changes.keys() <= evidence.touchable)
     if cell in evidence.covered or best.unarmed or half_gone or misread or unlifted or unlanded:
         return False
     if cell not in evidence.touchable | evidence.baseline.handled | ranking.game.sight.changed:

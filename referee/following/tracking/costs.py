@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from referee.following.observation import around
+from referee.following.observation import around, beside
 from referee.following.seats import NO_SEAT, Seats
 from referee.following.tracking.appearance import MISSED, Look
 from referee.following.tracking.evidence import Evidence, Misfits
@@ -66,6 +66,7 @@ class Costs:
         # A reading counts once. It is paid for for good when another takes its place.
         replaced = parent.misfits.keys() & evidence.renewed
         self.replaced = sum(parent.misfits[cell] for cell in replaced)
+        self._never_seen = {cell for cell, cost in parent.misfits.items() if cost >= MISSED}
         self._stirred = replaced & evidence.changed
         """A misreading that ends with a change needs a cause, like a move onto or off a stack."""
         self.standing = {c: cost for c, cost in parent.misfits.items() if c not in replaced}
@@ -73,7 +74,7 @@ class Costs:
         self.open = evidence.touchable | overdue
         """Where something may have been done, and not have gone unnoticed."""
         self.unread = self.standing.keys() - evidence.read.keys()
-        self.invisible = {cell for cell in self.unread if self.standing[cell] >= MISSED}
+        self.invisible = self.unread & self._never_seen
         """A piece that was never seen there is not seen to go."""
         misfits = evidence.misfits(parent.table)
         self.untouched = misfits.keys() - self.open - evidence.renewed
@@ -168,7 +169,10 @@ class Costs:
         touched = {cell: now.table.get(cell) for cell, _ in now.table.items() ^ self._was.items()}
         spent = now.spent + self._unnoticed(touched) + IDLE_ARM * self.idle_arms(progress)
         recounted = touched.keys() & self._was.keys() & now.table.keys()
-        spent += min(evidence.spill, MISSED) * len(self._stirred - recounted)
+        # A piece that showed on two cells goes from both.
+        vacated = touched.keys() - now.table.keys() - self._never_seen
+        shaded = {cell for left in vacated for cell in beside(left)} - self._was.keys()
+        spent += min(evidence.spill, MISSED) * len(self._stirred - recounted - shaded)
         if evidence.armless < NO_ARM:  # or else it has fallen over
             spent += VANISHED * evidence.vanished(now.table)
         if progress.guessed:  # a piece may have stopped there on its way

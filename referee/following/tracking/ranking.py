@@ -91,9 +91,7 @@ class RankedHistories:
     def _lead_to_accuse(self, guilty: Hypothesis, rival: Hypothesis) -> float:
         offence = guilty.offence
         cell = offence and offence.shown_on
-        # A piece that leans shows on two cells, and its foot may be on the legal one.
-        new = self.evidence.renewed.intersection(self.evidence.read, rival.table)
-        leans = cell and cell not in rival.table and (new - guilty.table.keys()) & {*beside(cell)}
+        leans = cell and self._may_lean(cell, guilty, rival)
         if leans or (offence and self.rests_on_turns(offence) and self._may_miscount(guilty)):
             return WARY
         # A foul that rests on a piece which was never told of may rest on nothing.
@@ -103,6 +101,14 @@ class RankedHistories:
         shorter_way = untold and rival.table == guilty.table
         ignored = guilty.plays_on and guilty.played_since_foul >= AGREEING
         return DECISIVE if cell in untold or other_face or ignored or shorter_way else ENOUGH
+
+    def _may_lean(self, over: Cell, guilty: Hypothesis, rival: Hypothesis) -> bool:
+        """A piece that leans shows on two cells, and its foot may be on the legal one."""
+        evidence = self.evidence
+        feet = (evidence.renewed | evidence.changed).intersection(beside(over), rival.table)
+        chances = (evidence.chance(c, rival.table[c]) for c in feet - guilty.table.keys())
+        shows = max(chances, default=0.0) > 1 - LEGIBLE
+        return shows and not self.game.is_upright(rival.table.get(over))
 
     def _fits_better(self, rival: Hypothesis, guilty: Hypothesis) -> bool:
         """That the referee would have to eat its words is no reason to accuse anybody."""

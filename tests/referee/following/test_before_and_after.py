@@ -317,3 +317,17 @@ def test_a_little_one_whose_first_four_tiles_happen_to_fit_is_not_accused_of_the
         events += table.reach(1, {move[:2]: (tile(move[3:]),)}, wait=9)
     assert "illegal" not in [event["type"] for event in events]
     assert brief(events)[-1] == "setting-up"
+
+
+def test_a_wall_that_goes_with_the_tile_beneath_it_was_not_disturbed_but_cleared_away():
+    table, half = arranged("g1 g3", "a7"), {None: 0.3, black("NS"): 0.7}
+    doubts = {parse_cell(name): half for name in ("f6", "e6")}
+    table.reach(1, dict.fromkeys(("g6", "f6", "e6"), ()), doubts=doubts, wait=5)
+    assert brief(table.log, ["illegal"]) == []
+
+
+def test_a_handful_that_is_put_down_is_no_game_though_its_tiles_fit():
+    table = Table(grid=False)
+    table.look()
+    handful = {"a2": (black("SW"),), "b1": (tile("EW"),), "b2": (tile("N"),), "b3": (tile("NES"),)}
+    assert table.reach(1, handful, wait=5) == []

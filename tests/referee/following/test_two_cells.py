@@ -49,3 +49,41 @@ def test_a_phantom_may_be_a_turn_that_was_overlooked_unless_the_arm_is_on_turn(p
     walk(table, 1, "g1-g3", also_changed=cells("f3"), **phantom)
     walk(table, 2, "a7-a5", changed=cells("a7 a5"), **phantom)
     assert walk(table, player, "a5-c5", changed=cells("a5 c5"), **phantom) == told
+
+
+@pytest.mark.parametrize(("top", "foot"), [("f5", 0.45), ("g6", 0.45), ("g6", 0.6)])
+def test_nobody_is_accused_of_the_top_of_a_pawn_whose_foot_half_shows(top, foot):
+    """There is a wall on g6."""
+    table, over = arranged("g3 c1", "e7 a7"), parse_cell(top)
+    piles = {"g3": (black("NS"),), "g5": (black("NS"), Standing()), top: table.piles[over]}
+    faults = {"doubts": faintly("g5", foot), "misread": {over: Standing()}, "also_changed": [over]}
+    table.reach(1, piles, wait=5, **faults)
+    assert brief(table.log, ["illegal"]) == []
+
+
+def test_a_pawn_that_was_told_on_the_wrong_one_of_two_cells_may_walk_on_from_the_right_one():
+    table, both = walled(f1="N"), {"doubts": faintly("f2", 0.48) | faintly("f1", 0.9)}
+    assert walk(table, 1, "g1-f2", also_changed=cells("f1 e1 g2"), wait=3, **both) == ["1 g1-f1"]
+    assert walk(table, 2, "a7-c7", **both) == ["2 a7-c7"]
+    told = walk(table, 1, "f2-f4", also_changed=cells("f1"), doubts=faintly("f1", 0.17))
+    assert told[-1] == "1 f2-f4" and brief(table.log, ["illegal"]) == []
+
+
+@pytest.mark.parametrize("counted", [1, 3])
+def test_a_miscounted_stack_that_nobody_touched_is_not_where_a_pawn_came_from(counted):
+    table = arranged("g1 g1 g5", "e7 a7")
+    stack, g5 = {parse_cell("g1"): Standing(counted)}, parse_cell("g5")
+    table.look(misread=stack, also_changed=cells("g1"))
+    table.look(misread=stack, doubts=faintly("g5", 0.1), also_changed=[g5], wait=3)
+    stood_up = {"arms": [table.arm(1, [g5])], "also_changed": [g5]}
+    table.look(misread=stack | {g5: Standing(2)}, wait=5, **stood_up)
+    assert brief(table.log, ["illegal"]) == []
+
+
+def test_a_stack_that_was_counted_short_all_along_is_not_blamed_for_anothers_move():
+    table, short = arranged("g1 g1 c2", "c5 a7"), {parse_cell("g1"): Standing()}
+    table.look(misread=short, also_changed=cells("g1"))
+    assert walk(table, 1, "c2-c4", misread=short) == ["1 c2-c4"]
+    lingering = {"misread": short | {parse_cell("c5"): Standing()}, "changed": cells("c5 e5")}
+    walk(table, 2, "c5-e5", wait=5, **lingering)
+    assert brief(table.log, ["illegal"]) == []
