@@ -21,6 +21,8 @@ ENOUGH_FRAMES = 6
 # A belief is dropped when a new look gives it less than this chance; otherwise the two are pooled.
 TOLERANCE_HANDLED = 0.03
 TOLERANCE_UNTOUCHED = 0.0005
+LEFT_OVER = 2
+"""So many tiles of a map may seem to stay where a hand rested."""
 RULED = "ruled"
 GONE_WHEN_SEEN = {Kind.EMPTY: (Kind.BLACK, Kind.WHITE), Kind.BLACK: (Kind.WHITE,)}
 
@@ -64,6 +66,12 @@ class Beliefs:
     @property
     def floor(self) -> set[Cell]:
         return set(self._floor or ())
+
+    @property
+    def floor_has_gone(self) -> bool:
+        """Lines that lay beneath it can pass for faint tiles."""
+        plain = (cell for cell in self.occupied if not self.beliefs[cell].doubtful)
+        return self.was_a_floor and not self.is_floor and len([*plain]) <= LEFT_OVER
 
     @property
     def contested(self) -> set[Cell]:

@@ -24,8 +24,6 @@ from vision.tiles.tracker import Tracker
 
 SHADOW_CELLS = 0.7
 """How far beyond a board its own pieces change the picture."""
-LEFT_OVER = 2
-"""So many tiles of a map may seem to stay where a hand rested."""
 
 
 class BoardChoice:
@@ -99,8 +97,7 @@ class BoardChoice:
             self._earned, self._in_sight = 0.0, True
         else:
             self._in_sight = self._follow(look, changes)
-        memory = self.tracker and self.tracker.memory
-        if memory and memory.was_a_floor and len(memory.occupied) <= LEFT_OVER:
+        if self.tracker and self.tracker.memory.floor_has_gone:
             self._give_up()  # What lay under a map keeps to other lines.
         self._rivals.afresh |= look.new_table and not self._in_sight
         claim = min(self._claim, claims.FIRST_MOVE) if self.holds_spares else self._claim

@@ -144,3 +144,13 @@ def test_a_floor_on_which_pawns_stood_too_soon_grows_until_it_is_whole():
         tiles = dict.fromkeys(Extent(HERE, columns, rows), seen(Kind.BLACK))
         memory.absorb(tiles | {HERE: seen(Kind.THREE_PAWNS)}, tiles, tiles)
     assert memory.floor == set(Extent(HERE, 7, 7))
+
+
+@pytest.mark.parametrize(("lead", "gone"), [(2.5, True), (12, False)])
+def test_a_map_has_gone_though_the_lines_beneath_it_pass_for_faint_tiles(lead, gone):
+    memory, cells = Beliefs(), list(Extent(HERE, 7, 7))
+    memory.absorb(dict.fromkeys(cells, seen(Kind.BLACK)) | {HERE: seen(Kind.ONE_PAWN)}, cells, ())
+    assert memory.is_floor and not memory.floor_has_gone
+    left = dict.fromkeys(cells[:4], seen(Kind.BLACK, lead=lead))
+    memory.absorb(dict.fromkeys(cells, seen(Kind.EMPTY)) | left, cells, ())
+    assert (len(memory.occupied), memory.floor_has_gone) == (4, gone)
