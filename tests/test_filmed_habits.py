@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.boards import RecordingFollower, followed
-from benchmarks.habits.catalogue import LISTINGS, made, parse_scene
+from benchmarks.habits.catalogue import LISTINGS, crowded_scenes, made, parse_scene
 from benchmarks.habits.habit import Habit
 from benchmarks.habits.scenes import short_plan, staged
 from benchmarks.refereeing import refereed
@@ -63,6 +63,13 @@ def test_a_scene_is_flawless(scene, finish, size):
     found = score_games(refereed(filming.frames()), filming.games)
     assert {str(each) for each in found} == {"flawless"}
     assert {"move", "illegal", "restored"} <= {due.event["type"] for due in filming.due}
+
+
+def test_no_two_habits_of_a_crowded_scene_settle_the_same_thing():
+    for game, names in map(parse_scene, crowded_scenes(np.random.default_rng(0), 200)):
+        words = [word for name in names for word in LISTINGS[name].settles.split()]
+        assert len(set(names)) == 3 and len(set(words)) == len(words)
+        assert all(game in LISTINGS[name].games for name in names)
 
 
 def test_every_habit_is_in_a_scene():

@@ -7,7 +7,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.habits.catalogue import DISTRACTED_SCENES, LISTINGS, SCENES, parse_scene
+from benchmarks.habits.catalogue import (
+    DISTRACTED_SCENES,
+    LISTINGS,
+    SCENES,
+    crowded_scenes,
+    parse_scene,
+)
 from benchmarks.habits.scenes import short_scene
 from benchmarks.refereeing import refereed_film
 from benchmarks.scoring import score_games, summary
@@ -54,8 +60,13 @@ def main() -> None:
     parser.add_argument(
         "--distractions", action="store_true", help=f"instead: {', '.join(DISTRACTED_SCENES)}"
     )
+    parser.add_argument(
+        "--together", type=int, metavar="N", help="instead: N of a habit and two distractions"
+    )
     options = parser.parse_args()
-    scenes = DISTRACTED_SCENES if options.distractions else SCENES
+    scenes = list(DISTRACTED_SCENES if options.distractions else SCENES)
+    if options.together:
+        scenes = crowded_scenes(np.random.default_rng(options.seed), options.together)
     if not (names := [name for name in scenes if re.search(options.only, name)]):
         parser.error(f"no scene's name matches {options.only}")
     cv2.setNumThreads(1)

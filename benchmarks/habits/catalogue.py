@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle, islice
 
 from benchmarks.habits import cameras, children, clutter, interludes, laying, players
 from benchmarks.habits.habit import Habit
@@ -72,8 +73,10 @@ HABITS = {
 }
 
 
-def _distraction(what: str, make: Callable[[Rng], Habit], games: tuple[str, ...] = BOTH) -> Listing:
-    return Listing(what, make, games, settles="")
+def _distraction(
+    what: str, make: Callable[[Rng], Habit], games: tuple[str, ...] = BOTH, settles: str = ""
+) -> Listing:
+    return Listing(what, make, games, settles)
 
 
 DISTRACTIONS = {
@@ -90,7 +93,7 @@ DISTRACTIONS = {
     "handful": _distraction("Or all in one handful", partial(children.Rewinding, at_once=True)),
     "swap": _distraction("The players swap chairs", interludes.SwappingChairs),
     "wander": _distraction("A child goes round the table", interludes.Wandering),
-    "turn": _distraction("The game is turned to face a child", interludes.Turning),
+    "turn": _distraction("The game is turned to face a child", interludes.Turning, settles="grid"),
     "supper": _distraction("Lights out, and back after supper", interludes.Supper),
     "focus": _distraction("A webcam focuses on each hand", cameras.Refocusing),
     "wobble": _distraction("A rolling shutter", partial(cameras.Unsteady, how=effects.wobble)),
@@ -107,7 +110,7 @@ DISTRACTIONS = {
     "bodies": _distraction("The players are in the picture", children.InThePicture),
     "call": _distraction("The phone is needed for a call", interludes.PhoneCall),
     "pad": _distraction("A score pad is put on the game", clutter.Covering),
-    "pull": _distraction("The game is pulled toward a child", interludes.Pulling),
+    "pull": _distraction("The game is pulled toward a child", interludes.Pulling, settles="grid"),
     "bump": _distraction("A knee hits the table", interludes.Bump),
     "sleeve": _distraction("Pieces are swept off and put back", interludes.Scattering),
     "hands": _distraction("Either hand is used", children.EitherHand),
@@ -151,3 +154,16 @@ def mixed(rng: Rng, game: str, count: int) -> list[str]:
             chosen.append(name)
             settled |= settles
     return chosen[:count]
+
+
+def crowded_scenes(rng: Rng, count: int) -> list[str]:
+    """Roots and Maze in turn, each with a habit and two distractions at once."""
+    scenes = []
+    for game in islice(cycle(BOTH), count):
+        names = mixed(rng, game, 1)
+        for name in rng.permutation(list(DISTRACTIONS)).tolist():
+            settled = {word for each in names for word in LISTINGS[each].settles.split()}
+            if game in LISTINGS[name].games and LISTINGS[name].settles not in settled:
+                names.append(name)
+        scenes.append(f"{'+'.join(names[:3])}-{game}".removesuffix("-roots"))
+    return scenes

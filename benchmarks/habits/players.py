@@ -99,7 +99,7 @@ class Rushed(Habit):
 
 class Heads(Habit):
     def set_out(self, filming: Filming) -> None:
-        self._heads = {each: cutouts.head(random_head(self.rng)) for each in filming.players}
+        self._heads = [cutouts.head(random_head(self.rng)) for _ in filming.players]
 
     def before(self, filming: Filming, action: ScriptedAction) -> Frames:
         if filming.piles and self.rng.random() < 0.6:
@@ -107,7 +107,7 @@ class Heads(Habit):
             middle = shoot.spot(np.mean(list(filming.piles), axis=0))
             over = middle + np.array(player.toward) * self.rng.uniform(0.5, 2.5)
             stops = [Stop(over + self.rng.normal(0, 0.25, 2), 0.6, travel=0.6) for _ in range(2)]
-            yield from shoot.visit(player, stops, self._heads[player])
+            yield from shoot.visit(player, stops, self._heads[action.player - 1])
 
 
 class Tries(Habit):
