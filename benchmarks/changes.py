@@ -1,4 +1,4 @@
-"""How often the comparer misses a change, or sees one that is not there."""
+"""How often the comparer misses a change, or sees one that is not there; and the sifter."""
 
 import argparse
 from collections import Counter
@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from models.channels import CHANGED, KINDS_NOW, Kind
+from models.channels import CHANGED, KINDS_NOW, Kind, no_piece_in
 from models.inference import WEIGHTS, load_network
 from models.training.pairs import comparer_sample
-from models.training.sequences import Sequence, make_sequence
+from models.training.sequences import Sequence, make_littered, make_sequence
 
 SEED, WINDOWS = 51, 6
 
@@ -42,6 +42,18 @@ def measure(sequences: list[Sequence], folder: Path = WEIGHTS) -> dict[str, tupl
     return {name: (cells[name], misjudged[name], mistaken[name]) for name in sorted(cells)}
 
 
+def taken_for_cover(sequences: list[Sequence], folder: Path = WEIGHTS) -> dict[str, list[bool]]:
+    """For each cell that was in view and has changed: whether it is judged to hold no piece."""
+    network, rng = load_network(folder / "sifter.onnx"), np.random.default_rng(SEED)
+    judged: dict[str, list[bool]] = {"cover": [], "a piece or the table": []}
+    for sequence in sequences * WINDOWS:
+        planes, changed, now, before = comparer_sample(rng, sequence)
+        things, came = no_piece_in(network(planes)) > 0, (changed == 1) & (before != Kind.COVERED)
+        judged["cover"] += things[came & (now == Kind.COVERED)].tolist()
+        judged["a piece or the table"] += things[came & (now != Kind.COVERED)].tolist()
+    return judged
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", default=WEIGHTS, help="of the network")
@@ -53,6 +65,9 @@ def main() -> None:
             f"{name}: {cells} cells, {misjudged / cells:.2%} misjudged, "
             f"{mistaken / cells:.2%} taken for the wrong kind"
         )
+    littered = [make_littered(SEED, number, held_out=True) for number in range(options.scenes)]
+    for name, judged in taken_for_cover(littered, options.folder).items():
+        print(f"among things, {name}: {len(judged)} cells, {np.mean(judged):.1%} taken for cover")
 
 
 if __name__ == "__main__":

@@ -109,6 +109,13 @@ def prepare_pair(now: NDArray[Any], before: NDArray[Any], lean: Lean) -> NDArray
     return planes
 
 
+def no_piece_in(answers: NDArray[Any]) -> NDArray[np.float32]:
+    """From the sifter's answers, which are laid out as the comparer's: the logit of a new thing."""
+    kinds = answers[KINDS_NOW]
+    lead = kinds[Kind.COVERED] - np.logaddexp.reduce(kinds[: Kind.COVERED])
+    return np.asarray(np.where(answers[CHANGED] > 0, lead, -np.inf), np.float32)
+
+
 def face_of(window: NDArray[Any]) -> NDArray[Any]:
     """From the reader's window of one cell."""
     rim = (len(window) - FACE_PIXELS) // 2

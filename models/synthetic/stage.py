@@ -10,6 +10,7 @@ from models.synthetic.light import Lighting, illuminate
 from models.synthetic.mats import Mat
 from models.synthetic.paint import Array, Rng, any_colour, pick, spread, turning
 from models.synthetic.surfaces import Slab, Solid, Surfaces
+from models.synthetic.things import Oddment
 from models.synthetic.view import CameraView
 from referee.pieces import Cell, Colour, Piece, Sides, Standing, Tile
 
@@ -53,6 +54,8 @@ class Stage:
     """Lies under the mat."""
     askew: float = 0.0
     """If set, tiles on the table lie anywhere in their cells, turned by up to so many radians."""
+    things: tuple[Oddment, ...] = ()
+    """They lie on top of everything."""
 
     def light(self, slabs: Iterable[Slab]) -> Array:
         """The scene in linear light, ready for a sensor."""
@@ -65,6 +68,8 @@ class Stage:
         surfaces.lay_solids(solids)
         for cup in self.cups:
             surfaces.lay_cup(cup.at, cup.radius, cup.height, cup.colour, cup.solid)
+        for thing in self.things:
+            surfaces.lay_thing(thing)
         return illuminate(surfaces, solids, self.lighting)
 
     def loose(self, rng: Rng, at: Array, tile: Tile | None = None) -> Slab:

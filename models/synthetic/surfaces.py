@@ -8,7 +8,17 @@ import numpy as np
 
 from models.synthetic.designs import Design
 from models.synthetic.mats import Mat
-from models.synthetic.paint import SUBPIXEL_BITS, Array, blend, fixed_point, flat, ink, turning
+from models.synthetic.paint import (
+    SUBPIXEL_BITS,
+    Array,
+    blend,
+    fixed_point,
+    flat,
+    ink,
+    to_bytes,
+    turning,
+)
+from models.synthetic.things import Oddment
 from models.synthetic.view import CameraView
 from referee.pieces import Colour, Tile
 
@@ -105,6 +115,15 @@ class Surfaces:
             self._fill(wall[None], [*colour, 150], normal[None], [UNSHADOWED])
         if solid:
             self._fill(lip[None], [*colour, 150], np.array([[0, 0, 1]]), [UNSHADOWED])
+
+    def lay_thing(self, thing: Oddment) -> None:
+        shape = self.view.shape
+        normals = np.dstack([thing.slopes, np.ones(shape, np.float32)])
+        normals /= np.linalg.norm(normals, axis=2, keepdims=True)
+        form = cv2.merge([to_bytes(128 + 127 * normals), flat(shape, [UNSHADOWED * LEVEL_STEP])])
+        self.paint[..., :3] = self.paint[..., :3] * (1 - thing.shadow[..., None])
+        self.paint = blend(self.paint, cv2.merge([thing.paint, flat(shape, [80])]), thing.opacity)
+        self.form = blend(self.form, form, thing.opacity)
 
     def lay_solids(self, solids: list[Solid]) -> None:
         def order(solid: Solid) -> tuple[bool, int, float]:

@@ -8,12 +8,12 @@ import cv2
 import torch
 
 from models.inference import WEIGHTS
-from models.training.recipes import COMPARER, FINDER, MAGNIFIER, READER
+from models.training.recipes import COMPARER, FINDER, MAGNIFIER, READER, SIFTER
 from models.training.train import ship, train
 
 
 def main() -> None:
-    courses = {recipe.name: recipe for recipe in (FINDER, READER, COMPARER, MAGNIFIER)}
+    courses = {recipe.name: recipe for recipe in (FINDER, READER, COMPARER, SIFTER, MAGNIFIER)}
     parser = argparse.ArgumentParser(prog="python -m models.training", description=__doc__)
     parser.add_argument("--only", choices=courses, help="train one network, not all")
     parser.add_argument("--seed", type=int, default=2)

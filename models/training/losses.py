@@ -60,6 +60,17 @@ def comparer_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:
     return losses
 
 
+def sifter_losses(answers: Tensor, *truth: Tensor) -> dict[str, Tensor]:
+    """It goes on comparing, so as not to forget what a piece's coming looks like."""
+    changed, now, before = truth
+    logits, covered = answers[:, KINDS_NOW], now == Kind.COVERED
+    cover = logits[:, Kind.COVERED] - logits[:, : Kind.COVERED].logsumexp(1)
+    weight = (changed == 1) * (1 - 0.5 * covered.float()) * ~(covered & (before == Kind.COVERED))
+    wrong = _mean(_yes_or_no(cover, covered.float()), weight)
+    comparing = {name: loss / 4 for name, loss in comparer_losses(answers, *truth).items()}
+    return comparing | {"cover": 4 * wrong}
+
+
 def magnifier_losses(answers: Tensor, strokes: Tensor) -> dict[str, Tensor]:
     alone, among, at_last = 4 * _yes_or_no(answers, strokes[:, None].expand_as(answers)).mean(
         (0, 2, 3)

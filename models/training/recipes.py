@@ -5,13 +5,19 @@ from functools import partial
 from models.channels import MAGNIFIER_PLANES
 from models.training.close_up_samples import magnifier_sample
 from models.training.close_ups import make_close_ups
-from models.training.losses import comparer_losses, finder_losses, magnifier_losses, reader_losses
+from models.training.losses import (
+    comparer_losses,
+    finder_losses,
+    magnifier_losses,
+    reader_losses,
+    sifter_losses,
+)
 from models.training.magnifier import Magnifier
 from models.training.networks import Comparer, Finder, Reader
 from models.training.pairs import comparer_sample
 from models.training.samples import finder_sample, reader_practice
 from models.training.scenes import make_scene
-from models.training.sequences import make_sequence
+from models.training.sequences import make_littered, make_sequence
 from models.training.train import Recipe
 
 SHELVES = 69
@@ -31,6 +37,9 @@ READER = Recipe(
 )
 COMPARER = Recipe(
     "comparer", Comparer, make_sequence, 48, comparer_sample, comparer_losses, batch=20, steps=24000
+)
+SIFTER = Recipe(
+    "sifter", Comparer, make_littered, 48, comparer_sample, sifter_losses, batch=20, steps=22000
 )
 MAGNIFIER = Recipe(
     "magnifier",

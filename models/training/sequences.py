@@ -12,6 +12,7 @@ from models.synthetic.paint import Array, Rng, pick, spread
 from models.synthetic.stage import Stage, random_tile
 from models.synthetic.sun import sunlit
 from models.synthetic.surfaces import Slab
+from models.synthetic.things import Oddment, random_thing
 from models.training import scenes, subjects
 from models.training.labels import LabelledLattice, LaidTable, lattice
 from models.training.scenes import Hardship
@@ -28,6 +29,17 @@ SHARES: dict[subjects.Maker, float] = {
     subjects.checked_cloth: 0.04,
     subjects.tiles_among_things: 0.03,
 }
+LITTERED_SHARES: dict[subjects.Maker, float] = {
+    subjects.tidy_roots: 0.28,
+    subjects.bare_table: 0.12,
+    subjects.straight_bars: 0.06,
+    subjects.tidy_maze: 0.2,
+    subjects.leaning_pawns: 0.14,
+    subjects.blanks_on_their_colour: 0.08,
+    subjects.roomy_grid: 0.05,
+    subjects.snapped_across_lines: 0.03,
+    subjects.checked_cloth: 0.04,
+}
 CHANCES = {
     Hardship.STEEP: 0.12,
     Hardship.SUN: 0.33,
@@ -37,6 +49,8 @@ CHANCES = {
 }
 COVER_CHANCES = {Hardship.HAND: 0.08, Hardship.HEAD: 0.03}
 NEW_LAMP, DRAGGED, NUDGED = 0.05, 0.12, 0.03
+LITTERED, DROPPED = 0.6, 0.06
+"""The share of takes with things on the game, and of new tiles that lie anyhow."""
 Laid = dict[Cell, list[list[Slab]]]
 """The slabs of each piece in each cell, from the bottom up."""
 
@@ -49,9 +63,12 @@ class Sequence:
     """Where the camera is, in cells: east, north and up."""
 
 
-def make_sequence(seed: int, number: int, held_out: bool = False) -> Sequence:
+def make_sequence(
+    seed: int, number: int, held_out: bool = False, littered: bool = False
+) -> Sequence:
     rng = np.random.default_rng([seed, number, TAKES])
-    maker = list(SHARES)[rng.choice(len(SHARES), p=list(SHARES.values()))]
+    shares = LITTERED_SHARES if littered else SHARES
+    maker = list(shares)[rng.choice(len(shares), p=list(shares.values()))]
     hardships = scenes.drawn(rng, CHANCES)
     pitch = spread(rng, 28, 56) * (1.3 if maker is subjects.roomy_grid else 1)
     finish = pick(rng, RELIEF_FINISHES if rng.random() < 0.45 else CONTRAST_FINISHES)
@@ -73,17 +90,44 @@ def make_sequence(seed: int, number: int, held_out: bool = False) -> Sequence:
         if take:
             before, stacks = stacks, _played_on(rng, stacks, np.array(view.target))
             laid = _handled(rng, stage, laid, before, stacks)
+            laid |= _dropped(rng, laid, before, stacks) if littered else {}
             if rng.random() < NEW_LAMP:
                 lamps = random_lighting(rng).lamps
                 stage = replace(stage, lighting=replace(stage.lighting, lamps=lamps))
         slabs = [slab for cell in stacks for piece in laid[cell] for slab in piece]
-        light = stage.light(slabs)
+        things = _things(rng, stage) if littered and rng.random() < LITTERED else ()
+        light = replace(stage, things=things).light(slabs)
         sensor = sensor or scenes.metered_sensor(rng, light, tile_pixels, hardships)
         cover = scenes.drawn(rng, COVER_CHANCES)
         picture, hidden = scenes.covered(rng, sensor.expose(light), tile_pixels, cover)
+        hidden = np.maximum.reduce([hidden, *(thing.opacity for thing in things)])
         files.append(scenes.compressed(rng, sensor.read_out(rng, picture), hardships))
         labels.append(lattice(LaidTable(stage, stacks, slabs, [], hidden, False)))
     return Sequence(tuple(files), tuple(labels), view.eye)
+
+
+def make_littered(seed: int, number: int, held_out: bool = False) -> Sequence:
+    """Toys and snacks come and go too, and cover cells as a hand does."""
+    return make_sequence(seed, number, held_out, littered=True)
+
+
+def _things(rng: Rng, stage: Stage) -> tuple[Oddment, ...]:
+    """Most lie near the middle of a cell, where they may pass for a piece."""
+    view, count = stage.view, int(rng.integers(3, 6))
+    cells = np.rint(rng.normal(view.target, 1.8, (count, 2))) + rng.normal(0, 0.14, (count, 2))
+    spots = view.project(np.column_stack([cells, np.zeros(count)]))
+    return tuple(random_thing(rng, view.shape, at, view.pitch * stage.tile_width) for at in spots)
+
+
+def _dropped(rng: Rng, laid: Laid, before: Stacks, stacks: Stacks) -> Laid:
+    """A tile that lies askew, or a pawn that has fallen over, is still a piece."""
+    new = (cell for cell, stack in stacks.items() if len(stack) > len(before.get(cell, ())))
+    return {
+        cell: [*laid[cell][:-1], [_pushed(laid[cell][-1][0], shift, rng.uniform(-0.8, 0.8))]]
+        for cell in new
+        if isinstance(stacks[cell][-1], Tile) and rng.random() < DROPPED
+        for shift in [rng.uniform(-0.3, 0.3, 2)]
+    }
 
 
 def _played_on(rng: Rng, before: Stacks, target: Array) -> Stacks:

@@ -1,12 +1,14 @@
 """The shipped networks on a few scenes of each hard kind: a guard for whoever trains them again."""
 
+from statistics import mean
+
 import pytest
 
 from benchmarks import changes, strokes
 from benchmarks.networks import measure
 from models.training import subjects
 from models.training.scenes import Hardship, make_scene
-from models.training.sequences import make_sequence
+from models.training.sequences import make_littered, make_sequence
 
 
 def faults_on(maker, *hardships):
@@ -34,6 +36,11 @@ def test_the_comparer_seldom_misses_a_move_or_invents_one():
     shares = {name: misjudged / cells for name, (cells, misjudged, _) in found.items()}
     assert shares["nothing changed"] < 0.02
     assert shares["a tile came or went"] < 0.1 and shares["a pawn came or went"] < 0.12
+
+
+def test_the_sifter_tells_things_from_pieces():
+    judged = changes.taken_for_cover([make_littered(41, n, held_out=True) for n in range(16)])
+    assert mean(judged["cover"]) > 0.75 and mean(judged["a piece or the table"]) < 0.03
 
 
 def test_the_magnifier_makes_out_strokes_that_the_reader_does_not():

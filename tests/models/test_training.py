@@ -38,7 +38,7 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
         ]
         monkeypatch.setattr(sys, "argv", ["training", *options])
         __main__.main()
-    for name in ("finder.onnx", "reader.onnx", "comparer.onnx", "magnifier.onnx"):
+    for name in ("finder.onnx", "reader.onnx", "comparer.onnx", "sifter.onnx", "magnifier.onnx"):
         assert (tmp_path / "first" / name).read_bytes() == (tmp_path / "second" / name).read_bytes()
     monkeypatch.setattr(inference, "WEIGHTS", tmp_path / "first")
     assert inference.run_finder(np.zeros((64, 96, 3), np.uint8)).shape == (FINDER_CHANNELS, 16, 24)
@@ -49,7 +49,7 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
     assert inference.run_magnifier([tile] * 5).shape == (5, 4)
 
 
-@pytest.mark.parametrize("name", ["finder", "reader", "comparer", "magnifier", "arbiter"])
+@pytest.mark.parametrize("name", ["finder", "reader", "comparer", "sifter", "magnifier", "arbiter"])
 def test_each_checkpoint_answers_as_the_shipped_network_does(name):
     import torch
 
@@ -60,7 +60,7 @@ def test_each_checkpoint_answers_as_the_shipped_network_does(name):
     now, before = np.random.default_rng(0).integers(0, 256, (2, 128, 128, 3), np.uint8)
     pair = prepare_pair(now, before, (0.3, -0.5))
     tiles = [prepare_tile(face_of(each), (3, -1, 0, 5), (1, 0, 0)) for each in (now, before)]
-    others = {"comparer": pair, "magnifier": np.transpose(tiles)}
+    others = {"comparer": pair, "sifter": pair, "magnifier": np.transpose(tiles)}
     others["arbiter"] = np.random.default_rng(0).random((ARBITER_PLANES, 4, 9), np.float32)
     planes = others.get(name, prepare(now))
     shipped = inference.load_network(inference.WEIGHTS / f"{name}.onnx")(planes)

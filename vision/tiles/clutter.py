@@ -1,4 +1,4 @@
-"""A toy or a snack on the board reads as some piece, but has a colour that no piece has."""
+"""A toy or a snack on the board reads as some piece, but has no piece's outline or colour."""
 
 from collections.abc import Collection
 from functools import cache
@@ -15,7 +15,13 @@ from vision.frames import Picture
 from vision.tiles.beliefs import Beliefs
 from vision.tiles.cell_reader import Sightings, window_about
 from vision.tiles.cell_reading import SURE, Sighting
+from vision.tiles.comparing import Comparisons
 
+NO_SIGN, LEAST_SIGN, PLAIN_SIGN = -4.0, -2.0, 3.0
+"""The sifter's logits: to keep a known thing, to overrule a guess, and a piece that is expected."""
+LEGIBLE = 0.8
+LARGEST_THING = 16
+"""In cells. To the sifter, another table altogether is cover too."""
 FEWEST_KNOWN, MOST_KNOWN = 2, 8
 SAMPLES = 8
 """Along each side of the middle of a cell."""
@@ -28,6 +34,28 @@ TINT_SCALES = (0, 0.5, 1, 1.5)
 """The lamp's tint shows more on white than on black, and not at all where white is burnt out."""
 OF_A_TILE, OF_A_PAWN = 0.7, 0.25
 """The shares of its middle that may be of other hues: new strokes, or the table."""
+
+
+def oddly_shaped(
+    memory: Beliefs, readings: Sightings, compared: Comparisons, known: Collection[Cell]
+) -> set[Cell]:
+    """Where something lies that has no piece's outline. The surer the reader, the more it takes."""
+    lifted = any(compared[cell].changed > 0 for cell in memory.pawns & compared.keys())
+
+    def enough(cell: Cell, seen: Sighting) -> float:
+        if cell in known:
+            return NO_SIGN
+        if lifted or _has_plain_strokes(seen):
+            return PLAIN_SIGN
+        # A pawn has many outlines, and one that leans makes a mere guess of the next tile.
+        guessed = seen.piece and seen.confidence < LEGIBLE and not memory.is_floor
+        return LEAST_SIGN if guessed else 0
+
+    # A thing that passes for the bare table does no harm.
+    pieces = (cell for cell, seen in readings.items() if seen.piece or seen.doubtful)
+    cells = memory.occupied.union(known, pieces).intersection(compared, readings)
+    things = {cell for cell in cells if compared[cell].no_piece > enough(cell, readings[cell])}
+    return things if len(things) <= LARGEST_THING else set()
 
 
 def clutter(
@@ -61,7 +89,11 @@ def clutter(
 def _may_be_anything(seen: Sighting, was_occupied: bool) -> bool:
     if seen.piece is None:  # Where a piece has gone, the table shows in any colour.
         return seen.doubtful and not (was_occupied or seen.covered)
-    return not (isinstance(seen.piece, Tile) and seen.piece.strokes and seen.confidence >= SURE)
+    return not _has_plain_strokes(seen)
+
+
+def _has_plain_strokes(seen: Sighting) -> bool:
+    return isinstance(seen.piece, Tile) and bool(seen.piece.strokes) and seen.confidence >= SURE
 
 
 def _examples(cell: Cell, known: Collection[Cell], memory: Beliefs) -> list[Cell]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.grid import Grid
 from models.channels import CELL_PIXELS, CHANGED, COMPARER_CHANNELS, KINDS_NOW, Kind
-from models.inference import run_comparer
+from models.inference import run_comparer, run_sifter
 from referee.pieces import Cell, Extent, extent_of
 from vision.cells import around, groups
 from vision.frames import Picture
@@ -33,6 +33,8 @@ class Comparison:
     """Logits for what is there now, if so."""
     differences: tuple[float, ...] = ()
     """Of the pixels themselves, where the arbiter may want them."""
+    no_piece: float = -np.inf
+    """The sifter's logit that what has come is a toy, a mug or a hand."""
 
     @property
     def shows_a_new_tile(self) -> bool:
@@ -94,7 +96,7 @@ def compare_alone(
     """Cell (0, 0) of `frame`, unless that is out of view."""
     cell, before = Cell(0, 0), _Earlier(earlier, frame)
     extent = extent_of([cell], ring=1)
-    return _compared(picture, frame, before, extent, lesson, for_the_arbiter=False).get(cell)
+    return _compared(picture, frame, before, extent, lesson, on_the_board=False).get(cell)
 
 
 def _more_like(now: Picture, one: Picture, other: Picture) -> Picture:
@@ -109,7 +111,7 @@ def _compared(
     earlier: _Earlier,
     extent: Extent,
     lesson: Lesson | None,
-    for_the_arbiter: bool = True,
+    on_the_board: bool = True,
 ) -> Comparisons:
     if not (cells := in_view(picture, grid, extent)):
         return {}
@@ -121,12 +123,17 @@ def _compared(
         before = _more_like(now, before, moved)
     if lesson:
         now, before = lesson.recolour(now), lesson.recolour(before)
-    answers = run_comparer(now, before, grid.lean(middle_of(extent), picture.shape))
-    if for_the_arbiter and answers[CHANGED].max() > FAINTEST_SIGN:
+    lean = grid.lean(middle_of(extent), picture.shape)
+    answers = run_comparer(now, before, lean)
+    # Taught tiles may look like anything.
+    to_sift = on_the_board and not lesson and answers[CHANGED].max() > 0
+    sifted = run_sifter(now, before, lean) if to_sift else np.full(answers.shape[1:], -np.inf)
+    if on_the_board and answers[CHANGED].max() > FAINTEST_SIGN:
         answers = np.concatenate([answers, differences(now, before)])
     columns, rows = (np.array(cells) - extent.corner).T
-    found = answers[:, extent.rows - 1 - rows, columns].T.tolist()
+    at = extent.rows - 1 - rows, columns
+    found = zip(cells, answers[:, *at].T.tolist(), sifted[at].tolist(), strict=True)
     return {
-        cell: Comparison(row[CHANGED], tuple(row[KINDS_NOW]), tuple(row[COMPARER_CHANNELS:]))
-        for cell, row in zip(cells, found, strict=True)
+        cell: Comparison(row[CHANGED], tuple(row[KINDS_NOW]), tuple(row[COMPARER_CHANNELS:]), thing)
+        for cell, row, thing in found
     }

@@ -14,7 +14,7 @@ from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.cell_reading import FACES, SURE
 from vision.tiles.census import MOST_LAID
-from vision.tiles.clutter import clutter
+from vision.tiles.clutter import clutter, oddly_shaped
 from vision.tiles.comparing import Comparisons, EarlierPictures
 from vision.tiles.table_pattern import TablePattern
 from vision.tiles.weighing import OVERLOOKED, WORTH_READING, Weigher
@@ -32,6 +32,8 @@ class Updater:
         """Then the tiles may have any colours."""
         self._pattern: TablePattern | None = None
         self._read_before: Sightings = {}
+        self._things: set[Cell] = set()
+        """The cells that toys and the like are known to cover."""
 
     def learn_table(self, look: Look, grid: Grid) -> None:
         """Around the pieces that are believed to lie on it, and any fingers that lie among them."""
@@ -59,6 +61,8 @@ class Updater:
         readings = readings | self._uncovered(look, grid, readings, compared)
         readings |= self._bared_alone(look, grid, readings, compared)
         readings |= _under_its_fringe(readings, compared, memory.news(readings))
+        unbared = {cell: each for cell, each in compared.items() if cell not in bare}
+        readings |= self._under_things(look, grid, readings, unbared)
         # Beside the playing area, the comparison may settle a doubt, but not overrule the reader.
         laid = {cell for cell, each in compared.items() if look.reaches and each.shows_a_new_tile}
         aside = {c for c in readings.keys() - memory.playing_area if not readings[c].piece}
@@ -144,6 +148,18 @@ class Updater:
             or compared[cell].shows_a_new_tile
             or compared[cell].changed < WORTH_READING
         }
+
+    def _under_things(
+        self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons
+    ) -> Sightings:
+        """Not a hand or a head, which leans in from the picture's edge and has its own rules."""
+        known, self._things = self._things, self._things - compared.keys()
+        if look.new_surroundings:
+            return {}
+        cells = oddly_shaped(self._memory, readings, compared, known)
+        cells -= around(look.overhung(grid, [*around(cells)]))
+        self._things |= cells
+        return {cell: readings[cell].hidden() for cell in cells}
 
     def _bared_alone(
         self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons

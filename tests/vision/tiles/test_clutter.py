@@ -5,22 +5,27 @@ from functools import partial
 import numpy as np
 import pytest
 
+from models.channels import Kind
 from models.synthetic.cutouts import DRAFT_PITCH
 from models.synthetic.film import Stop
 from models.synthetic.paint import disc, fill
 from models.synthetic.props import prop
 from referee.pieces import BLANK, Cell, Colour, Extent, Sides, Standing, Tile
+from tests.vision.tiles.test_beliefs import seen
 from tests.watched import Table
+from vision.tiles.beliefs import Beliefs
+from vision.tiles.clutter import oddly_shaped
+from vision.tiles.comparing import Comparison
 
 BLACK, WHITE = Tile(Colour.BLACK, Sides.N | Sides.S), Tile(Colour.WHITE, Sides.N)
 GAME = {Cell(2, 2): (BLACK,), Cell(2, 1): (WHITE,)}
 MAP = dict.fromkeys(Extent(Cell(-1, -1), 7, 7), (BLACK,)) | {Cell(0, 0): (BLACK, Standing(3))}
 THERE = Cell(3, 2)
+SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 def chocolate(picture, at):
-    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.46 * DRAFT_PITCH
-    fill(picture, at + square, (20, 40, 85))
+    fill(picture, at + SQUARE * 0.46 * DRAFT_PITCH, (20, 40, 85))
 
 
 def red_sweet(picture, at):
@@ -28,11 +33,23 @@ def red_sweet(picture, at):
     disc(picture, at - 2, 2, (245, 245, 245))
 
 
-def left_on(table, paint):
+def white_eraser(picture, at):
+    fill(picture, at + SQUARE * (0.9, 0.35) * DRAFT_PITCH, (235, 235, 235))
+
+
+def black_lid(picture, at):
+    disc(picture, at, 0.6 * DRAFT_PITCH, (30, 30, 30))
+
+
+def left_on(table, paint, where=THERE):
     shoot = table.shoot
     (across, down) = shoot.pixel((4, 2)) - shoot.pixel(THERE)
-    put = partial(shoot.props.setdefault, prop(paint), (*THERE, np.arctan2(down, across)))
-    return table.after(shoot.visit(table.south, [Stop(THERE, 0.3, put)]))
+    put = partial(shoot.props.setdefault, prop(paint), (*where, np.arctan2(down, across)))
+    return table.after(shoot.visit(table.south, [Stop(where, 0.3, put)]), 4)
+
+
+def taken_off(table, where):
+    return table.after(table.shoot.visit(table.south, [Stop(where, 0.3, table.shoot.props.clear)]))
 
 
 @pytest.mark.parametrize("paint", [chocolate, red_sweet])
@@ -48,6 +65,42 @@ def test_nor_is_it_a_pawn_or_another_tile_of_the_map(paint):
     assert len(table.first.pieces | table.first.doubts) == len(MAP)
     board = left_on(table, paint)
     assert board.pieces.items() <= table.first.pieces.items() and not board.changed
+
+
+@pytest.mark.parametrize("paint", [white_eraser, black_lid])
+@pytest.mark.parametrize(("stacks", "where"), [(GAME, THERE), (GAME, Cell(2, 2)), (MAP, THERE)])
+def test_a_thing_in_the_tiles_own_colours_covers_its_cell_until_it_goes(paint, stacks, where):
+    table = Table(stacks, wide=True) if stacks is MAP else Table(stacks, printed=(5, 5))
+    board, before = left_on(table, paint, where), table.first.pieces
+    assert board.covered and not board.doubts.keys() - table.first.doubts.keys()
+    assert board.pieces == {cell: before[cell] for cell in before.keys() - board.covered}
+    board = taken_off(table, where)
+    assert (board.pieces, board.covered) == (before, frozenset())
+
+
+def test_play_goes_on_beside_a_toy():
+    table = Table(GAME, printed=(5, 5))
+    left_on(table, black_lid)
+    board = table.play(table.north, GAME | {Cell(2, 3): (Tile(Colour.WHITE, Sides.S),)})
+    assert len(board.pieces) == 3 and not board.doubts
+
+
+@pytest.mark.parametrize(("side", "hidden"), [(4, 16), (7, 0)])
+def test_no_thing_is_as_large_as_a_map(side, hidden):
+    cells = list(Extent(Cell(0, 0), side, side))
+    cover = Comparison(9, (), no_piece=9)
+    readings, compared = dict.fromkeys(cells, seen(Kind.WHITE)), dict.fromkeys(cells, cover)
+    assert len(oddly_shaped(Beliefs(), readings, compared, ())) == hidden
+
+
+@pytest.mark.parametrize("lifted", [False, True])
+def test_an_odd_outline_is_a_pawns_if_one_has_just_been_lifted(lifted):
+    memory, start = Beliefs(), Cell(0, 0)
+    memory.absorb({start: seen(Kind.ONE_PAWN)}, [start], [start])
+    odd = Comparison(9, (), no_piece=2)
+    compared = {THERE: odd, start: Comparison(9 if lifted else -9, ())}
+    found = oddly_shaped(memory, {THERE: seen(Kind.ONE_PAWN)}, compared, ())
+    assert found == (set() if lifted else {THERE})
 
 
 def test_the_first_white_tile_is_no_clutter_though_it_is_blank_and_the_lamp_is_warm():
