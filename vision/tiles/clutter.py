@@ -40,6 +40,8 @@ def oddly_shaped(
     memory: Beliefs, readings: Sightings, compared: Comparisons, known: Collection[Cell]
 ) -> set[Cell]:
     """Where something lies that has no piece's outline. The surer the reader, the more it takes."""
+    if len(memory.occupied) < FEWEST_KNOWN:  # The first tiles may lie across these cells.
+        return set()
     lifted = any(compared[cell].changed > 0 for cell in memory.pawns & compared.keys())
 
     def enough(cell: Cell, seen: Sighting) -> float:
@@ -51,9 +53,7 @@ def oddly_shaped(
         guessed = seen.piece and seen.confidence < LEGIBLE and not memory.is_floor
         return LEAST_SIGN if guessed else 0
 
-    # A thing that passes for the bare table does no harm.
-    pieces = (cell for cell, seen in readings.items() if seen.piece or seen.doubtful)
-    cells = memory.occupied.union(known, pieces).intersection(compared, readings)
+    cells = (c for c in compared.keys() & readings.keys() if _may_be_a_thing(c, readings, memory))
     things = {cell for cell in cells if compared[cell].no_piece > enough(cell, readings[cell])}
     return things if len(things) <= LARGEST_THING else set()
 
@@ -64,7 +64,8 @@ def clutter(
     """Of the cells on which something may have come down. A plainly read face is never doubted."""
     news = memory.news(readings) | handled & readings.keys()
     known = memory.occupied - news - memory.hidden
-    suspects = [c for c in news if _may_be_anything(readings[c], c in memory.occupied)]
+    suspects = [c for c in news if _may_be_a_thing(c, readings, memory)]
+    suspects = [cell for cell in suspects if not _has_plain_strokes(readings[cell])]
     if len(known) < FEWEST_KNOWN:
         return set()
     # The thing may lie partly on the next tile.
@@ -86,10 +87,10 @@ def clutter(
     return set(filter(is_foreign, suspects))
 
 
-def _may_be_anything(seen: Sighting, was_occupied: bool) -> bool:
-    if seen.piece is None:  # Where a piece has gone, the table shows in any colour.
-        return seen.doubtful and not (was_occupied or seen.covered)
-    return not _has_plain_strokes(seen)
+def _may_be_a_thing(cell: Cell, readings: Sightings, memory: Beliefs) -> bool:
+    """Not where a piece has gone, since the table that shows there may have any pattern."""
+    seen = readings[cell]
+    return bool(seen.piece) or (seen.doubtful and not (cell in memory.occupied or seen.covered))
 
 
 def _has_plain_strokes(seen: Sighting) -> bool:

@@ -85,18 +85,23 @@ def test_play_goes_on_beside_a_toy():
     assert len(board.pieces) == 3 and not board.doubts
 
 
-@pytest.mark.parametrize(("side", "hidden"), [(4, 16), (7, 0)])
-def test_no_thing_is_as_large_as_a_map(side, hidden):
+def holding(*kinds):
+    memory, sightings = Beliefs(), {Cell(-at, 0): seen(kind) for at, kind in enumerate(kinds)}
+    memory.absorb(sightings, sightings, sightings)
+    return memory
+
+
+@pytest.mark.parametrize(("tiles", "side", "hidden"), [(2, 4, 16), (2, 7, 0), (1, 4, 0)])
+def test_no_thing_is_as_large_as_a_map_or_comes_before_the_second_tile(tiles, side, hidden):
     cells = list(Extent(Cell(0, 0), side, side))
     cover = Comparison(9, (), no_piece=9)
     readings, compared = dict.fromkeys(cells, seen(Kind.WHITE)), dict.fromkeys(cells, cover)
-    assert len(oddly_shaped(Beliefs(), readings, compared, ())) == hidden
+    assert len(oddly_shaped(holding(*[Kind.BLACK] * tiles), readings, compared, ())) == hidden
 
 
 @pytest.mark.parametrize("lifted", [False, True])
 def test_an_odd_outline_is_a_pawns_if_one_has_just_been_lifted(lifted):
-    memory, start = Beliefs(), Cell(0, 0)
-    memory.absorb({start: seen(Kind.ONE_PAWN)}, [start], [start])
+    memory, start = holding(Kind.ONE_PAWN, Kind.BLACK), Cell(0, 0)
     odd = Comparison(9, (), no_piece=2)
     compared = {THERE: odd, start: Comparison(9 if lifted else -9, ())}
     found = oddly_shaped(memory, {THERE: seen(Kind.ONE_PAWN)}, compared, ())
@@ -110,3 +115,9 @@ def test_the_first_white_tile_is_no_clutter_though_it_is_blank_and_the_lamp_is_w
     table.after()
     board = table.play(table.south, blacks | {THERE: (Tile(Colour.WHITE, BLANK),)})
     assert Tile(Colour.WHITE, BLANK) in board.pieces.values()
+
+
+def test_the_cloth_that_a_tile_has_uncovered_is_no_thing_however_odd():
+    memory, cell, odd = holding(Kind.BLACK, Kind.BLACK), Cell(0, 0), Comparison(9, (), no_piece=9)
+    assert not oddly_shaped(memory, {cell: seen(Kind.EMPTY)}, {cell: odd}, [cell])
+    assert oddly_shaped(memory, {cell: seen(Kind.WHITE)}, {cell: odd}, ()) == {cell}
