@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.channels import Lean, no_piece_in, prepare, prepare_pair, upright
+from models.channels import CHANGED, Lean, no_piece_in, prepare, prepare_pair, upright
 
 Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).parent
@@ -61,14 +61,19 @@ def run_arbiter(planes: Floats) -> Floats:
 
 def run_comparer(now: NDArray[Any], before: NDArray[Any], lean: Lean) -> Floats:
     """Channels, rows and columns, for two straightened windows of the same cells."""
-    return _run_on_pair("comparer.onnx", now, before, lean)
+    return compare_and_sift(now, before, lean, sift=False)[0]
 
 
-def run_sifter(now: NDArray[Any], before: NDArray[Any], lean: Lean) -> Floats:
-    """Rows and columns, for the same: the logit that something has come which is no piece."""
-    return no_piece_in(_run_on_pair("sifter.onnx", now, before, lean))
-
-
-def _run_on_pair(file: str, now: NDArray[Any], before: NDArray[Any], lean: Lean) -> Floats:
+def compare_and_sift(
+    now: NDArray[Any], before: NDArray[Any], lean: Lean, sift: bool
+) -> tuple[Floats, Floats]:
+    """With the logit that what has come to each cell is no piece, if anything has changed."""
     planes = upright(prepare_pair(now, before, lean), lean)
-    return upright(load_network(WEIGHTS / file)(planes), lean, back=True)
+
+    def run(file: str) -> Floats:
+        return upright(load_network(WEIGHTS / file)(planes), lean, back=True)
+
+    answers = run("comparer.onnx")
+    if sift and answers[CHANGED].max() > 0:
+        return answers, no_piece_in(run("sifter.onnx"))
+    return answers, np.full_like(answers[CHANGED], -np.inf)

@@ -145,25 +145,27 @@ def made(rng: Rng, names: Iterable[str]) -> list[Habit]:
     return [LISTINGS[name].make(rng) for name in names]
 
 
-def mixed(rng: Rng, game: str, count: int) -> list[str]:
-    """So many habits of a game that go together."""
+def _going_together(game: str, names: Iterable[str]) -> list[str]:
+    """Each that suits the game, and those kept before it."""
     chosen, settled = list[str](), set[str]()
-    for name in rng.permutation(list(HABITS)).tolist():
-        settles = set(HABITS[name].settles.split())
-        if game in HABITS[name].games and settles and not settles & settled:
+    for name in names:
+        settles = set(LISTINGS[name].settles.split())
+        if game in LISTINGS[name].games and not settles & settled:
             chosen.append(name)
             settled |= settles
-    return chosen[:count]
+    return chosen
+
+
+def mixed(rng: Rng, game: str, count: int) -> list[str]:
+    """So many habits of a game that go together."""
+    names = rng.permutation(list(HABITS)).tolist()
+    return _going_together(game, (name for name in names if HABITS[name].settles))[:count]
 
 
 def crowded_scenes(rng: Rng, count: int) -> list[str]:
     """Roots and Maze in turn, each with a habit and two distractions at once."""
     scenes = []
     for game in islice(cycle(BOTH), count):
-        names = mixed(rng, game, 1)
-        for name in rng.permutation(list(DISTRACTIONS)).tolist():
-            settled = {word for each in names for word in LISTINGS[each].settles.split()}
-            if game in LISTINGS[name].games and LISTINGS[name].settles not in settled:
-                names.append(name)
-        scenes.append(f"{'+'.join(names[:3])}-{game}".removesuffix("-roots"))
+        names = mixed(rng, game, 1) + rng.permutation(list(DISTRACTIONS)).tolist()
+        scenes.append(f"{'+'.join(_going_together(game, names)[:3])}-{game}".removesuffix("-roots"))
     return scenes

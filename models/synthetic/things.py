@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from models.synthetic.mats import SQUARE
 from models.synthetic.paint import (
     Array,
     Rng,
@@ -56,7 +57,7 @@ def _vivid(rng: Rng) -> Array:
 
 def _square(rng: Rng, size: float) -> Array:
     """Of a tile's size, so that only its colour tells."""
-    return np.asarray(np.sign(_CIRCLE[1::12]) * rng.uniform(1 / LIKE_A_TILE, LIKE_A_TILE) / 2)
+    return np.asarray(-SQUARE * rng.uniform(1 / LIKE_A_TILE, LIKE_A_TILE))
 
 
 def _oval(rng: Rng, size: float) -> Array:
@@ -83,7 +84,7 @@ def _shard(rng: Rng, size: float) -> Array:
 
 def _stick(rng: Rng, size: float) -> Array:
     """Too long to be a pawn seen from above."""
-    return np.asarray(np.sign(_CIRCLE[1::12]) * (1 + size, rng.uniform(0.1, 0.25)))
+    return np.asarray(-2 * SQUARE * (1 + size, rng.uniform(0.1, 0.25)))
 
 
 OUTLINES = (*[_oval] * 5, *[_oblong] * 5, _square, _lump, _shard, _stick)

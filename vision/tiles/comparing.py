@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.grid import Grid
 from models.channels import CELL_PIXELS, CHANGED, COMPARER_CHANNELS, KINDS_NOW, Kind
-from models.inference import run_comparer, run_sifter
+from models.inference import compare_and_sift
 from referee.pieces import Cell, Extent, extent_of
 from vision.cells import around, groups
 from vision.frames import Picture
@@ -124,10 +124,8 @@ def _compared(
     if lesson:
         now, before = lesson.recolour(now), lesson.recolour(before)
     lean = grid.lean(middle_of(extent), picture.shape)
-    answers = run_comparer(now, before, lean)
     # Taught tiles may look like anything.
-    to_sift = on_the_board and not lesson and answers[CHANGED].max() > 0
-    sifted = run_sifter(now, before, lean) if to_sift else np.full(answers.shape[1:], -np.inf)
+    answers, sifted = compare_and_sift(now, before, lean, sift=on_the_board and not lesson)
     if on_the_board and answers[CHANGED].max() > FAINTEST_SIGN:
         answers = np.concatenate([answers, differences(now, before)])
     columns, rows = (np.array(cells) - extent.corner).T

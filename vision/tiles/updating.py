@@ -61,8 +61,7 @@ class Updater:
         readings = readings | self._uncovered(look, grid, readings, compared)
         readings |= self._bared_alone(look, grid, readings, compared)
         readings |= _under_its_fringe(readings, compared, memory.news(readings))
-        unbared = {cell: each for cell, each in compared.items() if cell not in bare}
-        readings |= self._under_things(look, grid, readings, unbared)
+        readings |= self._under_things(look, grid, readings, compared)
         # Beside the playing area, the comparison may settle a doubt, but not overrule the reader.
         laid = {cell for cell, each in compared.items() if look.reaches and each.shows_a_new_tile}
         aside = {c for c in readings.keys() - memory.playing_area if not readings[c].piece}

@@ -8,6 +8,7 @@ import pytest
 from models.channels import Kind
 from models.synthetic.cutouts import DRAFT_PITCH
 from models.synthetic.film import Stop
+from models.synthetic.mats import SQUARE
 from models.synthetic.paint import disc, fill
 from models.synthetic.props import prop
 from referee.pieces import BLANK, Cell, Colour, Extent, Sides, Standing, Tile
@@ -21,11 +22,10 @@ BLACK, WHITE = Tile(Colour.BLACK, Sides.N | Sides.S), Tile(Colour.WHITE, Sides.N
 GAME = {Cell(2, 2): (BLACK,), Cell(2, 1): (WHITE,)}
 MAP = dict.fromkeys(Extent(Cell(-1, -1), 7, 7), (BLACK,)) | {Cell(0, 0): (BLACK, Standing(3))}
 THERE = Cell(3, 2)
-SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 def chocolate(picture, at):
-    fill(picture, at + SQUARE * 0.46 * DRAFT_PITCH, (20, 40, 85))
+    fill(picture, at + SQUARE * 0.92 * DRAFT_PITCH, (20, 40, 85))
 
 
 def red_sweet(picture, at):
@@ -34,7 +34,7 @@ def red_sweet(picture, at):
 
 
 def white_eraser(picture, at):
-    fill(picture, at + SQUARE * (0.9, 0.35) * DRAFT_PITCH, (235, 235, 235))
+    fill(picture, at + SQUARE * (1.8, 0.7) * DRAFT_PITCH, (235, 235, 235))
 
 
 def black_lid(picture, at):
@@ -45,7 +45,7 @@ def left_on(table, paint, where=THERE):
     shoot = table.shoot
     (across, down) = shoot.pixel((4, 2)) - shoot.pixel(THERE)
     put = partial(shoot.props.setdefault, prop(paint), (*where, np.arctan2(down, across)))
-    return table.after(shoot.visit(table.south, [Stop(where, 0.3, put)]), 4)
+    return table.after(shoot.visit(table.south, [Stop(where, 0.3, put)]))
 
 
 def taken_off(table, where):

@@ -115,17 +115,17 @@ def test_tiles_are_too_small_for_their_cells_if_they_lie_that_close_whatever_the
 
 
 def test_a_tile_across_the_lines_is_found_though_the_comparison_hardly_shows_it(monkeypatch):
-    table, compare = Table({}, printed=True, width=0.75), comparing.run_comparer
+    table, compare = Table({}, printed=True, width=0.75), comparing.compare_and_sift
     table.shoot.pose[:2] = [[0.765, 0, 0], [0, 0.765, 0.47]]
     tiles = list(ROW.items())
     table.play(table.south, dict(tiles[:1])), table.play(table.north, dict(tiles[:2]))
 
-    def faintly(*windows):
-        answers = compare(*windows)
+    def faintly(*windows, sift):
+        answers, sifted = compare(*windows, sift=False)
         answers[CHANGED] = np.minimum(answers[CHANGED], -2)
-        return answers
+        return answers, sifted
 
-    monkeypatch.setattr(comparing, "run_comparer", faintly)
+    monkeypatch.setattr(comparing, "compare_and_sift", faintly)
     assert len(table.play(table.south, dict(tiles[:3])).pieces) == 3
 
 
