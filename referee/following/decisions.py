@@ -191,8 +191,8 @@ class Decider:
                 return self._lift(history, finding, time)
             case FoulSeen():
                 self._call(history, finding, time)
-            case Unclear(news) if not history.finished:
-                self._tell(Notice(news), time)
+            case Unclear(news, wait) if not history.finished:
+                self._tell(Notice(news), time, wait)
             case Unexplained(cells) if not history.finished:
                 self._ask(history, cells, time)
             case Upset(amiss=amiss) if history.is_upset:

@@ -12,6 +12,7 @@ from referee.verdicts import NoticeKind, Verdict
 HESITATION = 0.6  # seconds given to a doubt, in case it clears
 PASSING = 2.0  # seconds for which a head may pass for bare table; a parent takes moves back, too
 PATIENCE = 4.0  # seconds before asking the players anything
+THINKING = 30.0  # ...or before asking for a piece that its owner holds
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Unclear:
     """No verdict yet. The news is told once, if this lasts."""
 
     news: News
+    wait: float = PATIENCE
 
 
 @dataclass(frozen=True)

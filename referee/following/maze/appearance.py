@@ -84,6 +84,11 @@ class MazeAppearance(Appearance[Maze]):
     def _walks(self) -> dict[Hashable, list[Walk]]:
         return {}
 
+    def _walks_of(self, position: Maze, player: int) -> list[Walk]:
+        if (key := (position.pawns, position.walls, player)) not in self._walks:
+            self._walks[key] = [*position.walks(player)]
+        return self._walks[key]
+
     def odds(self) -> Mapping[Cell, Mapping[Look, float]]:
         return self._odds
 
@@ -136,10 +141,7 @@ class MazeAppearance(Appearance[Maze]):
                 yield Attempt(Wall(cell), {cell: WALL}, UNSEEN_WALL * bare)
         if position.laying_walls:
             return
-        way_out, key = position.exit(position.to_move), (position.pawns, position.walls)
-        if (key, position.to_move) not in self._walks:
-            self._walks[key, position.to_move] = [*position.walks(position.to_move)]
-        walks = self._walks[key, position.to_move]
+        way_out, walks = position.exit(position.to_move), self._walks_of(position, position.to_move)
         leavers = {walk.start for walk in walks if walk.end is None}
         tops = {cell: likeliest(self._odds[cell]) for cell in cells if cell in self._odds}
         landed = [c for c, top in tops.items() if top in STANDING and c not in position.owners]
@@ -208,6 +210,13 @@ class MazeAppearance(Appearance[Maze]):
 
     def is_upright(self, look: Look) -> bool:
         return look in STANDING
+
+    def picked_up(self, position: Maze, cells: Collection[Cell]) -> Mapping[Cell, Look]:
+        """One that can leave is taken to have left, until it comes down again."""
+        owners = {} if position.result else position.owners
+        walks = (walk for c in owners.keys() & cells for walk in self._walks_of(position, owners[c]))
+        staying = (owners.keys() & cells) - {walk.start for walk in walks if walk.end is None}
+        return {cell: _pawns_on(position, cell) - 1 or None for cell in sorted(staying)}
 
     def hints(self) -> Table:
         return self._hints

@@ -85,7 +85,8 @@ def _shows(ranking: RankedHistories, offence: Offence) -> bool:
     half_gone = offence.changes[cell] is None and not evidence.is_sure(cell)
     misread = all(h.misfits.get(cell, 0.0) >= ENOUGH for h in ranking.fouls_like(best))
     # A piece that was missing already has not been seen to leave.
-    unlifted = offence.move and offence.changes.keys() - {cell, *evidence.read, *evidence.touchable}
+    seen_to_leave = {cell, best.in_hand, *evidence.read, *evidence.touchable}
+    unlifted = offence.move and offence.changes.keys() - seen_to_leave
     # Nor has one been seen to come onto a stack that was counted so high already.
     before = ranking.game.table(best.position)
     unlanded = offence.move and cell in before.keys() - evidence.renewed

@@ -87,6 +87,10 @@ class Appearance(ABC, Generic[P]):
     def fouls(self, position: P, read: Mapping[Cell, Look]) -> Iterable[Offence]:
         """The fouls that would leave one of these cells as it is read."""
 
+    def picked_up(self, position: P, cells: Collection[Cell]) -> Mapping[Cell, Look]:
+        """Those of the cells from which a piece may be lifted to be moved, and what is left."""
+        return {}
+
     def hints(self) -> Table:
         """Where a piece that has gone may have come down, though none is read."""
         return {}

@@ -21,6 +21,7 @@ FOUL_AGAIN = 1.5  # straight from one to another
 MEDDLING = 0.5  # a foul is not by the player on turn
 PLAYED_ON = 3.0  # past a foul
 LIFTED = 1.5
+PONDERED = 2.5  # a piece is held out of sight while its owner thinks, the first time
 REVISED = 2.3  # a history contradicts what has been said
 HIDDEN = 2.0  # a move ends under a hand
 REFILLED = 1.5  # a move ends where another has just left, so that nothing shows there

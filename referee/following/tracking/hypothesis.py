@@ -67,6 +67,10 @@ class Hypothesis:
     """Arms show on this table, but none of them can have made the offence."""
     idled: bool = False
     """Since its last move an arm has come and gone, and done nothing."""
+    in_hand: Cell | None = None
+    """Where a piece was picked up, with no move made since."""
+    pondered: int = 0
+    """How many of its moves were made with a piece that had been held."""
     mended: str | None = None
     """The latest foul that was put right."""
     lifted_from: Record | None = None

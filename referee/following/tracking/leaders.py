@@ -9,6 +9,7 @@ from referee.following.findings import (
     HESITATION,
     PASSING,
     PATIENCE,
+    THINKING,
     Agrees,
     Finding,
     Lifted,
@@ -279,11 +280,11 @@ class Leaders(RankedHistories):
             return Unexplained(self.unexplained)
         odd = evidence.game.sight.changed & best.misfits.keys() - evidence.covered
         standing = next((h for h in self.ranked if h.record == said and not h.offence), best)
-        lately = evidence.game.sight.changed & standing.misfits.keys() - evidence.covered
+        lately = evidence.game.sight.changed & {*standing.misfits, standing.in_hand}
         # A foul that has been put right is told first. The remark can wait.
         mended = self.history.foul and best.mended == self.history.foul.move
-        if not mended and (news := self.game.remark(lately)):
-            return Unclear(news)
+        if not mended and (news := self.game.remark(lately - evidence.covered)):
+            return Unclear(news, THINKING if best.in_hand else PATIENCE)
         hanging = {turn.shown_on for turn in self.new_turns(best) if turn.shown_on}
         for rival in self.close_to(best, DECISIVE):
             cells = [turn.shown_on for turn in self.new_turns(rival) if turn.shown_on]

@@ -18,6 +18,7 @@ from referee.following.tracking.costs import (
     LIFTED,
     MEDDLING,
     PLAYED_ON,
+    PONDERED,
     REFILLED,
     REVISED,
     THINNED,
@@ -40,6 +41,10 @@ MOST_TRIES = 400  # moves for one board and one count of players, however much i
 MOST_ACTS = 4  # in one reach
 LINGERING = 4  # turns for which a history that played on past a foul may trail
 MOST_UNSEEN = 2  # moves in a row that leave no mark
+
+
+def _changed(table: Table, changes: Changes) -> Table:
+    return {cell: look for cell, look in {**table, **changes}.items() if look is not None}
 
 
 class Search:
@@ -84,7 +89,10 @@ class Search:
         now.spent += self._costs.replaced
         now.misfits = self._evidence.misfits(now.table)
         if now.offence is None:
-            self._explore(Progress(now))
+            self._keep(Progress(now))
+            now = self._put_down(now) if now.in_hand else now
+            self._go_on(Progress(now))
+            self._pick_up(now)
             self._lift(now)
             return
         self._keep(Progress(now))
@@ -201,15 +209,36 @@ class Search:
         stale = lifted and end not in self._evidence.renewed | self._evidence.touchable
         after.unarmed = stale or (arm.bearing is None and (late or second or fallen))
         after.spent += cost + arm.cost
-        table = {**now.table, **offence.changes}
-        self._lay_out(after, {cell: look for cell, look in table.items() if look is not None})
+        self._lay_out(after, _changed(now.table, offence.changes))
         self._keep(progress.then(after, arm, progress.guessed))
 
     def _restored(self, now: Hypothesis, offence: Offence) -> Hypothesis:
         restored = now.copy()
-        restored.mended, restored.offence = offence.text, None
+        restored.mended, restored.offence, restored.in_hand = offence.text, None, None
         self._lay_out(restored, self._game.table(now.position))
         return restored
+
+    def _pick_up(self, now: Hypothesis) -> None:
+        """An arm has taken a piece away, and none has come down."""
+        evidence, costs, progress = self._evidence, self._costs, Progress(now)
+        spent = now.spent + PONDERED / (1 + now.pondered)
+        if not evidence.arms or evidence.arrivals or self._hopeless(spent):
+            return
+        for cell, left in self._game.picked_up(now.position, evidence.renewed).items():
+            if evidence.read.get(cell) == left:
+                arm, after = costs.arm(progress, cell, MEDDLING, shows=True), now.copy()
+                after.in_hand, after.spent = cell, spent + arm.cost
+                self._lay_out(after, _changed(now.table, {cell: left}))
+                self._keep(progress.then(after, arm, frozenset()))
+
+    def _put_down(self, now: Hypothesis) -> Hypothesis:
+        """Where it stood. From there it may be moved, as if it had never left."""
+        down = now.copy()
+        self._lay_out(down, self._game.table(now.position))
+        back = down.copy()
+        back.in_hand = None
+        self._keep(Progress(back, mended=True))
+        return down
 
     def _play_on(self, now: Hypothesis, offence: Offence, move: Move) -> None:
         if now.position.can_force(move) and not self._hopeless(now.spent + PLAYED_ON):
@@ -234,6 +263,7 @@ class Search:
         if not in_hand and (now.position.result or not may_be_gone):
             return
         before = now.copy()
+        before.in_hand = None
         before.position = self._game.current(now.turns[first].before)
         before.turns, before.record = now.turns[:first], now.record[:first]
         further = now.lifted_from and now.lifted_from[: len(now.record)] == now.record
@@ -254,6 +284,8 @@ class Search:
         self._tries[now.position.setup.players] += 1
         after, player = now.copy(), now.position.to_move
         after.position, after.idled = now.position.play_unchecked(turn.move), False
+        if turn.cells:
+            after.in_hand, after.pondered = None, now.pondered + (now.in_hand in turn.cells)
         after.turns, after.record = (*now.turns, turn), (*now.record, (player, str(turn.move)))
         after.seats, after.spent = now.seats.with_arm(player, turn.bearing), now.spent + cost
         return after
