@@ -13,6 +13,7 @@ from referee.placement import QUARTER_TURN, Placement
 
 SURE = 0.95
 """Nobody is accused on a reading less likely than this."""
+LEGIBLE = 0.7
 POSSIBLE = 0.05
 """The rules may settle a doubt on a reading as likely as this."""
 MOST_ARMS = 16
@@ -81,6 +82,15 @@ class CellOdds:
     def holding(self, kind: type[Tile | Standing], at_least: float = 0.5) -> set[Cell]:
         return {cell for cell in self.listed if self.chance(cell, kind) >= at_least}
 
+    @cached_property
+    def unlike_pieces(self) -> set[Cell]:
+        """Where something is of no kind in particular, though the others are plainly of theirs."""
+        kinds = {cell: grouped(odds, _kind) for cell, odds in self.listed.items() if self.top(cell)}
+        likeness = {cell: max(odds.values()) for cell, odds in kinds.items()}
+        plain = sum(chance >= SURE for chance in likeness.values())
+        vague = {cell for cell, chance in likeness.items() if chance < LEGIBLE}
+        return vague if plain > 2 * (len(likeness) - plain - 1) + 1 else set()
+
     def signature(self, cell: Cell) -> str:
         match self.top(cell):
             case Tile(colour, strokes):
@@ -99,6 +109,10 @@ class CellOdds:
         if turns:
             listed = {cell: _turned(odds, turns) for cell, odds in listed.items()}
         return CellOdds(listed, placement.all_to_game(self.covered))
+
+
+def _kind(piece: Piece | None) -> Hashable:
+    return piece.colour if isinstance(piece, Tile) else type(piece)
 
 
 def _turned(odds: Odds, turns: int) -> Odds:

@@ -188,8 +188,9 @@ class RootsAppearance(Appearance[Roots]):
         cell = offence.shown_on
         odds = faces(self.sight.now.get(cell) or {})
         if offence.foul.reason == "changed":
-            # A strand of hair across a tile looks like two more strokes.
-            crossed = () if cell in self._flipped else [position.tiles[cell] | x for x in _LINES]
+            # A strand of hair across a tile looks like two more strokes, and a pad like none.
+            crossed = [FACES[0], *(position.tiles[cell] | line for line in _LINES)]
+            crossed = [] if cell in self._flipped else crossed
             return max((odds[face] for face in odds if face not in crossed), default=0.0)
         if not offence.move or offence.foul.rule in BY_PLACE:
             return 1.0

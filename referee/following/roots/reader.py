@@ -13,6 +13,7 @@ from referee.following.roots import start
 from referee.following.roots.appearance import RootsAppearance, one_more_tile
 from referee.following.roots.start import MOST_TILES, faces
 from referee.following.seats import ONE_CHAIR, SAME_SEAT, apart
+from referee.following.tracking.search import MOST_ACTS
 from referee.games.roots.rules import CENTRE, GRID, SIZE, Roots
 from referee.history import GameHistory
 from referee.pieces import Cell, Tile
@@ -61,7 +62,7 @@ class RootsTable(TableReader):
         position, now = cast(Roots, history.position), sight.now
         gone = [c for c in position.tiles if now.get(c) and now.chance(c, Tile) <= 1 - SURE]
         swept = len(gone) > MOST_LIFTED or len(gone) == len(position.tiles) > 1
-        if swept and 2 * len(gone) > len(position.tiles):
+        if swept and 2 * len(gone) > len(position.tiles) and not _taken_back(history, gone):
             return Gone()
         if position.result:
             if len(now.holding(Tile, SURE) - position.tiles.keys() - history.loose) > MOST_TILES:
@@ -89,6 +90,13 @@ class RootsTable(TableReader):
             setup = history.position.setup
             return Learnt(replace(setup, rules=setup.rules | {"extra-jokers"}))
         return None
+
+
+def _taken_back(history: GameHistory, gone: list[Cell]) -> bool:
+    """In one handful: just the latest moves of a game that goes on."""
+    laid = [cell for move in history.moves for cell in move.cells]
+    few = len(gone) <= min(MOST_ACTS, len(laid) - 2)
+    return few and not history.position.result and set(gone) == set(laid[-len(gone) :])
 
 
 def _set_up_after_all(history: GameHistory, sight: Observation) -> Finding | None:
