@@ -142,7 +142,11 @@ class Beliefs:
         return self.beliefs[cell].piece if cell in self.beliefs else None
 
     def absorb(
-        self, sightings: Sightings, handled: Collection[Cell], changed: Collection[Cell]
+        self,
+        sightings: Sightings,
+        handled: Collection[Cell],
+        changed: Collection[Cell],
+        let_go: Collection[Cell] = (),
     ) -> None:
         """`handled` cells may hold another piece; `changed` ones look different in any way."""
         under_hand = self._under_hand(sightings, changed)
@@ -153,6 +157,7 @@ class Beliefs:
         self._in_hand = news & around(arrived) | self._in_hand & around(
             self.covered & self.playing_area
         )
+        self._in_hand.difference_update(let_go)
         unmoved = ((cell, seen) for cell, seen in self.beliefs.items() if cell not in handled)
         beside_pawns = around([c for c, seen in (*unmoved, *sightings.items()) if seen.may_stand])
         for cell in sightings.keys() - self.hidden:

@@ -24,6 +24,8 @@ PART_OF_A_FLOOR = 1.6
 BRANCHING, BLOCK, SHORT_ROW = 0.4, 0.2, 0.1
 OTHER_SEAT, SAME_SEAT = 1.0, 0.4
 OTHER_SEAT_DEGREES, OTHER_SIDE_DEGREES = 45, 70
+ONE_CHAIR, MOST_ARMS = 20, 0.75
+"""Degrees, and the share of arms within them."""
 BEFORE_ONESELF = 3.3
 """In tile widths. A camera is aimed at where the game will be."""
 BROKEN_JOINTS, ALL_BUT_A_FEW = 0.25, 0.9
@@ -73,10 +75,12 @@ def claim_by_play(tiles: Mapping[Cell, Laying | None], nearest_stranger: float) 
 
 
 def is_one_persons(layings: Collection[Laying | None]) -> bool:
-    """As is what a child builds beside the game. An arm that did not show is no second person."""
+    """As is what a child builds. An arm that is unseen, or one in four astray, is nobody else."""
     laid = [*filter(None, layings)]
-    armed = any(laying.seat is not None for laying in laid)
-    return len(laid) > 1 and armed and not changes_seat(laid)
+    armed = [laying for laying in laid if laying.seat is not None]
+    alike = (sum(_between_seats(one, other) < ONE_CHAIR for other in armed) for one in armed)
+    mostly = max(alike, default=0) >= MOST_ARMS * len(armed)
+    return len(laid) > 1 and bool(armed) and (mostly or not changes_seat(laid))
 
 
 def most_for(pieces: Mapping[Cell, Piece], layings: Collection[Laying | None]) -> float:

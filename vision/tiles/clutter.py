@@ -47,7 +47,7 @@ def oddly_shaped(
     def enough(cell: Cell, seen: Sighting) -> float:
         if cell in known:
             return NO_SIGN
-        if lifted or _has_plain_strokes(seen):
+        if lifted or has_plain_strokes(seen):
             return PLAIN_SIGN
         # A pawn has many outlines, and one that leans makes a mere guess of the next tile.
         guessed = seen.piece and seen.confidence < LEGIBLE and not memory.is_floor
@@ -65,7 +65,7 @@ def clutter(
     news = memory.news(readings) | handled & readings.keys()
     known = memory.occupied - news - memory.hidden
     suspects = [c for c in news if _may_be_a_thing(c, readings, memory)]
-    suspects = [cell for cell in suspects if not _has_plain_strokes(readings[cell])]
+    suspects = [cell for cell in suspects if not has_plain_strokes(readings[cell])]
     if len(known) < FEWEST_KNOWN:
         return set()
     # The thing may lie partly on the next tile.
@@ -93,7 +93,7 @@ def _may_be_a_thing(cell: Cell, readings: Sightings, memory: Beliefs) -> bool:
     return bool(seen.piece) or (seen.doubtful and not (cell in memory.occupied or seen.covered))
 
 
-def _has_plain_strokes(seen: Sighting) -> bool:
+def has_plain_strokes(seen: Sighting) -> bool:
     return isinstance(seen.piece, Tile) and bool(seen.piece.strokes) and seen.confidence >= SURE
 
 

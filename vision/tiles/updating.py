@@ -14,7 +14,7 @@ from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.cell_reading import FACES, SURE
 from vision.tiles.census import MOST_LAID
-from vision.tiles.clutter import clutter, oddly_shaped
+from vision.tiles.clutter import clutter, has_plain_strokes, oddly_shaped
 from vision.tiles.comparing import Comparisons, EarlierPictures
 from vision.tiles.table_pattern import TablePattern
 from vision.tiles.weighing import OVERLOOKED, WORTH_READING, Weigher
@@ -82,7 +82,7 @@ class Updater:
         things = set() if self._taught else clutter(look.picture, grid, memory, weighed, handled)
         weighed, handled = {c: s for c, s in weighed.items() if c not in things}, handled - things
         news = memory.news(weighed)
-        memory.absorb(weighed, handled, changed)
+        memory.absorb(weighed, handled, changed, self._beside_things(look, grid, weighed))
         # A cell's earlier picture must show what is believed to lie there, even beside a hand.
         self._earlier.remember(look.picture, grid, around(memory.hidden) - news | memory.hidden)
         return handled
@@ -159,6 +159,12 @@ class Updater:
         cells -= around(look.overhung(grid, [*around(cells)]))
         self._things |= cells
         return {cell: readings[cell].hidden() for cell in cells}
+
+    def _beside_things(self, look: Look, grid: Grid, readings: Sightings) -> set[Cell]:
+        """A toy has no fingers, so a tile that reads plainly beside it has been let go."""
+        beside = around(self._things) & readings.keys()
+        plain = {cell for cell in beside if has_plain_strokes(readings[cell])}
+        return plain - around(look.overhung(grid, [*around(plain)])) if plain else plain
 
     def _bared_alone(
         self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons
