@@ -16,6 +16,7 @@ from vision.tiles.cell_reading import FACES, SURE
 from vision.tiles.census import MOST_LAID
 from vision.tiles.clutter import clutter, has_plain_strokes, oddly_shaped
 from vision.tiles.comparing import Comparisons, EarlierPictures
+from vision.tiles.flat_things import FlatThings
 from vision.tiles.table_pattern import TablePattern
 from vision.tiles.weighing import OVERLOOKED, WORTH_READING, Weigher
 from vision.tiles.witnesses import Witnesses
@@ -31,6 +32,7 @@ class Updater:
         self._taught = lesson is not None
         """Then the tiles may have any colours."""
         self._pattern: TablePattern | None = None
+        self._flat_things = FlatThings()
         self._read_before: Sightings = {}
         self._things: set[Cell] = set()
         """The cells that toys and the like are known to cover."""
@@ -56,12 +58,13 @@ class Updater:
             readings = {cell: replace(seen, frames=look.frames) for cell, seen in readings.items()}
         if bare := self._showing_the_table(look, grid, readings):
             readings, changed = readings | bare, changed | bare.keys()
+        flat = self._under_flat_things(look, grid, readings)
         late = (changed | memory.news(readings)) & readings.keys() - compared.keys()
         compared = compared | self.compare(look, grid, late)
         readings = readings | self._uncovered(look, grid, readings, compared)
         readings |= self._bared_alone(look, grid, readings, compared)
         readings |= _under_its_fringe(readings, compared, memory.news(readings))
-        readings |= self._under_things(look, grid, readings, compared)
+        readings |= self._under_things(look, grid, readings, compared) | flat
         # Beside the playing area, the comparison may settle a doubt, but not overrule the reader.
         laid = {cell for cell, each in compared.items() if look.reaches and each.shows_a_new_tile}
         aside = {c for c in readings.keys() - memory.playing_area if not readings[c].piece}
@@ -85,6 +88,8 @@ class Updater:
         memory.absorb(weighed, handled, changed, self._beside_things(look, grid, weighed))
         # A cell's earlier picture must show what is believed to lie there, even beside a hand.
         self._earlier.remember(look.picture, grid, around(memory.hidden) - news | memory.hidden)
+        if not memory.covered & memory.board:
+            self._flat_things.note_clear(look.picture)
         return handled
 
     def recolour(self, readings: Sightings) -> None:
@@ -159,6 +164,10 @@ class Updater:
         cells -= around(look.overhung(grid, [*around(cells)]))
         self._things |= cells
         return {cell: readings[cell].hidden() for cell in cells}
+
+    def _under_flat_things(self, look: Look, grid: Grid, readings: Sightings) -> Sightings:
+        cells = self._flat_things.over(look.picture, grid, self._memory, readings)
+        return {} if look.new_table else {cell: readings[cell].hidden() for cell in cells}
 
     def _beside_things(self, look: Look, grid: Grid, readings: Sightings) -> set[Cell]:
         """A toy has no fingers, so a tile that reads plainly beside it has been let go."""
