@@ -10,9 +10,9 @@ from referee.rules import Foul, Move, News
 from referee.verdicts import NoticeKind, Verdict
 
 HESITATION = 0.6  # seconds given to a doubt, in case it clears
-PASSING = 2.0  # seconds for which a head may pass for bare table; a parent takes moves back, too
+PASSING = 2.0  # seconds for which a head may pass for bare table
 PATIENCE = 4.0  # seconds before asking the players anything
-THINKING = 30.0  # ...or before asking for a piece that its owner holds
+THINKING = 20.0  # ...or before asking for a piece that its owner holds
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from referee.placement import QUARTER_TURN, Placement
 
 SURE = 0.95
 """Nobody is accused on a reading less likely than this."""
-LEGIBLE = 0.7
 POSSIBLE = 0.05
 """The rules may settle a doubt on a reading as likely as this."""
+PLAIN_COLOUR = 0.8
 MOST_ARMS = 16
 HANDFUL = 3
 CELLS_IN_VIEW = 1024
@@ -83,13 +83,12 @@ class CellOdds:
         return {cell for cell in self.listed if self.chance(cell, kind) >= at_least}
 
     @cached_property
-    def unlike_pieces(self) -> set[Cell]:
-        """Where something is of no kind in particular, though the others are plainly of theirs."""
-        kinds = {cell: grouped(odds, _kind) for cell, odds in self.listed.items() if self.top(cell)}
-        likeness = {cell: max(odds.values()) for cell, odds in kinds.items()}
-        plain = sum(chance >= SURE for chance in likeness.values())
-        vague = {cell for cell, chance in likeness.items() if chance < LEGIBLE}
-        return vague if plain > 2 * (len(likeness) - plain - 1) + 1 else set()
+    def unlike_tiles(self) -> set[Cell]:
+        """Where something flat is neither black nor white, though most tiles plainly are."""
+        colours = {cell: _plainness(self.listed[cell]) for cell in self.holding(Tile)}
+        plain = sum(share >= SURE for share in colours.values())
+        vague = {cell for cell, share in colours.items() if share < PLAIN_COLOUR}
+        return vague if plain >= 2 * (len(colours) - plain) else set()
 
     def signature(self, cell: Cell) -> str:
         match self.top(cell):
@@ -111,8 +110,11 @@ class CellOdds:
         return CellOdds(listed, placement.all_to_game(self.covered))
 
 
-def _kind(piece: Piece | None) -> Hashable:
-    return piece.colour if isinstance(piece, Tile) else type(piece)
+def _plainness(odds: Odds) -> float:
+    """The chance of a tile's likelier colour."""
+    colours = grouped(odds, lambda piece: piece.colour if isinstance(piece, Tile) else None)
+    colours.pop(None, None)
+    return max(colours.values()) / sum(colours.values())
 
 
 def _turned(odds: Odds, turns: int) -> Odds:

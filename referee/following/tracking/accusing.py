@@ -122,7 +122,7 @@ def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """A foul is no surer than the position in which it is judged."""
     if len(ranking.misfits) > MOST_MISSING:
         return ranking.misfits
-    signs = (_left_out, _lost_sight_of, _half_seen_move, _guessed_faces, _many_excuses)
+    signs = (_put_back, _left_out, _lost_sight_of, _half_seen_move, _guessed_faces, _many_excuses)
     found = (sign(ranking, offence) for sign in signs)
     doubts = ranking.game.hangs_on(ranking.best.position, offence) - ranking.evidence.changed
     return _still_astray(ranking) or doubts or next(filter(None, found), set())
@@ -132,6 +132,13 @@ def _still_astray(ranking: RankedHistories) -> set[Cell]:
     """A referee that has just been wrong is not right again until the table matches its game."""
     lately, misfits = ranking.was_wrong_within(AGREEING), ranking.best.misfits
     return set(misfits) if lately and sum(misfits.values()) > TOSS_UP else set()
+
+
+def _put_back(ranking: RankedHistories, offence: Offence) -> set[Cell]:
+    """Moves that seemed to be taken back may have been swept off, and return in any order."""
+    record, before = ranking.best.record, ranking.best.lifted_from or ()
+    lifted = before[len(record) :] if before[: len(record)] == record else ()
+    return {offence.shown_on} if offence.text in (move for _, move in lifted) else set()
 
 
 def _left_out(ranking: RankedHistories, offence: Offence) -> set[Cell]:

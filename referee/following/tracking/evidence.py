@@ -17,7 +17,7 @@ SPILL = (1, 8)
 """So many of so many cells beside a move look changed too, until the table shows its own share."""
 UNEXPLAINED = 2.2  # the cost of a cell's looking changed, with nothing seen to be done
 UNCOUNTED = 0.5  # ...and of that, what is left once the cell's odds show a doubt
-TOY = 2.5  # the cost of what is unlike any piece being none
+TOY = 2.5  # the cost of something that is unlike any tile being none
 USUALLY_CHANGED = 3  # cells, by one move
 BARE: Mapping[Look, float] = {None: 1.0}
 
@@ -122,7 +122,7 @@ class Evidence:
         cost = self.game.misreading(cell, table, self.read)
         if cost >= PHANTOM and cell not in table and cell in self._brought:
             cost *= 2
-        if cell not in table and cell in self.game.sight.now.unlike_pieces:
+        if cell not in table and cell in self.game.sight.now.unlike_tiles:
             cost = min(cost, TOY)
         return min(self.doubt(cell, table.get(cell)), cost)
 

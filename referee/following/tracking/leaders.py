@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from referee.following.findings import (
     HESITATION,
-    PASSING,
     PATIENCE,
     THINKING,
     Agrees,
@@ -87,7 +86,18 @@ class Leaders(RankedHistories):
             return Unexplained(self.unexplained) if self.unexplained else self._revision(best)
         if len(self.unexplained) > 1 or (self.unexplained and self.history.foul):
             return Unexplained(self.unexplained)
-        return self._plays(best) or accusation(self) or self._nothing_new(best)
+        found = self._plays(best) or accusation(self) or self._nothing_new(best)
+        return (isinstance(found, Unclear) and self._left_to_win()) or found
+
+    def _left_to_win(self) -> Plays | None:
+        """No later move will show that the last pawn is out. But a fallen one is soon stood up."""
+        bared = self.game.sight.changed - self.evidence.read.keys() - self.evidence.covered
+        for each in (self.best, *self.close_to(self.best, ENOUGH)):
+            turns = self.new_turns(each)
+            won = each.position.result and each.is_innocent and each.follows(self.said)
+            if won and len(turns) == 1 and turns[0].shown_on in bared - each.misfits.keys():
+                return Plays(_as_plays(turns), wait=2 * PATIENCE)
+        return None
 
     def _past_the_foul(self, best: Hypothesis) -> Plays | None:
         """Players who ignore a call know better, or do not mind: either way, theirs is the game."""
@@ -118,21 +128,7 @@ class Leaders(RankedHistories):
         if set(starts) - evidence.touchable - evidence.renewed - self.game.sight.changed:
             return cannot_see([end])
         unsure = not all(map(evidence.is_sure, last))
-        return Lifted(max(PASSING * self._lifted_by_another(), HESITATION * unsure))
-
-    def _lifted_by_another(self) -> bool:
-        """Then it is likelier that a head or a sleeve is in the way."""
-        seats, arms = Seats.of(self.history), self.evidence.arms
-        last = next(move for move in reversed(self.history.moves) if move.cells)
-        if last.bearing is None:
-            return False
-        # A helper may take back what they laid.
-        own = (None, last.player, seats.owner(last.bearing))
-        others = (seats.owner(arm.bearing) not in own for arm in arms)
-        # Neither passes for a map or a printed grid.
-        sight, cells = self.game.sight, self.history.view().last
-        gone = not (sight.board.grid or any(map(sight.now.top, cells)))
-        return bool(arms) and all(others) and gone and not self.new_turns(self.best)
+        return Lifted(HESITATION * unsure)
 
     def _revision(self, best: Hypothesis) -> Finding:
         if hidden := self._hidden(best):

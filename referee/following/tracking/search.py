@@ -208,7 +208,8 @@ class Search:
         lifted = arms_show and not self._evidence.renewed.isdisjoint(starts)
         stale = lifted and end not in self._evidence.renewed | self._evidence.touchable
         after.unarmed = stale or (arm.bearing is None and (late or second or fallen))
-        after.spent += cost + arm.cost
+        # A history may know the seats better than what was told, but that is no sign of a foul.
+        after.spent += cost + max(arm.cost, 0.0)
         self._lay_out(after, _changed(now.table, offence.changes))
         self._keep(progress.then(after, arm, progress.guessed))
 
@@ -222,7 +223,8 @@ class Search:
         """An arm has taken a piece away, and none has come down."""
         evidence, costs, progress = self._evidence, self._costs, Progress(now)
         spent = now.spent + PONDERED / (1 + now.pondered)
-        if not evidence.arms or evidence.arrivals or self._hopeless(spent):
+        landed = len(evidence.renewed) > 1 or self._game.hints()
+        if not evidence.arms or landed or self._hopeless(spent):
             return
         for cell, left in self._game.picked_up(now.position, evidence.renewed).items():
             if evidence.read.get(cell) == left:

@@ -316,7 +316,7 @@ def test_a_pawn_set_on_an_exit_that_it_cannot_reach():
 
 def test_a_pawn_that_could_not_leave_is_in_a_hand():
     table = arranged("d4 g1", "a7")
-    assert walk(table, 1, "d4-", wait=3) == []
+    assert walk(table, 1, "d4-", wait=15) == []
     assert brief(table.wait(9)) == ["pawn-missing"]
     assert walk(table, 1, "-d6") == ["1 d4-d6"]
 

@@ -106,7 +106,7 @@ def test_walls_and_a_stack_are_put_back_in_any_order():
 
 def test_pawns_that_fade_from_sight_one_after_another_have_not_been_swept_off():
     table = arranged("d4 e2 g1", "b5 c3 a7")
-    told = walk(table, 1, "d4-", wait=9) + walk(table, 1, "e2-", wait=9)
+    told = walk(table, 1, "d4-", wait=25) + walk(table, 1, "e2-", wait=25)
     assert told and "upset" not in told
 
 

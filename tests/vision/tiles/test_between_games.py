@@ -326,9 +326,16 @@ def test_a_grid_is_too_coarse_if_its_cells_hold_two_tiles_each(cell_tiles, wrong
 
 
 @pytest.mark.parametrize(
-    ("seats", "one"), [((0, None), True), ((None, None), False), ((0, None, 180), False)]
+    ("seats", "one"),
+    [
+        ((0, None), True),
+        ((None, None), False),
+        ((0, None, 180), False),
+        ((88, 99, 93, 93, 143), True),
+        ((88, 143, 93, 140), False),
+    ],
 )
-def test_an_arm_that_did_not_show_is_no_second_person(seats, one):
+def test_an_arm_that_did_not_show_or_went_astray_is_no_second_person(seats, one):
     assert claims.is_one_persons([Laying(n, None, seat) for n, seat in enumerate(seats)]) == one
 
 
