@@ -157,11 +157,12 @@ class Updater:
         self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons
     ) -> Sightings:
         """Not a hand or a head, which leans in from the picture's edge and has its own rules."""
-        known, self._things = self._things, self._things - compared.keys()
+        shown = compared.keys() - {cell for cell, seen in readings.items() if seen.covered}
+        known, self._things = self._things, self._things - shown
         if look.new_surroundings:
             return {}
         cells = oddly_shaped(self._memory, readings, compared, known)
-        cells -= around(look.overhung(grid, [*around(cells)]))
+        cells -= around(look.overhung(grid, [*around(cells)])) - known
         self._things |= cells
         return {cell: readings[cell].hidden() for cell in cells}
 

@@ -213,10 +213,12 @@ class MazeAppearance(Appearance[Maze]):
 
     def picked_up(self, position: Maze, cells: Collection[Cell]) -> Mapping[Cell, Look]:
         """One that can leave is taken to have left, until it comes down again."""
-        owners = {} if position.result else position.owners
-        walks = (walk for c in owners.keys() & cells for walk in self._walks_of(position, owners[c]))
-        staying = (owners.keys() & cells) - {walk.start for walk in walks if walk.end is None}
-        return {cell: _pawns_on(position, cell) - 1 or None for cell in sorted(staying)}
+        pawns = () if position.result else sorted(position.owners.keys() & cells)
+        return {
+            cell: _pawns_on(position, cell) - 1 or None
+            for cell in pawns
+            if Walk(cell, None) not in self._walks_of(position, position.owners[cell])
+        }
 
     def hints(self) -> Table:
         return self._hints

@@ -93,3 +93,28 @@ def test_black_tiles_laid_in_turn_are_a_game_though_the_first_showed_only_with_t
     table.look(changed=cells("c4"), arms=[Arm(0, cells("c4 c5"))])
     told = brief(table.reach(1, {"c2": (tile("NE", Colour.BLACK),)}))
     assert told == ["1 e5 NS", "2 e6 S", "1 e4 NE"]
+
+
+def test_three_tiles_of_five_are_taken_back_in_one_handful():
+    table = opened()
+    assert lay(table, 1, "b3 NW") == ["1 b3 NW"]
+    told = lay(table, 2, "b3 -", "d2 -", "c2 -", wait=9)
+    assert told == ["undone b3 NW", "undone d2 W", "undone c2 NE"]
+
+
+def test_the_latest_tiles_may_have_been_swept_off_and_come_back_in_another_order():
+    table = opened()
+    assert lay(table, 2, "d2 -", "c2 -") == ["undone d2 W", "undone c2 NE"]
+    assert lay(table, 1, "d2 W", wait=3) == []
+    assert lay(table, 1, "c2 NE") == ["1 c2 NE", "2 d2 W"]
+
+
+@pytest.mark.parametrize(("white", "told"), [(0.55, []), (0.99, ["disconnected e5 N"])])
+def test_what_is_neither_black_nor_white_is_a_toy(white, told):
+    odds = {tile("N"): white, tile("N", Colour.BLACK): 1 - white}
+    assert lay(opened(), 1, "e5 N", doubts={parse_cell("e5"): odds}) == told
+
+
+def test_the_corner_of_a_pad_has_not_changed_a_tile_into_a_blank():
+    assert lay(opened(), 1, "c3") == []
+    assert lay(opened(), 1, "c3", colour=Colour.BLACK) == ["disturbed c3"]

@@ -121,3 +121,10 @@ def test_the_cloth_that_a_tile_has_uncovered_is_no_thing_however_odd():
     memory, cell, odd = holding(Kind.BLACK, Kind.BLACK), Cell(0, 0), Comparison(9, (), no_piece=9)
     assert not oddly_shaped(memory, {cell: seen(Kind.EMPTY)}, {cell: odd}, [cell])
     assert oddly_shaped(memory, {cell: seen(Kind.WHITE)}, {cell: odd}, ()) == {cell}
+
+
+def test_a_tile_that_a_lingering_hand_lays_beside_a_toy_is_seen_once_the_hand_goes():
+    table, stacks = Table(GAME, printed=(5, 5)), GAME | {Cell(2, 3): (Tile(Colour.WHITE, Sides.S),)}
+    left_on(table, black_lid)
+    stop = Stop((2, 3.6), 2.5, lambda: table.shoot.lay(stacks))
+    assert len(table.after(table.shoot.visit(table.north, [stop])).pieces) == 3
