@@ -94,7 +94,8 @@ class Watcher:
             return None
         memory = self._memory
         covered = memory.covered & memory.board
-        if covered - self._long_covered and now - gate.moved_at < STILL_HAND_SECONDS:
+        at_work = now - gate.moved_at < STILL_HAND_SECONDS and not gate.starved
+        if covered - self._long_covered and at_work:
             # It may also be the smear that a hand leaves in compressed video, which soon clears.
             gate.hold(until=now + GRIP_SECONDS)
             return None

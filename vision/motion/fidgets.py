@@ -12,8 +12,16 @@ SPELL_SECONDS, LULL_SECONDS = 8.0, 1.0
 CALMING_SECONDS = 2.5
 LARGEST_SHARE = 0.35
 """Of the picture. More is noise, or a camera that shakes."""
-_LEEWAY = np.ones((11, 11), np.uint8)
+_LEEWAY, _SOLID = np.ones((11, 11), np.uint8), np.ones((3, 3), np.uint8)
 _COARSELY = np.s_[::3, ::3]
+
+
+def _is_the_camera(moving: Mask, shapes: Mask) -> bool:
+    """People on both sides stir the picture as widely, but are solid and keep to its edges."""
+    high, wide = moving.shape
+    middle = moving[high // 4 : -high // 4, wide // 4 : -wide // 4]
+    all_over = 2 * math.prod(cv2.boundingRect(moving)[2:]) > moving.size
+    return all_over and bool(middle.any() or not cv2.erode(shapes, _SOLID).any())
 
 
 class Fidgets:
@@ -24,8 +32,8 @@ class Fidgets:
 
     def note(self, moving: Mask, shapes: Mask, seconds: float, adrift: bool = False) -> None:
         """Each of the `shapes` stirs as a whole if any part of it does."""
-        if adrift and 2 * math.prod(cv2.boundingRect(moving)[2:]) > moving.size:
-            return  # It is the camera that moves.
+        if adrift and _is_the_camera(moving, shapes):
+            return
         near = np.asarray(cv2.dilate(moving, _LEEWAY), np.uint8)[_COARSELY]
         count, labels = cv2.connectedComponents(near | shapes[_COARSELY])
         stirred = (np.bincount(labels[near > 0], minlength=count) > 0).take(np.asarray(labels, int))

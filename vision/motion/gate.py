@@ -61,6 +61,8 @@ class MotionGate:
         now = frame.seconds
         self.busy = False
         """Whether a hand is in the middle of something over the board."""
+        self.starved = False
+        """Whether it has waited longer than any move takes, and must look past what moves."""
         self.steadier, self.reaches, self._frame = Steadier(lens), Reaches(), frame
         thumbnail = self.steadier.thumbnail(frame.picture, now)
         self.steadier.anchor_on(frame.picture, thumbnail)
@@ -148,7 +150,7 @@ class MotionGate:
         """Whether an arm has only just stopped over the board."""
         if self.moved_at < self._looked_at or self._frame.seconds - self.moved_at >= GRIP_SECONDS:
             return False
-        return self._arm_present()
+        return not self.starved and self._arm_present()
 
     def hold(self, until: float) -> None:
         """A hand is still at work."""
@@ -177,6 +179,7 @@ class MotionGate:
             self._attended = self.latest.blank()
         self._looked_at = self._checked_at = self._restless_since = self._held_up_since = now
         self.busy, self._stirred_aside_at = False, None
+        self.starved &= now - self.moved_at < QUIET_SECONDS
         self._second_looks -= 1
         self._due = now + SECOND_LOOK_SECONDS if in_doubt and self._second_looks >= 0 else None
 
@@ -233,11 +236,15 @@ class MotionGate:
             self._stirred_aside_at = now
             return
         if self._due is None:
-            self._restless_since = self._held_up_since = now
+            self._restless_since = now
+        if self._due is None or now - self.moved_at > RESTLESS_SECONDS:
+            self._held_up_since = now
         if self._looked_at > self.moved_at:
             self._exposure.pause = now - self.moved_at
         self.moved_at, self._due = now, now + QUIET_SECONDS
-        if now - self._restless_since > RESTLESS_SECONDS and not self._arm_present():
+        self.starved |= now - self._held_up_since > SLOWEST_MOVE_SECONDS
+        restless = now - self._restless_since > RESTLESS_SECONDS
+        if restless and (self.starved or not self._arm_present()):
             self._due = self._restless_since = now
 
     def _calm(self) -> Mask | None:

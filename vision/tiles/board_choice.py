@@ -40,6 +40,7 @@ class BoardChoice:
         self._census = Census(lesson)
         self._rivals = RivalSearch(self._census, grid, lesson)
         self._earned, self._most_tiles, self._in_sight = 0.0, 0, True
+        self._played_at = -1
         self._spare_places: list[Spot] = []
         self._two_have_played = False
         """A head may make the census forget who laid which tile."""
@@ -101,7 +102,8 @@ class BoardChoice:
             self._give_up()  # What lay under a map keeps to other lines.
         self._rivals.afresh |= look.new_table and not self._in_sight
         claim = min(self._claim, claims.FIRST_MOVE) if self.holds_spares else self._claim
-        held = Holder(self.tracker, claim, self._spots_on_board().values(), self._tile_width())
+        spots = self._spots_on_board().values()
+        held = Holder(self.tracker, claim, spots, self._tile_width(), self._played_at)
         if rival := self._rivals.better_than(held, look, changes):
             self._switch_to(rival, look)
         if self._in_sight:
@@ -185,7 +187,10 @@ class BoardChoice:
             counted = {cell for cell, spot in self._spots_on_board().items() if spot.laying}
             for cell in arrived & tracker.changed - counted:
                 self._census.note_laid(look, self._spot_of(tracker, cell))
-        self._weigh_board(tracker, played_on=bool(look.reaches) and before != memory.pieces)
+        played_on = bool(look.reaches) and before != memory.pieces
+        if played_on and gone <= 0 and tracker.changed:
+            self._played_at = self._census.visits.mark()
+        self._weigh_board(tracker, played_on)
         if len(arrived) >= SMALLEST_FLOOR > len(before):
             self._earned = min(self._earned, claims.PART_OF_A_FLOOR)
         return True

@@ -41,6 +41,8 @@ class Holder:
     claim: float
     spots: Collection[Spot]
     tile_width: float | None
+    played_at: int = -1
+    """When it was last played on, in the order of layings."""
 
 
 class RivalSearch:
@@ -82,7 +84,11 @@ class RivalSearch:
                 c: each.laying for c, each in group.items() if c in joined or not each.laying
             }
             claim = claims.claim_by_play(layings, min(strangers, default=np.inf))
-            if claims.is_one_persons(layings.values()):
+            # Nobody plays two games at once.
+            meanwhile = held.claim >= claims.PROVEN and not claims.began_after(
+                held.played_at, layings
+            )
+            if meanwhile or claims.is_one_persons(layings.values()):
                 claim = min(claim, claims.ONE_PERSONS)
             # The tracker has the last word on a tile that lies where the next move may.
             in_play = (

@@ -24,6 +24,10 @@ class Visits:
         for reach in look.reaches:
             self.latest.append(Laying(next(self._order), reach, _seat_of(reach, look, tile_width)))
 
+    def mark(self) -> int:
+        """The order of whatever has been laid so far is lower."""
+        return next(self._order)
+
     def laying(self, look: Look, spot: Spot, spots: Iterable[Spot]) -> Laying:
         old = (other for other in spots if not other.laying and other is not spot)
         in_a_heap = sum(spot.widths_to(other) < NEARBY for other in old) > 1

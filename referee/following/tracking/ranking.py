@@ -18,6 +18,7 @@ from referee.verdicts import (
     Learnt,
     Notice,
     NoticeKind,
+    Question,
     Verdict,
 )
 
@@ -128,7 +129,8 @@ class RankedHistories:
         armless = any(turn.cells and turn.bearing is None for turn in together)
         last = best.turns[-1] if best.turns else None
         unseen = last and last.shown_on in best.misfits.keys() - self.evidence.read.keys()
-        asked = self.history.question and self.history.question.kind == self.game.unseen_question
+        question = self.history.question
+        asked = question and question.kind in (self.game.unseen_question, Question.WHOSE_MOVE)
         return lately_wrong or bool(unseen or asked) or (armless and len(together) > 1)
 
     def was_wrong_within(self, steps: int) -> bool:

@@ -215,3 +215,9 @@ def test_a_third_player_may_sit_round_the_corner_from_the_first():
     table.look(), lay(table, 1, "c3 NS"), lay(table, 2, "c4 S")
     table.seats = (180, 0, 255)
     assert lay(table, 3, "c2 NE") == ["players", "3 c2 NE"]
+
+
+def test_nobody_is_accused_of_a_parity_while_it_is_in_question_whose_move_the_last_was():
+    table = opened()
+    assert lay(table, 2, "b3 NW") == ["1 b3 NW"]
+    assert lay(table, 2, "d4 NE", wait=3) == ["2 draw", "1 d4 NE"]

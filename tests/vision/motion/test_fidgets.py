@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import pytest
 
 from vision.frames import Frame
 from vision.motion.fidgets import Fidgets
@@ -65,3 +66,40 @@ def test_a_move_is_looked_at_and_its_arm_known_while_another_hand_drums_on_the_t
             looks[seconds] = [round(reach.bearing, -1) for reach in gate.reaches.take()]
             gate.settle(None, clear=True, in_doubt=False)
     assert [bearings for at, bearings in looks.items() if at > 11] == [[180]]
+
+
+def test_heads_that_rock_on_both_sides_are_not_taken_for_a_camera_that_trembles():
+    heads = np.zeros((90, 160), np.uint8)
+    fidgets, heads[10:80, :8], heads[10:80, -8:] = Fidgets(heads), 255, 255
+    for time in np.arange(0, 9, 0.2):
+        fidgets.note(heads, heads, time, adrift=True)
+    calm = fidgets.calm(9)
+    assert calm[45, 80] and not (calm & heads).any()
+
+
+def looks_past_an_arm_that_waves(start, end):
+    flecks = np.random.default_rng(1).integers(40, 140, (18, 24, 3), np.uint8)
+    bare = cv2.resize(flecks, (480, 360), interpolation=cv2.INTER_NEAREST)
+
+    def table(seconds):
+        picture, x = bare.copy(), round(180 + 170 * np.sin(5 * seconds))
+        if seconds > start:
+            cv2.rectangle(picture, (x, 100), (x + 120, 360), (130, 160, 220), -1)
+        return Frame(picture, seconds)
+
+    gate, looks = MotionGate(table(0)), []
+    for seconds in np.arange(0.1, end, 0.1):
+        if gate.wants_a_look(table(seconds)) and not gate.mid_move():
+            looks.append(seconds)
+            gate.settle(None, clear=True, in_doubt=False)
+    return [at - start for at in looks if at > start]
+
+
+def test_an_arm_that_never_stops_holds_up_the_looks_only_for_so_long():
+    first, *later = looks_past_an_arm_that_waves(1, 31)
+    assert 14 < first < 16 and np.diff([first, *later, 30]).max() < 4
+
+
+@pytest.mark.parametrize("start", np.arange(20, 21.2, 0.2))
+def test_a_long_think_before_a_move_does_not_count_toward_that(start):
+    assert not looks_past_an_arm_that_waves(start, start + 7)

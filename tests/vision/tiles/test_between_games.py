@@ -63,6 +63,15 @@ def test_what_a_child_builds_beside_the_game_does_not_oust_it():
     assert (after.pieces, after.layout) == (before.pieces, before.layout)
 
 
+def test_nor_does_what_two_build_between_its_moves():
+    table = Table({}, wide=True)
+    layout = play(table, [1, 2, 3]).layout
+    put_down(table, table.south, [(-4, 1)]), put_down(table, table.north, [(-5, 1)])
+    before = play(table, [4])
+    after = put_down(table, table.south, [(-5, 2)])
+    assert (after.pieces, after.layout) == (before.pieces, layout)
+
+
 def test_a_handful_that_is_dropped_anyhow_was_not_laid():
     table = Table({}, wide=True)
 
