@@ -91,11 +91,12 @@ class Leaders(RankedHistories):
 
     def _left_to_win(self) -> Plays | None:
         """No later move will show that the last pawn is out. But a fallen one is soon stood up."""
-        bared = self.game.sight.changed - self.evidence.read.keys() - self.evidence.covered
+        changed = self.game.sight.changed
+        bared = changed - self.evidence.read.keys() - self.evidence.covered
         for each in (self.best, *self.close_to(self.best, ENOUGH)):
-            turns = self.new_turns(each)
+            turns, fits = self.new_turns(each), changed.isdisjoint(each.misfits)
             won = each.position.result and each.is_innocent and each.follows(self.said)
-            if won and len(turns) == 1 and turns[0].shown_on in bared - each.misfits.keys():
+            if won and fits and len(turns) == 1 and turns[0].shown_on in bared:
                 return Plays(_as_plays(turns), wait=2 * PATIENCE)
         return None
 
