@@ -83,11 +83,6 @@ def is_one_persons(layings: Collection[Laying | None]) -> bool:
     return len(laid) > 1 and bool(armed) and (mostly or not changes_seat(laid))
 
 
-def began_after(order: int, tiles: Mapping[Cell, Laying | None]) -> bool:
-    """Whether as many were laid since then as it takes to prove a game."""
-    return sum(laying.order > order for laying in filter(None, tiles.values())) >= PROVEN
-
-
 def most_for(pieces: Mapping[Cell, Piece], layings: Collection[Laying | None]) -> float:
     """What one person lays with no care for where the strokes lead is a pattern, or else a map."""
     if not is_one_persons(layings):

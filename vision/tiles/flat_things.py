@@ -16,14 +16,14 @@ from vision.tiles.cell_reader import Sightings, in_view
 
 UNLIKE = 0.35
 """A difference in the logarithm of a colour."""
-RING = 3
-MIDDLE = 0.5
+RING, MIDDLE = 3, 0.5
+"""In cells: how far around the table is looked at, and how much of each."""
 
 
 class FlatThings:
     def __init__(self) -> None:
         self._clear: Picture | None = None
-        """The last picture with nothing on the board."""
+        """The last picture in which nothing covered the board."""
 
     def note_clear(self, picture: Picture) -> None:
         self._clear = picture

@@ -19,7 +19,7 @@ from vision.tiles.detector import find_marks
 from vision.tiles.find_board import BoardCandidate, likeliest, survey_grid, surveys
 from vision.tiles.own_frames import truer_frame
 from vision.tiles.relocate import lying_on
-from vision.tiles.spots import Spot, as_marks, cells_of
+from vision.tiles.spots import Laying, Spot, as_marks, cells_of
 from vision.tiles.tracker import Tracker
 
 WITNESSED = 4.0
@@ -43,6 +43,11 @@ class Holder:
     tile_width: float | None
     played_at: int = -1
     """When it was last played on, in the order of layings."""
+
+    def is_played_on_among(self, layings: Iterable[Laying | None]) -> bool:
+        """Nobody plays two games at once, so a rival must prove itself since the last move."""
+        since = sum(laying.order > self.played_at for laying in filter(None, layings))
+        return self.claim >= claims.PROVEN > since
 
 
 class RivalSearch:
@@ -84,11 +89,7 @@ class RivalSearch:
                 c: each.laying for c, each in group.items() if c in joined or not each.laying
             }
             claim = claims.claim_by_play(layings, min(strangers, default=np.inf))
-            # Nobody plays two games at once.
-            meanwhile = held.claim >= claims.PROVEN and not claims.began_after(
-                held.played_at, layings
-            )
-            if meanwhile or claims.is_one_persons(layings.values()):
+            if held.is_played_on_among(layings.values()) or claims.is_one_persons(layings.values()):
                 claim = min(claim, claims.ONE_PERSONS)
             # The tracker has the last word on a tile that lies where the next move may.
             in_play = (
