@@ -167,8 +167,10 @@ class Updater:
         return {cell: readings[cell].hidden() for cell in cells}
 
     def _under_flat_things(self, look: Look, grid: Grid, readings: Sightings) -> Sightings:
+        if look.new_table:
+            return {}
         cells = self._flat_things.over(look.picture, grid, self._memory, readings)
-        return {} if look.new_table else {cell: readings[cell].hidden() for cell in cells}
+        return {cell: readings[cell].hidden() for cell in cells}
 
     def _beside_things(self, look: Look, grid: Grid, readings: Sightings) -> set[Cell]:
         """A toy has no fingers, so a tile that reads plainly beside it has been let go."""

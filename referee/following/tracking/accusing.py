@@ -136,9 +136,8 @@ def _still_astray(ranking: RankedHistories) -> set[Cell]:
 
 def _put_back(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """Moves that seemed to be taken back may have been swept off, and return in any order."""
-    record, before = ranking.best.record, ranking.best.lifted_from or ()
-    lifted = before[len(record) :] if before[: len(record)] == record else ()
-    return {offence.shown_on} if offence.text in (move for _, move in lifted) else set()
+    lifted = (move for _, move in ranking.best.taken_back)
+    return {offence.shown_on} if offence.text in lifted else set()
 
 
 def _left_out(ranking: RankedHistories, offence: Offence) -> set[Cell]:

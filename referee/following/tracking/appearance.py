@@ -29,6 +29,10 @@ Table = Mapping[Cell, Look]
 P = TypeVar("P", bound=Position[Any])
 
 
+def with_changes(table: Table, changes: Mapping[Cell, Look]) -> Table:
+    return {cell: look for cell, look in {**table, **changes}.items() if look is not None}
+
+
 class Attempt(NamedTuple):
     move: Move
     changes: Mapping[Cell, Look]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from referee.following.observation import around, beside
 from referee.following.seats import NO_SEAT, Seats
-from referee.following.tracking.appearance import MISSED, Look
+from referee.following.tracking.appearance import MISSED, Look, with_changes
 from referee.following.tracking.evidence import Evidence, Misfits
 from referee.following.tracking.hypothesis import Hypothesis
 from referee.pieces import Cell
@@ -106,8 +106,7 @@ class Costs:
         evidence = self._evidence
         if cell in evidence.covered or changes[cell] == evidence.read.get(cell):
             return 0.0
-        table = {c: look for c, look in {**now.table, **changes}.items() if look is not None}
-        return evidence.misfit(cell, table)
+        return evidence.misfit(cell, with_changes(now.table, changes))
 
     def _unnoticed(self, changes: Changes) -> float:
         evidence, cost = self._evidence, 0.0

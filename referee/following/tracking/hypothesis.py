@@ -110,6 +110,12 @@ class Hypothesis:
         """Where each move was made, whatever the piece was and whoever made it."""
         return [turn.cells for turn in self.turns if turn.cells]
 
+    @property
+    def taken_back(self) -> Record:
+        """The steps that were lifted off the table, if no other has been made since."""
+        was, kept = self.lifted_from or (), len(self.record)
+        return was[kept:] if was[:kept] == self.record else ()
+
     def lifts(self, said: Record) -> bool:
         was = self.lifted_from
         return was is not None and was[: len(said)] == said and not self.follows(said)

@@ -10,7 +10,7 @@ from typing import Any
 
 from referee.following.observation import around
 from referee.following.seats import Seats
-from referee.following.tracking.appearance import MISSED, Attempt, Offence, Table
+from referee.following.tracking.appearance import MISSED, Attempt, Offence, Table, with_changes
 from referee.following.tracking.costs import (
     FOUL,
     FOUL_AGAIN,
@@ -41,10 +41,6 @@ MOST_TRIES = 400  # moves for one board and one count of players, however much i
 MOST_ACTS = 4  # in one reach
 LINGERING = 4  # turns for which a history that played on past a foul may trail
 MOST_UNSEEN = 2  # moves in a row that leave no mark
-
-
-def _changed(table: Table, changes: Changes) -> Table:
-    return {cell: look for cell, look in {**table, **changes}.items() if look is not None}
 
 
 class Search:
@@ -210,7 +206,7 @@ class Search:
         after.unarmed = stale or (arm.bearing is None and (late or second or fallen))
         # A history may know the seats better than what was told, but that is no sign of a foul.
         after.spent += cost + max(arm.cost, 0.0)
-        self._lay_out(after, _changed(now.table, offence.changes))
+        self._lay_out(after, with_changes(now.table, offence.changes))
         self._keep(progress.then(after, arm, progress.guessed))
 
     def _restored(self, now: Hypothesis, offence: Offence) -> Hypothesis:
@@ -230,7 +226,7 @@ class Search:
             if evidence.read.get(cell) == left:
                 arm, after = costs.arm(progress, cell, MEDDLING, shows=True), now.copy()
                 after.in_hand, after.spent = cell, spent + arm.cost
-                self._lay_out(after, _changed(now.table, {cell: left}))
+                self._lay_out(after, with_changes(now.table, {cell: left}))
                 self._keep(progress.then(after, arm, frozenset()))
 
     def _put_down(self, now: Hypothesis) -> Hypothesis:
@@ -268,8 +264,7 @@ class Search:
         before.in_hand = None
         before.position = self._game.current(now.turns[first].before)
         before.turns, before.record = now.turns[:first], now.record[:first]
-        further = now.lifted_from and now.lifted_from[: len(now.record)] == now.record
-        before.lifted_from, before.old_turns = now.lifted_from if further else now.record, first
+        before.lifted_from, before.old_turns = now.record + now.taken_back, first
         before.spent += LIFTED + self._evidence.armless * bool(now.position.result or not in_hand)
         before.spent += HIDDEN * hidden
         # Whoever is to move again may simply have moved back.
