@@ -207,7 +207,9 @@ class Decider:
 
     def _agree(self, history: GameHistory, unsure: frozenset[Cell]) -> None:
         state, seen = self._state, self._state.seen()
-        if seen and history.at_fault in seen.now.covered - history.misread.keys():
+        hidden = seen.now.covered - history.misread.keys() if seen else frozenset()
+        newly = hidden & seen.covered_lately if seen else hidden
+        if history.at_fault in hidden or (history.foul and newly & {*history.foul.foul.cells}):
             return
         if history.awaiting and seen and seen.covered_lately:
             return

@@ -69,8 +69,8 @@ class Beliefs:
 
     @property
     def floor_has_gone(self) -> bool:
-        """Lines that lay beneath it can pass for faint tiles."""
-        plain = (cell for cell in self.occupied if not self.beliefs[cell].doubtful)
+        """Lines that lay beneath it can pass for faint tiles, and checks for a sleeve."""
+        plain = (cell for cell in self.occupied - self.covered if not self.beliefs[cell].doubtful)
         return self.was_a_floor and not self.is_floor and len([*plain]) <= LEFT_OVER
 
     @property

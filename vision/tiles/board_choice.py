@@ -1,5 +1,6 @@
 """Chooses which of the tiles in view are the game, and chooses again when play shows better."""
 
+from collections.abc import Mapping
 from statistics import median
 
 import numpy as np
@@ -15,11 +16,11 @@ from vision.still import LARGEST_MAP
 from vision.tiles import claims
 from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.census import MOST_LAID, Census, Changes
-from vision.tiles.cutting import is_cut_wrongly
+from vision.tiles.cutting import is_cut_wrongly, is_laid_anyhow, is_too_small
 from vision.tiles.find_board import BoardCandidate, survey_grid
 from vision.tiles.relocate import lying_on
 from vision.tiles.rivals import Holder, Rival, RivalSearch
-from vision.tiles.spots import Spot, as_marks, cells_of
+from vision.tiles.spots import Laying, Spot, as_marks, cells_of
 from vision.tiles.tracker import Tracker
 
 SHADOW_CELLS = 0.7
@@ -42,8 +43,9 @@ class BoardChoice:
         self._earned, self._most_tiles, self._in_sight = 0.0, 0, True
         self._played_at = -1
         self._spare_places: list[Spot] = []
-        self._two_have_played = False
+        self._laid: dict[Cell, Laying] = {}
         """A head may make the census forget who laid which tile."""
+        self.holds_spares = False
         self._misses_its_grid = False
         """The camera may have been knocked away from it, so the players must be told."""
 
@@ -56,20 +58,9 @@ class BoardChoice:
         """As against a stock or a hand, which is held only for want of anything better."""
         return self._claim > claims.BLOCK
 
-    @property
-    def holds_spares(self) -> bool:
-        memory = self.tracker and self.tracker.memory
-        if not memory or memory.printed or memory.is_floor or self._claim >= claims.PROVEN:
-            return False
-        if self._two_have_played and self._claim > claims.ONE_PERSONS:
-            return False
-        layings = {cell: spot.laying for cell, spot in self._spots_on_board().items()}
-        return claims.are_spare(
-            dict.fromkeys(memory.occupied) | layings, self._census.visits.latest
-        )
-
     def forget_claims(self) -> None:
         self._earned, self._rivals.afresh = _played_before(self._earned), True
+        self._laid, self.holds_spares = {}, False
         for spot in self._census.spots:
             spot.laying, spot.loose = None, False
 
@@ -117,6 +108,7 @@ class BoardChoice:
     def _give_up(self) -> None:
         """Any empty grid would pass for the last, whatever its size."""
         self.tracker, self._earned, self._most_tiles = None, 0.0, 0
+        self._laid, self.holds_spares = {}, False
         self.layout += 1
         self._rivals.afresh = True
 
@@ -129,7 +121,7 @@ class BoardChoice:
 
     def _tile_width(self) -> float | None:
         """Until a board is well chosen, tiles are sought at every size."""
-        if self._claim < claims.FIRST_MOVE or not self._census.spots:
+        if self._claim < claims.FIRST_MOVE or not self._census.spots or self.holds_spares:
             return None
         spots = self._spots_on_board().values() or self._census.spots
         return median(spot.width for spot in spots)
@@ -216,9 +208,11 @@ class BoardChoice:
             self._earned, self._most_tiles = 0.0, 0
         self._most_tiles = max(self._most_tiles, len(memory.occupied))
         self._rivals.pass_over(on_board.values())
-        layings = {cell: spot.laying for cell, spot in on_board.items()}
-        self._two_have_played |= claims.changes_seat(layings.values())
-        play, looks = claims.claim_by_play(layings, np.inf), memory.claim
+        self._laid = {cell: self._laid[cell] for cell in self._laid.keys() & memory.occupied}
+        self._laid |= {cell: spot.laying for cell, spot in on_board.items() if spot.laying}
+        layings = {cell: self._laid.get(cell) for cell in memory.occupied}
+        known = dict.fromkeys(on_board) | self._laid
+        play, looks = claims.claim_by_play(known, np.inf), memory.claim
         if memory.printed:
             play += claims.FIRST_MOVE * bool(memory.occupied)
         if memory.is_floor and played_on and looks != claims.PART_OF_A_FLOOR:
@@ -229,10 +223,25 @@ class BoardChoice:
         if not memory.printed and claims.is_a_hand(memory.occupied):
             most = claims.SHORT_ROW
             self._rivals.afresh |= self._earned > claims.PRINTED_GRID  # It may have ousted one.
-        elif not (memory.is_floor or self._two_have_played):
+        elif not (memory.is_floor or memory.printed) and claims.is_a_heap(layings):
+            most = min(most, max(claims.FIRST_MOVE, self._earned))
+        elif memory.printed and not memory.occupied and is_too_small(memory.printed):
+            most = claims.PART_OF_A_GRID
+        elif not (memory.is_floor or claims.changes_seat(layings.values())):
             least = claims.PART_OF_A_FLOOR if memory.printed else 0
             most = min(most, max(claims.most_for(memory.pieces, layings.values()), least))
         self._earned = min(max(self._earned, play, looks), most)
+        self.holds_spares = self._are_spare(tracker, layings)
+
+    def _are_spare(self, tracker: Tracker, layings: Mapping[Cell, Laying | None]) -> bool:
+        memory = tracker.memory
+        if memory.printed:
+            return is_laid_anyhow(tracker)
+        if memory.is_floor or not layings or self._earned >= claims.SECOND_MOVE:
+            return False
+        if not self._laid:  # A heap is no less one for losing its latest tile.
+            return self.holds_spares
+        return claims.are_spare(layings, self._census.visits.latest)
 
     def _switch_to(self, rival: Rival, look: Look) -> None:
         tracker, grid, board = self.tracker, self.grid, rival.board
@@ -244,7 +253,8 @@ class BoardChoice:
             self.layout += grid is not None
         self.tracker, self._spare_places = Tracker(board, look, self._lesson), []
         self._earned, self._most_tiles, self._in_sight = rival.claim, 0, True
-        self._misses_its_grid = self._two_have_played = False
+        self._laid, self._misses_its_grid, self.holds_spares = {}, False, False
+        self._played_at = self._census.visits.mark()
         self._weigh_board(self.tracker, played_on=False)
         layings = sorted(filter(None, (s.laying for s in rival.laid)), key=lambda each: each.order)
         reaches = {id(each.reach): each.reach for each in layings if each.reach}

@@ -1,12 +1,13 @@
 """Reads parts of one board as well as they can be read, and keeps its grid true to the tiles."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from calibration.grid import Points
 from models.channels import Kind
-from referee.pieces import Cell, Tile, extent_of
+from referee.pieces import Cell, Extent, Tile, extent_of
 from vision.cells import around, is_row
 from vision.frames import Picture
 from vision.lesson.model import Lesson
@@ -30,8 +31,11 @@ from vision.tiles.own_frames import (
     trued_to,
     unsheared,
 )
+from vision.tiles.ruling import is_a_cloth
 
 MOST_OF_BOARD, MAY_BE_TABLE = 0.75, 0.02
+ELSEWHERE = 0.35
+"""In cells."""
 ONE_MOVE_CELLS = 6
 """A tile and its shadow change no more cells than this."""
 
@@ -47,6 +51,11 @@ class BoardReader:
 
     def move_to(self, found: BoardCandidate) -> None:
         self.grid, self._across_lines = found.grid, found.across_lines
+
+    def ignore_a_cloth(self, picture: Picture, printed: Extent) -> None:
+        if not self._pinned and is_a_cloth(picture, self.grid, printed):
+            self._across_lines = True
+            self._memory.forget_lines()
 
     def next_look(self) -> None:
         """Each look is shown to the reader from another side, so that its mistakes differ."""
@@ -150,6 +159,7 @@ class BoardReader:
         before = read_misfits(self.earlier, earlier, sightings, self._lesson)
         # Nor a finger, which in a frame of its own is much like a stroke.
         no_tiles = before.keys() | look.overhung(self.grid, list(unshown))
+        no_tiles |= self._displaced(look, {c: np.array(seen.centre) for c, seen in closer.items()})
         return sightings | {cell: seen for cell, seen in closer.items() if cell not in no_tiles}
 
     def with_second_opinions(
@@ -164,6 +174,8 @@ class BoardReader:
             known = clear if whole else memory.beliefs | clear
             if memory.printed:  # Tiles beside a printed grid do not keep to it.
                 known = {cell: seen for cell, seen in known.items() if cell in memory.printed}
+            else:  # Nor do any keep to a cloth's squares.
+                known = unruled(known)
             self.grid = refitted(self.grid, known)
             new = {cell for cell in memory.news(sightings) if sightings[cell].piece}
             if new and not memory.printed and len(row := memory.occupied | new) > 1 and is_row(row):
@@ -212,6 +224,15 @@ class BoardReader:
     def _offset(self, cell: Cell, sightings: Sightings) -> float:
         return float(np.abs(self.grid.to_cells(sightings[cell].centre) - cell).max())
 
+    def _displaced(self, look: Look, centres: Mapping[Cell, Points]) -> set[Cell]:
+        """Tiles that have not stirred, yet are found elsewhere: checks mislead the finder."""
+        beliefs, tiles = self._memory.beliefs, list(self._memory.occupied & centres.keys())
+        if len(self._memory.occupied) < 2:  # One alone may have been placed wrongly.
+            return set()
+        still = set(tiles) - look.changed(self.grid, tiles, PLAINLY_CHANGED)
+        places = {c: self.grid.to_cells(np.stack([centres[c], beliefs[c].centre])) for c in still}
+        return {cell for cell, both in places.items() if np.ptp(both, axis=0).max() > ELSEWHERE}
+
     def _regridded(
         self, look: Look, tiles: Placed, cells: set[Cell], sightings: Sightings, expected: set[Cell]
     ) -> Sightings | None:
@@ -230,6 +251,9 @@ class BoardReader:
         tiles = tiles.among(cells & (memory.occupied | beside), FAINTEST)
         # Once tiles run both ways, they have fixed the grid's shape.
         if len(tiles.cells) < 2 or tiles.offsets.max() < GOOD_FIT or not is_row(memory.occupied):
+            return None
+        centres = dict(zip(tiles.cells, before.to_picture(tiles.places), strict=True))
+        if self._displaced(look, centres):
             return None
         self.grid = trued_to(before, tiles)
         again = self.read(look, wanted, expected)

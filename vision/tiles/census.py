@@ -42,7 +42,7 @@ from vision.tiles.spots import (
     lie_anyhow,
     overlaps,
 )
-from vision.tiles.visits import Visits
+from vision.tiles.visits import Visits, note_handfuls
 from vision.tiles.weighing import WORTH_READING
 
 FRESH, PLAINLY_FRESH = 0.15, 0.3
@@ -79,7 +79,7 @@ class Census:
 
     def __init__(self, lesson: Lesson | None) -> None:
         self.spots: list[Spot] = []
-        self.visits, self._lesson = Visits(), lesson
+        self.visits, self._lesson = Visits(lesson), lesson
         self._unaccounted: deque[Spot] = deque(maxlen=MOST_READ)
         """Those that went from sight along with much else, as under a head."""
         self._earlier: tuple[Picture, Thumbnail] | None = None
@@ -269,6 +269,7 @@ class Census:
             uncovered = any(alike(spot, old, SAME_SPOT) for old in self._unaccounted)
             if not (before and (_held_a_piece(before) or (before.covered and uncovered))):
                 spot.laying = self.visits.laying(look, spot, self.spots)
+        note_handfuls(arrived)
         return arrived
 
 

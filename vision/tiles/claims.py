@@ -17,6 +17,7 @@ from vision.tiles.spots import Laying, Spot
 PROVEN = 3.0
 """Three moves from different seats in turn. No claim is better."""
 FLOOR, PRINTED_GRID, FIRST_MOVE, PLAYED_BEFORE = 1.75, 1.5, 1.0, 0.6
+SECOND_MOVE, PART_OF_A_GRID = 2.0, 1.4
 ONE_PERSONS = 1.9
 """The most for a rival that one person has laid: it ousts no game that two have played."""
 PART_OF_A_FLOOR = 1.6
@@ -58,10 +59,11 @@ def claim_by_play(tiles: Mapping[Cell, Laying | None], nearest_stranger: float) 
     if not layings or is_a_hand(tiles):
         return 0
     old, row = [cell for cell, laying in tiles.items() if not laying], is_row(tiles)
-    # What one arm brought is one deed, as when a pouch is tipped out. A move brings one tile.
-    deeds = Counter(id(laying.reach or laying) for laying in layings)
-    moves = (laying for laying in layings if deeds[id(laying.reach or laying)] == 1)
+    # What one arm brought is one deed, as when a pouch is tipped out.
+    deeds = {id(laying.reach or laying) for laying in layings}
+    moves = (laying for laying in layings if not laying.in_a_handful)
     seats_changed = sum(_between_seats(*pair) > OTHER_SEAT_DEGREES for pair in pairwise(moves))
+    seats_changed *= not is_one_persons(layings)
     same_seat = 0 if row else max(len(deeds) - 1 - seats_changed, 0)
     play = FIRST_MOVE + OTHER_SEAT * seats_changed + SAME_SEAT * same_seat
     doubts = (
@@ -71,7 +73,18 @@ def claim_by_play(tiles: Mapping[Cell, Laying | None], nearest_stranger: float) 
         (0.5, bool(old) and _is_block(old)),
         (0.25, bool(old) or nearest_stranger < NEARBY),
     )
-    return min(play - max(cost * holds for cost, holds in doubts), PROVEN)
+    most = FIRST_MOVE if is_a_heap(tiles) else PROVEN
+    return min(play - max(cost * holds for cost, holds in doubts), most)
+
+
+def is_a_heap(tiles: Mapping[Cell, Laying | None]) -> bool:
+    """Everybody draws from one. A game beside it has tiles that were all laid, side by side."""
+    own = [*filter(None, tiles.values())]
+    if not own or 2 * sum(laying.in_a_heap for laying in own) < len(own):
+        return False
+    joined = all(any(other in tiles for _, other in cell.neighbours()) for cell in tiles)
+    moves = [laying for laying in own if not laying.in_a_handful]
+    return not (joined and len(own) > len(tiles) - len(own) + 1 and changes_seat(moves))
 
 
 def is_one_persons(layings: Collection[Laying | None]) -> bool:
@@ -101,14 +114,12 @@ def most_for(pieces: Mapping[Cell, Piece], layings: Collection[Laying | None]) -
 
 
 def are_spare(tiles: Mapping[Cell, Laying | None], visits: Collection[Laying]) -> bool:
-    """What one person has laid: on a heap, right in front of them, or in turn with a dealer."""
+    """Heaps and handfuls; and what one person has laid before them, or in turn with a dealer."""
     own = sorted(filter(None, tiles.values()), key=lambda laying: laying.order)
     if not own:
         return False
-    if all(laying.in_a_heap for laying in own):
-        laid = {cell for cell, laying in tiles.items() if laying}
-        side_by_side = any(other in laid for cell in laid for _, other in cell.neighbours())
-        return not (side_by_side and changes_seat(own))
+    if is_a_heap(tiles) or all(laying.in_a_handful for laying in own):
+        return True
     if changes_seat(own):
         return False
     if any(not is_row([at, *(c for _, c in at.neighbours() if c in tiles)]) for at in tiles):
@@ -137,7 +148,8 @@ def _is_block(cells: Collection[Cell]) -> bool:
 
 
 def changes_seat(layings: Collection[Laying | None]) -> bool:
-    armed = (laying for laying in layings if laying and laying.seat is not None)
+    armed = [laying for laying in layings if laying and laying.seat is not None]
+    armed.sort(key=lambda laying: laying.order)
     return any(_between_seats(*pair) > OTHER_SEAT_DEGREES for pair in pairwise(armed))
 
 

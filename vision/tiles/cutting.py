@@ -13,11 +13,11 @@ from vision.tiles.board_cells import SMALLEST_SQUARE
 from vision.tiles.spots import Spot, as_marks, cells_of
 from vision.tiles.tracker import Tracker
 
-TOO_WIDE = 1.6
-"""In cells, for a tile."""
+TOO_WIDE = 1.75
+"""In cells, for a tile. The finder can take one for the square of cloth that it lies in."""
 ROOMIEST, ROOMIEST_SNAPPED, SNAPPED = 1.8, 1.4, 1.15
 """In tiles: for a cell; for one whose tiles hold together; and between the centres of those."""
-ON_A_LINE = 0.3
+ON_A_LINE, OFF_THE_MIDDLE = 0.3, 0.22
 """In cells, from the middle of one."""
 FEWEST_ON_LINES = FEWEST_SHARED = 3
 MOST_RULED = 80
@@ -38,6 +38,16 @@ def is_ignored(grid: Grid, printed: Extent | None, spots: Sequence[Spot]) -> boo
     return bool(on_lines >= max(FEWEST_ON_LINES, len(on_it) / 3))
 
 
+def is_laid_anyhow(tracker: Tracker) -> bool:
+    """A first move is put in a cell. The first tile of a map pays the grid under it no heed."""
+    memory = tracker.memory
+    centres = [memory.beliefs[cell].centre for cell in memory.occupied]
+    if len(centres) != 1:
+        return False
+    place = tracker.grid.to_cells(centres[0])
+    return bool(np.abs(place - np.rint(place)).max() > OFF_THE_MIDDLE)
+
+
 def is_cut_wrongly(tracker: Tracker, laid: Sequence[Spot], spots: Sequence[Spot]) -> bool:
     """`laid` are those of the `spots` that have just come, and that the tracker has yet to see."""
     if printed := tracker.memory.printed:
@@ -54,6 +64,11 @@ def _is_too_coarse(tracker: Tracker, spots: Sequence[Spot]) -> bool:
     """As is a printed grid's, for the map that is laid over it: two tiles lie in one cell."""
     sharing = Counter(cells_of(tracker.grid, spots))
     return sum(sharing[cell] > 1 for cell in tracker.memory.occupied) >= FEWEST_SHARED
+
+
+def is_too_small(printed: Extent) -> bool:
+    """No game is played on one, so a hand or some tiles hid the rest."""
+    return min(printed.columns, printed.rows) < SMALLEST_SQUARE
 
 
 def is_made_for_the_game(printed: Extent) -> bool:

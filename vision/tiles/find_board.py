@@ -15,15 +15,23 @@ from referee.pieces import Cell, Extent, Standing, Tile, extent_of
 from vision.cells import cells_at
 from vision.frames import Picture
 from vision.lesson.model import Lesson
-from vision.tiles.board_cells import FEWEST_RULED, floor_of, on_board, pieces_of, printed_grid
+from vision.tiles.board_cells import (
+    FEWEST_RULED,
+    SMALLEST_SQUARE,
+    floor_of,
+    on_board,
+    pieces_of,
+    printed_grid,
+)
 from vision.tiles.cell_reader import Sightings, read_cells
 from vision.tiles.cell_reading import Sighting
 from vision.tiles.claims import PRINTED_GRID, claim_by_looks
 from vision.tiles.own_frames import QUARTER, find_tiles, read_misfits, snapped_grid
+from vision.tiles.ruling import is_a_cloth, is_part_of_more
 
 LARGEST_SIDE = 20
 """In cells. Anything longer is a floor or a wall."""
-MOST_SURVEYS = 5
+MOST_SURVEYS, MOST_READINGS = 5, 2
 FEW_CELLS = 2
 CLEAR, BEYOND_QUESTION = 0.8, 0.93
 CLARITY_POWER = 5
@@ -169,15 +177,20 @@ def _surveys_of(
             and marks.strengths[lattice.members].max() >= WEAKEST_SEED
             and (marks.tiles[lattice.members].any() or len(cells) >= FEWEST_RULED)
         ):
+            members = marks.only(lattice.members)
+            if not members.tiles.any() and is_a_cloth(picture, lattice.grid, extent_of(cells)):
+                continue
             survey = survey_grid(picture, lattice.grid, extent, lesson)
             survey = _clearest_first([survey, *_squared(picture, survey, lesson)])[0]
-            members = marks.only(lattice.members)
             tiles = set(cells_at(survey.grid, members.centres[members.tiles]))
             if np.count_nonzero(~members.tiles) >= FEWEST_RULED:
                 # Tiles that are too small for a printed grid's cells do not join its lattice.
                 everywhere = cells_at(survey.grid, marks.centres[marks.tiles])
                 tiles |= on_board(survey.sightings).intersection(everywhere)
-            if printed := printed_grid(survey.sightings):
+            printed = printed_grid(survey.sightings)
+            if printed and is_part_of_more(survey.grid, printed, marks):
+                continue
+            if printed:
                 # The players' hands may happen to line up with it.
                 tiles.intersection_update(printed)
                 survey = survey if tiles else _without_stains(survey)
@@ -201,18 +214,22 @@ def survey_grid(
         return unruled(sightings) if across_lines else sightings
 
     sightings = read()
-    for _ in range(2):
+    for readings in range(1, SMALLEST_SQUARE):
+        if (printed := printed_grid(sightings)) and is_a_cloth(picture, grid, printed):
+            sightings, printed, across_lines = unruled(sightings), None, True
         board = on_board(sightings)
-        if not board:
+        # From a tile at its edge, a printed grid comes into view a line at a time.
+        if not board or (readings > MOST_READINGS and not printed):
             break
         before, grid = grid, refitted(grid, {cell: sightings[cell] for cell in board})
-        wanted = extent_of(board, ring=1)
+        ruled = {cell for cell, seen in sightings.items() if seen.is_ruled and not seen.piece}
+        in_a_corner = len(board) == 1 and len(ruled) == FEWEST_RULED
+        wanted = extent_of(board | ruled if in_a_corner else board, ring=1)
         moved = grid.farthest_from(before, list(board))
         if moved < GOOD_FIT and all(cell in extent for cell in wanted):
             break
         # Read around its tiles alone, a checked cloth would be a small printed grid.
-        ruled = sum(seen.is_ruled and not seen.piece for seen in sightings.values())
-        cloth = ruled >= FEWEST_RULED and not printed_grid(sightings)
+        cloth = len(ruled) >= FEWEST_RULED and not printed
         extent = extent_of([*extent, *wanted]) if cloth else wanted
         sightings = read()
     board = on_board(sightings)

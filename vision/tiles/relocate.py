@@ -1,6 +1,7 @@
 """Finds a board again after it or the camera has moved, and gives its cells their old names."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,9 +19,15 @@ from vision.tiles.detector import find_marks
 from vision.tiles.find_board import FEW_CELLS, BoardCandidate, survey_grid, surveys
 from vision.tiles.sliding import slid
 
-LEAST_SAME = 0.8
+LEAST_SAME, NEARLY_ALL = 0.8, 0.9
 NEARBY_CELLS = 4
 """Beyond the board's own span. It is sought there first, since a table may be full of tiles."""
+
+
+class _Match(NamedTuple):
+    agreeing: int
+    """How many cells hold what they did."""
+    board: BoardCandidate
 
 
 def relocated(
@@ -41,30 +48,39 @@ def relocated(
     """
     unmoved, grid = grid, knocked or grid
     is_lost_floor = len(held) >= SMALLEST_FLOOR and staying < len(held) / 2
+    extent, ruled = extent_of(held, ring=1), RULED in held.values()
 
-    def candidates() -> Iterator[BoardCandidate]:
-        extent, ruled = extent_of(held, ring=1), RULED in held.values()
+    def by_the_finder() -> Iterator[BoardCandidate]:
         if knocked:
             yield survey_grid(picture, knocked, extent, lesson)
         yield from surveys(picture, _nearest_first(picture, grid, held), lesson, any_grid=ruled)
-        # On a busy table the finder can miss a few tiles, but they still look as they did.
+
+    def by_their_looks() -> Iterator[BoardCandidate]:
         if len(held) > 1 and (pushed := slid(earlier, picture, unmoved, held.keys())):
             yield survey_grid(picture, pushed, extent, lesson)
 
-    for survey in candidates():
-        # A young game that a head hides has its like in any hand.
-        if spares is not None and not knocked and _is_made_of(survey, spares):
-            continue
-        now = [_contents(survey, quarter_turns) for quarter_turns in range(4)]
-        naming = best_naming(grid, held, survey.grid, now)
-        # A tile or two will match something in any hand or stock, so most of both must.
-        enough = max(min(len(held), len(now[0])) / 2, min(len(held) - 1, FEW_CELLS))
-        if naming and naming.agreeing > max(enough, (len(survey.occupied) - 1) / 2):
-            return _renamed(survey, naming) if naming.agreeing > staying else None
-        # In the dark a map's strokes read anyhow, but its walls and pawns still show.
-        if is_lost_floor and _holds_the_same_pieces(survey, held):
-            return survey
-    return None
+    def first_match(candidates: Iterable[BoardCandidate]) -> _Match | None:
+        for survey in candidates:
+            # A young game that a head hides has its like in any hand.
+            if spares is not None and not knocked and _is_made_of(survey, spares):
+                continue
+            now = [_contents(survey, quarter_turns) for quarter_turns in range(4)]
+            naming = best_naming(grid, held, survey.grid, now)
+            # A tile or two will match something in any hand or stock, so most of both must.
+            enough = max(min(len(held), len(now[0])) / 2, min(len(held) - 1, FEW_CELLS))
+            if naming and naming.agreeing > max(enough, (len(survey.occupied) - 1) / 2):
+                return _Match(naming.agreeing, _renamed(survey, naming))
+            # In the dark a map's strokes read anyhow, but its walls and pawns still show.
+            if is_lost_floor and _holds_the_same_pieces(survey, held):
+                return _Match(len(held), survey)
+        return None
+
+    best = first_match(by_the_finder())
+    # On a busy table the finder can miss tiles or cut them wrongly, but they look as they did.
+    if best is None or best.agreeing < NEARLY_ALL * len(held):
+        other = first_match(by_their_looks())
+        best = max(filter(None, (best, other)), key=lambda each: each.agreeing, default=None)
+    return best.board if best and best.agreeing > staying else None
 
 
 def _holds_the_same_pieces(survey: BoardCandidate, held: Mapping[Cell, Hashable]) -> bool:

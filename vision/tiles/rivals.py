@@ -46,8 +46,14 @@ class Holder:
 
     def is_played_on_among(self, layings: Iterable[Laying | None]) -> bool:
         """Nobody plays two games at once, so a rival must prove itself since the last move."""
-        since = sum(laying.order > self.played_at for laying in filter(None, layings))
-        return self.claim >= claims.PROVEN > since
+        return self.claim >= claims.PROVEN > self._since(layings)
+
+    def is_later_than(self, layings: Mapping[Cell, Laying | None]) -> bool:
+        """Whether all but one of these came before its last move."""
+        return self._since(layings.values()) <= 1
+
+    def _since(self, layings: Iterable[Laying | None]) -> int:
+        return sum(laying.order > self.played_at for laying in filter(None, layings))
 
 
 class RivalSearch:
@@ -89,8 +95,11 @@ class RivalSearch:
                 c: each.laying for c, each in group.items() if c in joined or not each.laying
             }
             claim = claims.claim_by_play(layings, min(strangers, default=np.inf))
-            if held.is_played_on_among(layings.values()) or claims.is_one_persons(layings.values()):
+            one_persons = claims.is_one_persons(layings.values())
+            if one_persons or held.is_played_on_among(layings.values()):
                 claim = min(claim, claims.ONE_PERSONS)
+            if one_persons and held.claim > claims.FIRST_MOVE and held.is_later_than(layings):
+                claim = min(claim, claims.FIRST_MOVE)  # As when a tile is drawn into a hand.
             # The tracker has the last word on a tile that lies where the next move may.
             in_play = (
                 tracker is not None

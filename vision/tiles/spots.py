@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from calibration.fitting import Marks
 from calibration.grid import Grid, Points
@@ -28,9 +29,11 @@ class Laying:
     seat: float | None = None
     """The bearing of the shoulder. An arm's own slant changes if it goes by way of the stock."""
     toward_seat: float = 0.0
-    """How far the tile lies that way from the middle of the picture, in its own widths."""
+    """In its own widths, how far it lies from the picture's middle: that way, or at any edge."""
     in_a_heap: bool = False
-    """It came among old tiles, and may only have lain under one of them."""
+    """It came among tiles that are old or askew, and may only have lain under one of them."""
+    in_a_handful: bool = False
+    """Its arm brought or uncovered others too, wherever they lie. A move brings one tile."""
 
 
 @dataclass(eq=False)
@@ -71,7 +74,11 @@ def overlaps(spot: Spot, others: Sequence[Spot]) -> bool:
 def lie_anyhow(spots: Sequence[Spot]) -> bool:
     """As a handful does. Tiles that are played side by side are square with each other."""
     pairs = (pair for pair in combinations(spots, 2) if pair[0].widths_to(pair[1]) < ONE_HANDFUL)
-    return any(math.cos(4 * (a.angle - b.angle)) < math.cos(4 * ASKEW) for a, b in pairs)
+    return not all(are_square(a.angle - b.angle) for a, b in pairs)
+
+
+def are_square(radians_between: ArrayLike) -> NDArray[np.bool_]:
+    return np.cos(np.multiply(4, radians_between)) >= math.cos(4 * ASKEW)
 
 
 def holds_several(spot: Spot, read: Sequence[tuple[float, Spot]]) -> bool:

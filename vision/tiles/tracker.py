@@ -217,7 +217,10 @@ class Tracker:
         sightings = self._reader.with_second_opinions(look.picture, sightings, doubted)
         if compared and self.grid.farthest_from(compared_on, list(compared)) > DRAGGED:
             compared = self._updater.compare(look, self.grid, compared)
+        printed = memory.printed
         self.changed |= self._updater.update(look, self.grid, sightings, compared, changed)
+        if memory.printed and memory.printed != printed:
+            self._reader.ignore_a_cloth(look.picture, memory.printed)
         self.changed |= {cell for cell in touched if memory.piece(cell) != before.get(cell)}
         if before and memory.is_floor and not was_floor:
             self._updater.recolour(self._reader.glance(look.picture, memory.board))

@@ -1,24 +1,29 @@
 """Whose arms have come to the table, in which order, and where they left their tiles."""
 
-from collections import deque
-from collections.abc import Iterable
+from collections import Counter, deque
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
+from vision.lesson.model import Lesson
 from vision.motion.arms import Reach
 from vision.motion.look import Look
 from vision.tiles.claims import NEARBY
+from vision.tiles.heaps import lies_in_a_heap
 from vision.tiles.spots import Laying, Spot
 
 REMEMBERED = 16
+AT_THE_EDGE = 1.5
+"""In tile widths. No game has room to grow from there."""
 
 
 class Visits:
-    def __init__(self) -> None:
+    def __init__(self, lesson: Lesson | None = None) -> None:
         self.latest: deque[Laying] = deque(maxlen=REMEMBERED)
         """Whether or not they laid anything."""
-        self._order = count()
+        self._order, self._lesson = count(), lesson
 
     def note(self, look: Look, tile_width: float) -> None:
         for reach in look.reaches:
@@ -30,7 +35,8 @@ class Visits:
 
     def laying(self, look: Look, spot: Spot, spots: Iterable[Spot]) -> Laying:
         old = (other for other in spots if not other.laying and other is not spot)
-        in_a_heap = sum(spot.widths_to(other) < NEARBY for other in old) > 1
+        among_old = sum(spot.widths_to(other) < NEARBY for other in old) > 1
+        in_a_heap = among_old or lies_in_a_heap(look.picture, spot, self._lesson)
         if (reach := look.reach_to(spot.centre, spot.width)) is None:
             # What is laid under a head may be anybody's.
             seats = (visit.seat for visit in self.latest if visit.seat is not None)
@@ -40,8 +46,18 @@ class Visits:
         return Laying(next(self._order), reach, seat, _toward(seat, look, spot), in_a_heap)
 
 
+def note_handfuls(spots: Collection[Spot]) -> None:
+    brought = Counter(id(spot.laying.reach) for spot in spots if spot.laying and spot.laying.reach)
+    for spot in spots:
+        if spot.laying and brought[id(spot.laying.reach)] > 1:
+            spot.laying = replace(spot.laying, in_a_handful=True)
+
+
 def _toward(seat: float, look: Look, spot: Spot) -> float:
-    right, down = (spot.centre - np.divide(look.picture.shape[1::-1], 2)) / spot.width
+    middle = np.divide(look.picture.shape[1::-1], 2)
+    right, down = (spot.centre - middle) / spot.width
+    if (middle / spot.width - np.abs([right, down])).min() < AT_THE_EDGE:
+        return float(np.hypot(right, down))
     return float(right * np.sin(np.radians(seat)) - down * np.cos(np.radians(seat)))
 
 

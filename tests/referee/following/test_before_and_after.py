@@ -11,7 +11,9 @@ from referee.following import Choices
 from referee.games.maze.paths import CELLS
 from referee.notation import parse_cell
 from referee.pieces import Arm, Cell, Extent, Standing
+from referee.placement import Placement
 from tests.referee.following.test_maze import WALLS, arranged, black, laid_out, put, walk
+from tests.referee.following.test_roots import lay
 from tests.referee.simulated import JUDGED, Table, brief, cells, tile
 
 
@@ -331,3 +333,21 @@ def test_a_handful_that_is_put_down_is_no_game_though_its_tiles_fit():
     table.look()
     handful = {"a2": (black("SW"),), "b1": (tile("EW"),), "b2": (tile("N"),), "b3": (tile("NES"),)}
     assert table.reach(1, handful, wait=5) == []
+
+
+def test_a_young_game_is_not_found_again_in_a_hand_that_holds_its_like():
+    table = Table(Choices("roots"), grid=False)
+    table.look()
+    assert lay(table, 1, "c3 EW") + lay(table, 2, "d3 W") == ["1 e5 EW", "2 f5 W"]
+    placement, table.layout, table.piles = table.follower.placement, 1, {}
+    table.placement = Placement(0, 7, 3)
+    hand = ["a1 NE", "b1 EW", "c1 W", "d1 NSW", "e1 SW"]
+    lay(table, 1, *hand, wait=0)
+    assert table.follower.placement == placement
+
+
+def test_a_tile_that_is_put_back_beside_three_that_fit_joins_no_game():
+    stock = {"b2": "NE", "c2": "W", "b3": "NS"}
+    table = Table(piles={parse_cell(c): (tile(face),) for c, face in stock.items()}, grid=False)
+    table.look()
+    assert lay(table, 1, "b4 S") == []

@@ -524,3 +524,13 @@ def test_a_player_who_keeps_a_wall_may_pass_for_many_turns():
     table.look(arms=[table.arm(2, cells("g4"))], changed=cells("g4"))  # It may have been laid.
     for move in ("e5-c5", "c5-c3", "c3-e3", "e3-e5") * 12:
         assert walk(table, 1, move) == ["2 pass", f"1 {move}"]
+
+
+def test_a_foul_is_not_put_right_by_a_head_that_hides_the_pawn():
+    table = Table(None, laid_out(), grid=False)
+    table.look()
+    put(table, 1, "a1"), put(table, 2, "g7")
+    assert "walls-first" in walk(table, 1, "g1-e2")[0]
+    head = {"covered": cells("e2 d2 e3 d3"), "arms": [table.arm(1, cells("e2 g1"))]}
+    assert brief(table.look(misread={parse_cell("g1"): Standing(3)}, **head)) == []
+    assert brief(table.look()) == []

@@ -6,7 +6,6 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from calibration.fitting import Marks
 from calibration.grid import Grid
 from models.channels import Kind
 from models.synthetic.film import Stop
@@ -18,12 +17,12 @@ from tests.vision.tiles.test_weighing import seen
 from tests.watched import Table, confetti
 from vision.motion.gate import MotionGate
 from vision.motion.look import Look
-from vision.motion.thumbnail import Thumbnail
 from vision.tiles import census, claims, relocate
 from vision.tiles.beliefs import Beliefs
-from vision.tiles.cutting import is_cut_wrongly, is_ignored
+from vision.tiles.cutting import is_cut_wrongly
 from vision.tiles.rivals import RivalSearch
 from vision.tiles.spots import Laying, Spot, cells_of
+from vision.tiles.visits import note_handfuls
 from vision.watcher import Watcher
 
 
@@ -51,7 +50,9 @@ def test_a_hand_that_was_dealt_gives_way_to_the_first_move_made_from_it(count, d
 
 def test_tiles_that_come_two_at_a_time_are_no_moves():
     arms = [object(), object()]
-    row = {Cell(n, 0): Laying(n, arms[n // 2], 180.0 * (n // 2)) for n in range(4)}
+    spots = [Spot(np.zeros(2), 40, 0, Laying(n, arms[n // 2], 180.0 * (n // 2))) for n in range(4)]
+    note_handfuls(spots)
+    row = {Cell(n, 0): spot.laying for n, spot in enumerate(spots)}
     assert claims.claim_by_play(row, np.inf) < claims.FIRST_MOVE
 
 
@@ -99,35 +100,6 @@ def test_a_game_that_is_swept_to_the_edge_of_the_picture_leaves_the_table_bare()
     assert not board.covered
 
 
-def lined(tiles):
-    def draw(_rng, shape, pitch):
-        down, across = (np.arange(length) / (pitch * tiles) % 1 < 0.07 for length in shape)
-        lines = (down[:, None] | across)[..., None]
-        return np.where(lines, (190, 180, 170), (110, 80, 60)).astype(np.uint8)
-
-    return draw
-
-
-@pytest.mark.parametrize("tiles", [1.7, 1.9, 2.1])
-def test_the_squares_of_a_tablecloth_give_way_to_the_tiles_own_grid(tiles):
-    table = Table({})
-    table.spread_cloth(0, lined(tiles))
-    assert table.after().grid
-    board = play(table, [1, 2, 3])
-    assert faces(board) == faces_after(3) and board.grid is None
-
-
-def test_checks_that_the_finder_takes_for_tiles_hide_no_move(monkeypatch):
-    table, each = Table({}), np.ones(25)
-    centres = np.array([table.shoot.pixel(cell) for cell in Extent(Cell(0, 0), 5, 5)])
-    checks = Marks(centres, table.shoot.tile_pixels * each, 0 * each, 0.9 * each, each > 0)
-    with monkeypatch.context() as patched:
-        patched.setattr(census, "find_marks", lambda *_: [checks])
-        table.watcher = Watcher()
-        table.after()
-    assert faces(play(table, [1])) == faces_after(1)
-
-
 def test_what_seems_to_lean_over_tiles_that_still_show_hides_nothing(monkeypatch):
     block = {cell: [MOVES[0][1]] for cell in Extent(Cell(0, 1), 4, 3)}
     table = Table(block)
@@ -138,15 +110,6 @@ def test_what_seems_to_lean_over_tiles_that_still_show_hides_nothing(monkeypatch
     left = dict(list(block.items())[2:])
     board = table.after(table.shoot.reach(table.south, [Cell(0, 1)], left), 3)
     assert len(board.pieces) == len(left) and not board.covered
-
-
-def test_a_roomy_sheet_is_kept_though_two_of_its_tiles_happen_to_touch():
-    grid = Grid.square((0, 0), 60, 0)
-    sheet = Mock(grid=grid, memory=Mock(board=set(Extent(Cell(0, 0), 6, 5)), occupied={Cell(1, 1)}))
-    first, second = (Spot(grid.to_picture((x, 1)), 40, 0, Laying(0, None)) for x in (1.15, 1.85))
-    for columns, given_up in ((5, False), (6, True)):
-        sheet.memory.printed = Extent(Cell(0, 0), columns, 5)
-        assert is_cut_wrongly(sheet, [second], [first, second]) == given_up
 
 
 def test_rows_that_two_people_deal_in_turn_are_hands_and_no_sign_of_play():
@@ -165,40 +128,6 @@ def test_a_draw_between_the_first_two_moves_does_not_make_them_a_hand():
     put_down(table, table.south, [(-3, -1.4)])
     board = play(table, [2])
     assert faces(board) == faces_after(2) and not board.spare
-
-
-@pytest.mark.parametrize(("columns", "step", "ignored"), [(8, 0.7, 1), (8, 1, 0), (5, 0.7, 0)])
-def test_a_grid_is_a_cloth_if_the_tiles_on_it_lie_across_its_lines(columns, step, ignored):
-    grid = Grid.square((0, 0), 60, 0)
-    block = [Spot(grid.to_picture(np.multiply(c, step)), 42, 0) for c in Extent(Cell(0, 0), 3, 3)]
-    assert is_ignored(grid, Extent(Cell(0, 0), columns, 5), block) == ignored
-
-
-def test_a_cloth_with_the_stock_on_it_is_not_taken_for_the_board():
-    table = Table({})
-    table.spread_cloth(0, lined(1.7))
-    for at in Extent(Cell(0, 0), 2, 2):
-        table.put(at)
-    table.watcher = Watcher()
-    assert table.after().grid is None
-
-
-@pytest.mark.parametrize("tiles", [1, 1.1, 1.25])
-def test_no_part_of_a_cloth_that_is_ruled_all_over_is_a_board(tiles):
-    table = Table({}, wide=True)
-    table.spread_cloth(0, lined(tiles))
-    table.watcher = Watcher()
-    table.after()
-    assert faces(play(table, range(1, 6))) == faces_after(5)
-    assert not any(board.grid for board in table.seen)
-
-
-def test_the_squares_around_a_new_tile_are_no_new_grid():
-    thumbnail, each = Thumbnail(np.zeros((360, 480, 3), np.uint8)), np.ones(9)
-    centres = 40.0 * np.array([*Extent(Cell(3, 3), 3, 3)])
-    squares = Marks(centres, 40 * each, 0 * each, each, each < 0)
-    for moved, count in (([], 9), ([Spot(centres[4], 40, 0)], 0)):
-        assert census._newly_ruled(thumbnail, ~thumbnail.blank(), squares, moved) == count
 
 
 def test_a_map_that_is_cleared_away_beside_a_resting_hand_leaves_the_table_bare():
@@ -378,3 +307,32 @@ def test_a_game_that_two_have_played_stays_one_though_who_laid_its_tiles_is_forg
 def test_two_who_draw_from_one_heap_do_not_answer_each_other(column, spare):
     tiles = {Cell(n * column, 0): Laying(n, None, 180.0 * n, in_a_heap=True) for n in (0, 1)}
     assert claims.are_spare(tiles, []) == spare
+
+
+def test_a_tile_that_is_drawn_into_a_hand_ousts_no_young_game():
+    table = Table({}, wide=True)
+    for column in range(4):
+        put_down(table, table.south, [(column, -1.4)])
+    table.play(table.south, played(1))
+    before = table.play(table.south, played(2))
+    table.play(table.south, played(3))
+    after = put_down(table, table.south, [(3, -0.4)])
+    assert after.layout == before.layout and faces(after) == faces_after(3)
+
+
+@pytest.mark.parametrize(("at", "spare"), [((2, 2), False), ((2.3, 2.1), True)])
+def test_a_first_tile_that_pays_a_printed_grid_no_heed_is_no_move(at, spare):
+    table = Table({}, printed=(5, 5))
+    board = put_down(table, table.south, [at])
+    assert board.grid and len(board.pieces | board.doubts) and board.spare == spare
+
+
+@pytest.mark.parametrize("places", [[(2, 2), (3, 2)], [(2, 2), (2, -0.5)], [(-11.2, 2)]])
+def test_tiles_that_come_together_or_at_the_edge_of_the_picture_are_spare(places):
+    table = Table({}, wide=True)
+    assert put_down(table, table.south, places).spare
+
+
+def test_one_stray_arm_does_not_make_a_game_of_a_dealt_row():
+    row = {Cell(n, 0): Laying(n, None, seat) for n, seat in enumerate((200, 190, 195, 115))}
+    assert claims.claim_by_play(row, np.inf) < claims.FIRST_MOVE

@@ -36,3 +36,10 @@ def test_a_dark_patch_does_not_keep_an_empty_grid_from_being_found():
         cleaned = _without_stains(replace(survey, sightings=sightings))
         assert cleaned.occupied == kept
         assert printed_grid(cleaned.sightings) == printed_grid(survey.sightings)
+
+
+def test_a_printed_grid_is_found_whole_from_a_tile_in_its_corner():
+    rng, room = clear_room((5, 5), (640, 480), printed=(5, 5))
+    picture = room.photograph(rng, {Cell(0, 0): [Tile(Colour.BLACK, Sides.N | Sides.E)]})
+    found = survey_grid(picture, Grid(room.stage.view.plane()), Extent(Cell(-1, -1), 3, 3), None)
+    assert printed_grid(found.sightings) == Extent(Cell(0, 0), 5, 5)

@@ -1,0 +1,69 @@
+"""A printed grid ends at its outline. The lines of a tablecloth run on across the picture."""
+
+import cv2
+import numpy as np
+
+from calibration.fitting import WEAKEST_SEED, Marks
+from calibration.grid import Grid
+from models.channels import CELL_PIXELS, MARGIN_PIXELS
+from models.inference import Floats
+from referee.pieces import Cell, Extent, extent_of
+from vision.cells import cells_at
+from vision.frames import Picture
+from vision.tiles.cell_reader import in_view, middle_of, straighten
+from vision.tiles.spots import SAME_WIDTH, are_square
+
+ALIKE, FAINTER = 0.6, 0.35
+"""A correlation; and the least share of a crossing's contrast that another may have."""
+FEWEST_BEYOND, FEWEST_ELSEWHERE = 4, 8
+MADE_SIZES = ((5, 5), (7, 7), (7, 10))
+"""The grid of Roots, the map of Maze and the maker's board map."""
+SHRINK, LEEWAY = 3, 2
+"""The second is in shrunk pixels: a grid is less true beyond the cells that it was fitted to."""
+_CELL = CELL_PIXELS // SHRINK
+
+
+def is_a_cloth(picture: Picture, grid: Grid, printed: Extent) -> bool:
+    """Whether lines still cross a whole cell beyond the outline, as they do within it."""
+    if min(printed.columns, printed.rows) < 2:
+        return False
+    # Each cell of this grid is centred on the north-east corner of its namesake.
+    crossings = grid.renamed(0, (-0.5, -0.5))
+    within = Extent(printed.corner, printed.columns - 1, printed.rows - 1)
+    outline, whole = (extent_of(within, ring) for ring in (1, 2))
+    beyond = [cell for cell in in_view(picture, crossings, whole) if cell not in outline]
+    if len(beyond) < FEWEST_BEYOND:
+        # It fills the picture.
+        return tuple(sorted((printed.columns, printed.rows))) not in MADE_SIZES
+    edges = _edges(straighten(picture, crossings, whole))
+    usual = np.median([_patch(edges, whole, cell, 0) for cell in within], axis=0).astype(np.float32)
+
+    def crosses(cell: Cell) -> bool:
+        patch = _patch(edges, whole, cell, LEEWAY)
+        match = cv2.matchTemplate(patch, usual, cv2.TM_CCOEFF_NORMED).max()
+        return bool(match > ALIKE and patch.std() > FAINTER * usual.std())
+
+    return 2 * sum(map(crosses, beyond)) > len(beyond)
+
+
+def is_part_of_more(grid: Grid, printed: Extent, marks: Marks) -> bool:
+    """The reader may make out only a patch of a cloth, whose other squares the finder shows."""
+    ruled = marks.only(~marks.tiles & (marks.strengths > WEAKEST_SEED))
+    sizes = ruled.pitches / grid.pitch(middle_of(printed))
+    turns = ruled.angles - np.radians(grid.north(middle_of(printed)))
+    alike = ruled.centres[(np.abs(np.log(sizes)) < np.log(SAME_WIDTH)) & are_square(turns)]
+    outline = extent_of(printed, ring=1)
+    return sum(cell not in outline for cell in cells_at(grid, alike)) > FEWEST_ELSEWHERE
+
+
+def _edges(window: Picture) -> Floats:
+    """Light and dark checks take turns, but all have their edges in the same places."""
+    small = cv2.resize(window, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
+    light = np.log(small.astype(np.float32) + 12)
+    return np.asarray(cv2.morphologyEx(light, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2))
+
+
+def _patch(edges: Floats, extent: Extent, cell: Cell, rim: int) -> Floats:
+    column, row = np.subtract(cell, extent.corner)
+    left, top = MARGIN_PIXELS // SHRINK + np.array([column, extent.rows - 1 - row]) * _CELL
+    return edges[top - rim : top + _CELL + rim, left - rim : left + _CELL + rim]
