@@ -212,7 +212,8 @@ class MotionGate:
             return False
         if since is not None and adrift > RESTLESS_SECONDS and not self._is_a_slow_move(since, now):
             return True
-        return latest.shows_another_table(self._ground, self._previous)
+        another = latest.shows_another_table(self._ground, self._previous)
+        return another or self.steadier.was_knocked(self._frame.picture, now)
 
     def _is_a_slow_move(self, adrift_since: float, now: float) -> bool:
         """A hand may hide all the edges that a plain table has, or fingers that drum be those."""

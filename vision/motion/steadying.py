@@ -10,6 +10,7 @@ from calibration.grid import Grid, Points
 from calibration.lens import Lens
 from vision.frames import Picture
 from vision.motion.anchor import Anchor
+from vision.motion.knocks import knock_between
 from vision.motion.thumbnail import Thumbnail
 
 WIDEST_SWAY, FARTHEST_REST = 0.1, 0.025
@@ -18,6 +19,8 @@ SHAKING_SECONDS = 1.0
 """A camera that has moved is followed for this long, even through the ends of each swing."""
 UNSTEADY_SECONDS, SUSPECT_SECONDS = 30.0, 2.0
 """For the first, it is suspected of any movement. Otherwise, of one that lasts for the second."""
+SEEKING_SECONDS = 1.0
+"""Between two searches for a knock, which are costly."""
 _AT_REST = np.eye(3)
 
 
@@ -27,7 +30,7 @@ class Steadier:
     def __init__(self, lens: Lens | None) -> None:
         self._lens, self._pose = lens, _AT_REST
         self._anchor: Anchor | None = None
-        self._swayed_at = -np.inf
+        self._swayed_at = self._sought_at = -np.inf
         self.adrift_since: float | None = None
         """Since when the picture has differed all over, and could not be laid over its anchor."""
 
@@ -58,6 +61,15 @@ class Steadier:
         """Then what has left the picture for good must not go on being made up."""
         moved = self._pose is not _AT_REST and now - self._swayed_at > SHAKING_SECONDS
         return moved and _farthest_shift(self._pose, picture) > FARTHEST_REST
+
+    def was_knocked(self, picture: Picture, now: float) -> bool:
+        """A picture that is adrift may have turned or jumped, or a hand may hide its corners."""
+        anchor = self._anchor
+        if anchor is None or self.adrift_since is None or now < self._sought_at + SEEKING_SECONDS:
+            return False
+        self._sought_at = now
+        knock = knock_between(anchor.picture, picture)
+        return knock is not None and _farthest_shift(knock, picture) > FARTHEST_REST
 
     def let_go(self) -> None:
         self._anchor, self._pose = None, _AT_REST

@@ -532,5 +532,6 @@ def test_a_foul_is_not_put_right_by_a_head_that_hides_the_pawn():
     put(table, 1, "a1"), put(table, 2, "g7")
     assert "walls-first" in walk(table, 1, "g1-e2")[0]
     head = {"covered": cells("e2 d2 e3 d3"), "arms": [table.arm(1, cells("e2 g1"))]}
-    assert brief(table.look(misread={parse_cell("g1"): Standing(3)}, **head)) == []
+    miscounted = {"misread": {parse_cell("g1"): Standing(3)}, "changed": cells("g1")}
+    assert brief(table.look(**miscounted, **head)) == []
     assert brief(table.look()) == []

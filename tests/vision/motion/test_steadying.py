@@ -163,3 +163,13 @@ def test_a_head_that_rocks_at_the_edge_of_a_plain_table_is_no_sway(seed):
         if seconds < 2:
             steadier.anchor_on(picture, thumbnail)
     assert offset(steadier) == pytest.approx((0, 0)) and steadier.adrift_since is None
+
+
+def test_a_trembling_camera_that_is_turned_is_not_waited_for_as_if_a_hand_hid_it(monkeypatch):
+    table = Table(TILES, printed=True)
+    table.shoot.effects.append(effects.tremble(np.random.default_rng(0)))
+    table.after()
+    monkeypatch.setattr(Thumbnail, "shows_another_table", lambda *_: False)
+    table.shoot.slide_board((0.4, -0.3), 12)
+    *_, board = table.boards(table.shoot.wait(1.5))
+    assert board.pieces == table.first.pieces
