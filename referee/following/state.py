@@ -172,7 +172,7 @@ class FollowState:
         fitting, was = self.table.locate(history, sight), history.placement
         if not fitting or was is None:
             # With nothing played there is nothing to match, and nothing to lose.
-            return not again and not any(step.cells for step in history.steps)
+            return not (again or sight.board.spare or any(step.cells for step in history.steps))
 
         def turned(placement: Placement) -> tuple[bool, float]:
             old = self._north + QUARTER_TURN * was.turns

@@ -236,7 +236,8 @@ class BoardChoice:
     def _are_spare(self, tracker: Tracker, layings: Mapping[Cell, Laying | None]) -> bool:
         memory = tracker.memory
         if memory.printed:
-            return is_laid_anyhow(tracker)
+            spots = list(self._spots_on_board().values())
+            return len(layings) == 1 and is_laid_anyhow(tracker.grid, spots)
         if memory.is_floor or not layings or self._earned >= claims.SECOND_MOVE:
             return False
         if not self._laid:  # A heap is no less one for losing its latest tile.
@@ -253,7 +254,9 @@ class BoardChoice:
             self.layout += grid is not None
         self.tracker, self._spare_places = Tracker(board, look, self._lesson), []
         self._earned, self._most_tiles, self._in_sight = rival.claim, 0, True
-        self._laid, self._misses_its_grid, self.holds_spares = {}, False, False
+        self._laid, self._misses_its_grid = {}, False
+        # An arm has been at a mere block or row, and nothing in it was seen to be laid.
+        self.holds_spares = rival.claim <= claims.BLOCK and bool(look.reaches)
         self._played_at = self._census.visits.mark()
         self._weigh_board(self.tracker, played_on=False)
         layings = sorted(filter(None, (s.laying for s in rival.laid)), key=lambda each: each.order)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.fitting import Marks
-from calibration.grid import Grid
+from calibration.grid import Grid, Points
 from referee.pieces import Extent
 from vision.cells import around
 from vision.tiles.board_cells import SMALLEST_SQUARE
@@ -20,12 +19,6 @@ ROOMIEST, ROOMIEST_SNAPPED, SNAPPED = 1.8, 1.4, 1.15
 ON_A_LINE, OFF_THE_MIDDLE = 0.3, 0.22
 """In cells, from the middle of one."""
 FEWEST_ON_LINES = FEWEST_SHARED = 3
-MOST_RULED = 80
-"""Cells. The maker's board map has 70."""
-
-
-def is_ruled_all_over(attempts: Sequence[Marks]) -> bool:
-    return any(np.count_nonzero(~marks.tiles) > MOST_RULED for marks in attempts)
 
 
 def is_ignored(grid: Grid, printed: Extent | None, spots: Sequence[Spot]) -> bool:
@@ -33,19 +26,19 @@ def is_ignored(grid: Grid, printed: Extent | None, spots: Sequence[Spot]) -> boo
     if printed is None or is_made_for_the_game(printed):
         return False
     on_it = [s for s, cell in zip(spots, cells_of(grid, spots), strict=True) if cell in printed]
-    places = grid.to_cells(as_marks(on_it).centres)
-    on_lines = np.count_nonzero((np.abs(places - np.rint(places)) > ON_A_LINE).any(axis=1))
+    on_lines = np.count_nonzero(_offsets(grid, on_it) > ON_A_LINE)
     return bool(on_lines >= max(FEWEST_ON_LINES, len(on_it) / 3))
 
 
-def is_laid_anyhow(tracker: Tracker) -> bool:
+def is_laid_anyhow(grid: Grid, spots: Sequence[Spot]) -> bool:
     """A first move is put in a cell. The first tile of a map pays the grid under it no heed."""
-    memory = tracker.memory
-    centres = [memory.beliefs[cell].centre for cell in memory.occupied]
-    if len(centres) != 1:
-        return False
-    place = tracker.grid.to_cells(centres[0])
-    return bool(np.abs(place - np.rint(place)).max() > OFF_THE_MIDDLE)
+    return bool((_offsets(grid, spots) > OFF_THE_MIDDLE).any())
+
+
+def _offsets(grid: Grid, spots: Sequence[Spot]) -> Points:
+    """How far each lies from the middle of its cell."""
+    places = grid.to_cells(as_marks(spots).centres)
+    return np.asarray(np.abs(places - np.rint(places)).max(axis=1))
 
 
 def is_cut_wrongly(tracker: Tracker, laid: Sequence[Spot], spots: Sequence[Spot]) -> bool:
