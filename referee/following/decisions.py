@@ -207,10 +207,10 @@ class Decider:
 
     def _agree(self, history: GameHistory, unsure: frozenset[Cell]) -> None:
         state, seen = self._state, self._state.seen()
-        hidden = seen.now.covered - history.misread.keys() if seen else frozenset()
-        newly = hidden & seen.covered_lately if seen else hidden
-        if history.at_fault in hidden or (history.foul and newly & {*history.foul.foul.cells}):
-            return
+        if seen and history.foul:
+            cells = seen.covered_lately.intersection(history.foul.foul.cells) | {history.at_fault}
+            if cells & seen.now.covered - history.misread.keys():
+                return
         if history.awaiting and seen and seen.covered_lately:
             return
         if history.foul:

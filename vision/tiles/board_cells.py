@@ -33,6 +33,11 @@ def printed_grid(sightings: Mapping[Cell, Sighting]) -> Extent | None:
     return extent if shorter >= FEWEST_RULED and longer <= LONGEST_PRINTED else None
 
 
+def is_too_small(printed: Extent | None) -> bool:
+    """For any game, so that it is most likely part of a grid."""
+    return printed is not None and min(printed.columns, printed.rows) < SMALLEST_SQUARE
+
+
 def floor_of(pieces: Mapping[Cell, Piece], hidden: Collection[Cell] = ()) -> Extent | None:
     """Where tiles are laid out to be played on: a solid field, mostly of one colour."""
     if len(pieces) < SMALLEST_FLOOR:

@@ -14,9 +14,9 @@ from vision.motion.look import Look
 from vision.motion.thumbnail import Mask
 from vision.still import LARGEST_MAP
 from vision.tiles import claims
-from vision.tiles.board_cells import SMALLEST_FLOOR
+from vision.tiles.board_cells import SMALLEST_FLOOR, is_too_small
 from vision.tiles.census import MOST_LAID, Census, Changes
-from vision.tiles.cutting import is_cut_wrongly, is_laid_anyhow, is_too_small
+from vision.tiles.cutting import is_cut_wrongly, is_laid_anyhow
 from vision.tiles.find_board import BoardCandidate, survey_grid
 from vision.tiles.relocate import lying_on
 from vision.tiles.rivals import Holder, Rival, RivalSearch
@@ -225,7 +225,7 @@ class BoardChoice:
             self._rivals.afresh |= self._earned > claims.PRINTED_GRID  # It may have ousted one.
         elif not (memory.is_floor or memory.printed) and claims.is_a_heap(layings):
             most = min(most, max(claims.FIRST_MOVE, self._earned))
-        elif memory.printed and not memory.occupied and is_too_small(memory.printed):
+        elif is_too_small(memory.printed) and not memory.occupied:
             most = claims.PART_OF_A_GRID
         elif not (memory.is_floor or claims.changes_seat(layings.values())):
             least = claims.PART_OF_A_FLOOR if memory.printed else 0

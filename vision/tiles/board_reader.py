@@ -32,6 +32,7 @@ from vision.tiles.own_frames import (
     unsheared,
 )
 from vision.tiles.ruling import is_a_cloth
+from vision.tiles.spots import OVERLAPPING
 
 MOST_OF_BOARD, MAY_BE_TABLE = 0.75, 0.02
 ELSEWHERE = 0.35
@@ -160,6 +161,7 @@ class BoardReader:
         # Nor a finger, which in a frame of its own is much like a stroke.
         no_tiles = before.keys() | look.overhung(self.grid, list(unshown))
         no_tiles |= self._displaced(look, {c: np.array(seen.centre) for c, seen in closer.items()})
+        no_tiles |= self._read_twice({cell: closer[cell] for cell in unshown}, sightings)
         return sightings | {cell: seen for cell, seen in closer.items() if cell not in no_tiles}
 
     def with_second_opinions(
@@ -232,6 +234,13 @@ class BoardReader:
         still = set(tiles) - look.changed(self.grid, tiles, PLAINLY_CHANGED)
         places = {c: self.grid.to_cells(np.stack([centres[c], beliefs[c].centre])) for c in still}
         return {cell for cell, both in places.items() if np.ptp(both, axis=0).max() > ELSEWHERE}
+
+    def _read_twice(self, closer: Sightings, sightings: Sightings) -> set[Cell]:
+        """Half a tile and half a check make another, which overlaps the one that the grid shows."""
+        plain = [seen.centre for seen in sightings.values() if seen.surely_flat]
+        places = self.grid.to_cells(np.reshape(plain, (-1, 2)))
+        gaps = {c: np.abs(places - self.grid.to_cells(s.centre)) for c, s in closer.items()}
+        return {cell for cell, gap in gaps.items() if (gap.max(axis=1) < OVERLAPPING).any()}
 
     def _regridded(
         self, look: Look, tiles: Placed, cells: set[Cell], sightings: Sightings, expected: set[Cell]

@@ -17,7 +17,9 @@ from vision.tiles.spots import Laying, Spot
 PROVEN = 3.0
 """Three moves from different seats in turn. No claim is better."""
 FLOOR, PRINTED_GRID, FIRST_MOVE, PLAYED_BEFORE = 1.75, 1.5, 1.0, 0.6
-SECOND_MOVE, PART_OF_A_GRID = 2.0, 1.4
+SECOND_MOVE = 2.0
+PART_OF_A_GRID = 1.4
+"""It gives way when the rest shows."""
 ONE_PERSONS = 1.9
 """The most for a rival that one person has laid: it ousts no game that two have played."""
 PART_OF_A_FLOOR = 1.6
@@ -120,6 +122,10 @@ def are_spare(tiles: Mapping[Cell, Laying | None], visits: Collection[Laying]) -
         return False
     if is_a_heap(tiles) or all(laying.in_a_handful for laying in own):
         return True
+    if all(laying.among_old for laying in own):
+        laid = {cell for cell, laying in tiles.items() if laying}
+        side_by_side = any(other in laid for cell in laid for _, other in cell.neighbours())
+        return not (side_by_side and changes_seat(own))
     if changes_seat(own):
         return False
     if any(not is_row([at, *(c for _, c in at.neighbours() if c in tiles)]) for at in tiles):

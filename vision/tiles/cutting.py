@@ -59,11 +59,6 @@ def _is_too_coarse(tracker: Tracker, spots: Sequence[Spot]) -> bool:
     return sum(sharing[cell] > 1 for cell in tracker.memory.occupied) >= FEWEST_SHARED
 
 
-def is_too_small(printed: Extent) -> bool:
-    """No game is played on one, so a hand or some tiles hid the rest."""
-    return min(printed.columns, printed.rows) < SMALLEST_SQUARE
-
-
 def is_made_for_the_game(printed: Extent) -> bool:
     return printed.columns == printed.rows == SMALLEST_SQUARE
 

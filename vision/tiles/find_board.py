@@ -19,6 +19,7 @@ from vision.tiles.board_cells import (
     FEWEST_RULED,
     SMALLEST_SQUARE,
     floor_of,
+    is_too_small,
     on_board,
     pieces_of,
     printed_grid,
@@ -219,12 +220,13 @@ def survey_grid(
             sightings, printed, across_lines = unruled(sightings), None, True
         board = on_board(sightings)
         # From a tile at its edge, a printed grid comes into view a line at a time.
-        if not board or (readings > MOST_READINGS and not printed):
+        if not board or (readings > MOST_READINGS and not is_too_small(printed)):
             break
         before, grid = grid, refitted(grid, {cell: sightings[cell] for cell in board})
         ruled = {cell for cell, seen in sightings.items() if seen.is_ruled and not seen.piece}
-        in_a_corner = len(board) == 1 and len(ruled) == FEWEST_RULED
-        wanted = extent_of(board | ruled if in_a_corner else board, ring=1)
+        lined = extent_of(board | ruled)
+        at_its_edge = len(ruled) >= FEWEST_RULED > min(lined.columns, lined.rows)
+        wanted = extent_of(lined if at_its_edge else board, ring=1)
         moved = grid.farthest_from(before, list(board))
         if moved < GOOD_FIT and all(cell in extent for cell in wanted):
             break

@@ -24,13 +24,13 @@ _CELL = CELL_PIXELS // SHRINK
 
 
 def is_a_cloth(picture: Picture, grid: Grid, printed: Extent) -> bool:
-    """Whether lines still cross a whole cell beyond the outline, as they do within it."""
+    """Whether most lines still cross beyond the outline, farther than a sheet's would."""
     if min(printed.columns, printed.rows) < 2:
         return False
     # Each cell of this grid is centred on the north-east corner of its namesake.
     crossings = grid.renamed(0, (-0.5, -0.5))
     within = Extent(printed.corner, printed.columns - 1, printed.rows - 1)
-    outline, whole = (extent_of(within, ring) for ring in (1, 2))
+    outline, whole = (extent_of(within, ring) for ring in (1, 3))
     beyond = [cell for cell in in_view(picture, crossings, whole) if cell not in outline]
     if len(beyond) < FEWEST_BEYOND:
         # It fills the picture.

@@ -30,8 +30,10 @@ class Laying:
     """The bearing of the shoulder. An arm's own slant changes if it goes by way of the stock."""
     toward_seat: float = 0.0
     """In its own widths, how far it lies from the picture's middle: that way, or at any edge."""
+    among_old: bool = False
+    """It may only have lain under one of them; or they may be a game that was under way."""
     in_a_heap: bool = False
-    """It came among tiles that are old or askew, and may only have lain under one of them."""
+    """Tiles lie anyhow around it."""
     in_a_handful: bool = False
     """Its arm brought or uncovered others too, wherever they lie. A move brings one tile."""
 

@@ -36,14 +36,15 @@ class Visits:
     def laying(self, look: Look, spot: Spot, spots: Iterable[Spot]) -> Laying:
         old = (other for other in spots if not other.laying and other is not spot)
         among_old = sum(spot.widths_to(other) < NEARBY for other in old) > 1
-        in_a_heap = among_old or lies_in_a_heap(look.picture, spot, self._lesson)
+        in_a_heap = lies_in_a_heap(look.picture, spot, self._lesson)
         if (reach := look.reach_to(spot.centre, spot.width)) is None:
             # What is laid under a head may be anybody's.
             seats = (visit.seat for visit in self.latest if visit.seat is not None)
             nearest = max((_toward(seat, look, spot) for seat in seats), default=0.0)
-            return Laying(next(self._order), None, None, nearest, in_a_heap)
+            return Laying(next(self._order), None, None, nearest, among_old, in_a_heap)
         seat = _seat_of(reach, look, spot.width)
-        return Laying(next(self._order), reach, seat, _toward(seat, look, spot), in_a_heap)
+        toward = _toward(seat, look, spot)
+        return Laying(next(self._order), reach, seat, toward, among_old, in_a_heap)
 
 
 def note_handfuls(spots: Collection[Spot]) -> None:

@@ -16,7 +16,7 @@ from referee.rules import News, Setup
 from referee.verdicts import Corrected, Learnt, Notice, NoticeKind, Started, Verdict
 
 MOST_TILES = 4  # that are told as moves, when they are first seen together
-FEW_TILES = 2
+FEW_TILES = 2  # that have their like in any hand
 NEXT_CHAIR, NEXT_SIDE, ACROSS = 22.0, 70.0, 110.0  # degrees
 LEAST_UNWATCHED = 6  # tiles that fit, before some that lie about are taken for a game
 LIKELY = 0.8  # enough for each of several tiles
@@ -145,9 +145,8 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     angle = _between_arms(group, sight)
     # From one seat, a row may be a hand or the edge of a map, however well it fits.
     # And in a stock, three may fit the one that is put back.
-    enough = len(group) >= (MOST_TILES if len(laid) > 1 else LEAST_UNWATCHED) and not in_a_row(
-        group
-    )
+    least = MOST_TILES if len(laid) > 1 else LEAST_UNWATCHED
+    enough = len(group) >= least and not in_a_row(group)
     handfuls = group <= set().union(*(arm.cells for arm in sight.arms))
     if not may_be_a_map(group, sight.now):
         arms_enough = len(sight.arms) >= len(group) and all(map(sight.arms_over, group))
@@ -269,7 +268,7 @@ def locate(position: Roots, sight: Observation) -> list[Placement]:
     # A map or a stock has a match somewhere for any few tiles.
     enough = 2 * most >= max(len(position.tiles), len(seen) - MOST_LOOSE)
     if len(position.tiles) <= FEW_TILES and len(seen) > most:
-        # So has any hand for a tile or two, but its own do not fit.
+        # The rest of a hand does not fit them, and it lies on no grid.
         gridded = position.free or fixed_grid(sight.board) is not None
         enough = enough and gridded and fit(set(seen), seen)
     best = (placement for placement, count in votes.items() if count == most and enough)

@@ -299,13 +299,13 @@ def test_a_game_that_two_have_played_stays_one_though_who_laid_its_tiles_is_forg
     play(table, [1, 2])
     choice = table.watcher._choice
     first, second = choice._census.spots
-    first.laying, second.laying = None, replace(second.laying, in_a_heap=True)
+    first.laying, second.laying = None, replace(second.laying, among_old=True)
     assert not choice.holds_spares
 
 
 @pytest.mark.parametrize(("column", "spare"), [(1, False), (2, True)])
 def test_two_who_draw_from_one_heap_do_not_answer_each_other(column, spare):
-    tiles = {Cell(n * column, 0): Laying(n, None, 180.0 * n, in_a_heap=True) for n in (0, 1)}
+    tiles = {Cell(n * column, 0): Laying(n, None, 180.0 * n, among_old=True) for n in (0, 1)}
     assert claims.are_spare(tiles, []) == spare
 
 

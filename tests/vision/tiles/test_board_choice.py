@@ -528,3 +528,24 @@ def test_a_pattern_that_a_little_one_has_built_gives_way_to_the_first_move(print
     for at in product((-3, -4, -5), (1, 2, 3)):
         table.put_aside(little_one, at)
     assert faces(play(table, [1])) == faces_after(1)
+
+
+def test_tiles_that_were_slid_are_found_by_their_looks_if_the_finder_has_only_some(monkeypatch):
+    table, surveys, adopted = Table({}), relocate.surveys, []
+    before = play(table, range(1, 6))
+
+    def only_some(*arguments, **options):
+        for found in surveys(*arguments, **options):
+            kept = found.sightings.keys() - sorted(found.occupied)[:2]
+            yield replace(found, sightings={cell: found.sightings[cell] for cell in kept})
+
+    def noted(*arguments):
+        adopted.append(relocate.relocated(*arguments))
+        return adopted[-1]
+
+    monkeypatch.setattr(relocate, "surveys", only_some)
+    monkeypatch.setattr(tracker, "knock_between", lambda *_: None)
+    monkeypatch.setattr(tracker, "relocated", noted)
+    table.shoot.drag((0.5, 0.5), 0.2)
+    assert table.after().pieces == before.pieces
+    assert len(adopted[0].occupied) == len(before.pieces)

@@ -8,14 +8,16 @@ import pytest
 
 from calibration.fitting import Marks
 from calibration.grid import Grid
-from models.channels import Kind
+from models.channels import CELL_PIXELS, Kind
 from referee.pieces import Cell, Extent
 from tests.vision.tiles.test_board_choice import faces, faces_after, play
 from tests.vision.tiles.test_weighing import seen
 from tests.watched import Table
+from vision.cells import around
 from vision.motion.thumbnail import Thumbnail
 from vision.tiles import board_reader, census, find_board
 from vision.tiles.beliefs import Beliefs
+from vision.tiles.board_cells import pieces_of
 from vision.tiles.cutting import is_cut_wrongly, is_ignored
 from vision.tiles.ruling import is_a_cloth, is_part_of_more
 from vision.tiles.spots import Laying, Spot
@@ -57,6 +59,12 @@ def test_a_sheet_that_lies_on_a_cloth_is_none(pattern):
     picture, sheet = cloth_under_the_grid(pattern), np.s_[130:350, 210:430]
     picture[sheet] = cloth_under_the_grid(lined(1))[sheet]
     assert not is_a_cloth(picture, GRID, SHEET)
+
+
+def test_nor_is_the_middle_of_a_sheet():
+    picture, sheet = cloth_under_the_grid(lined(99)), np.s_[130:350, 210:430]
+    picture[sheet] = cloth_under_the_grid(lined(1))[sheet]
+    assert not is_a_cloth(picture, GRID, Extent(Cell(1, 1), 3, 3))
 
 
 @pytest.mark.parametrize(("columns", "rows", "cloth"), [(5, 5, 0), (10, 7, 0), (7, 6, 1)])
@@ -164,3 +172,38 @@ def test_the_squares_around_a_new_tile_are_no_new_grid():
     squares = Marks(centres, 40 * each, 0 * each, each, each < 0)
     for moved, count in (([], 9), ([Spot(centres[4], 40, 0)], 0)):
         assert census._newly_ruled(thumbnail, ~thumbnail.blank(), squares, moved) == count
+
+
+def marking(monkeypatch, places, picture_now):
+    """The finder has tiles at these places, in cells; and each reads as a tile in its own frame."""
+    finding = board_reader.find_tiles
+
+    def find_tiles(picture, grid, extent):
+        found, each = finding(picture, grid, extent), np.ones(len(places))
+        centres = found.window.to_cells(grid.to_picture(places))
+        marks = Marks(centres, CELL_PIXELS * each, 0 * each, each, each > 0)
+        return replace(found, marks=marks, places=np.array(places, float))
+
+    def read_misfits(picture, tiles, *_):
+        centres = map(tuple, tiles.window.to_picture(tiles.marks.centres))
+        tile = replace(seen(15, Kind.WHITE, Kind.EMPTY), strokes=(9,) * 4, on_grid=False)
+        read = {c: replace(tile, centre=at) for c, at in zip(tiles.cells, centres, strict=True)}
+        return read if picture is picture_now else {}
+
+    monkeypatch.setattr(board_reader, "find_tiles", find_tiles)
+    monkeypatch.setattr(board_reader, "read_misfits", read_misfits)
+
+
+@pytest.mark.parametrize("place", [(1, -0.45), (1, -0.55)])
+def test_half_a_tile_and_half_a_check_are_no_other_tile(monkeypatch, place):
+    table = Table({})
+    play(table, [1, 2])
+    tracker = table.watcher._choice.tracker
+    reader, cells = tracker._reader, around(tracker.memory.occupied)
+    look = table.watcher._gate.look()
+    look = replace(look, picture=look.picture.copy())
+    on_grid, grid = reader.read(look, cells, cells), reader.grid
+    marking(monkeypatch, [(0, 0), place], look.picture)
+    closer = reader.read_closer(look, on_grid, {Cell(1, 0), Cell(1, -1)}, cells)
+    assert pieces_of(closer).keys() == tracker.memory.occupied == {Cell(0, 0), Cell(1, 0)}
+    assert closer[Cell(1, 0)].on_grid and reader.grid is grid

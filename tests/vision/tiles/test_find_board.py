@@ -1,9 +1,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from calibration.grid import Grid
-from referee.pieces import Cell, Colour, Extent, Sides, Tile
+from referee.pieces import Cell, Colour, Extent, Sides, Tile, extent_of
 from tests.rooms import clear_room
 from vision.tiles.board_cells import printed_grid
 from vision.tiles.detector import find_marks
@@ -38,8 +39,9 @@ def test_a_dark_patch_does_not_keep_an_empty_grid_from_being_found():
         assert printed_grid(cleaned.sightings) == printed_grid(survey.sightings)
 
 
-def test_a_printed_grid_is_found_whole_from_a_tile_in_its_corner():
+@pytest.mark.parametrize("cell", [Cell(0, 0), Cell(0, 2), Cell(1, 1), Cell(2, 2)])
+def test_a_printed_grid_is_found_whole_from_any_tile_on_it(cell):
     rng, room = clear_room((5, 5), (640, 480), printed=(5, 5))
-    picture = room.photograph(rng, {Cell(0, 0): [Tile(Colour.BLACK, Sides.N | Sides.E)]})
-    found = survey_grid(picture, Grid(room.stage.view.plane()), Extent(Cell(-1, -1), 3, 3), None)
+    picture = room.photograph(rng, {cell: [Tile(Colour.BLACK, Sides.N | Sides.E)]})
+    found = survey_grid(picture, Grid(room.stage.view.plane()), extent_of([cell], ring=1), None)
     assert printed_grid(found.sightings) == Extent(Cell(0, 0), 5, 5)

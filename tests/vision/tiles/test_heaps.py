@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from referee.pieces import Cell
-from tests.vision.tiles.test_board_choice import faces, faces_after, play, played
+from tests.vision.tiles.test_between_games import put_down
+from tests.vision.tiles.test_board_choice import MOVES, faces, faces_after, play, played
 from tests.watched import Table
 from vision.tiles import claims
 from vision.tiles.heaps import lies_in_a_heap
@@ -43,3 +44,18 @@ def test_a_game_beside_a_heap_begins_with_its_second_move():
     assert play(table, [1]).spare
     board = play(table, [2])
     assert not board.spare and faces(board) == faces_after(2)
+
+
+def test_a_block_that_an_arm_tips_out_is_spare():
+    table = Table({}, wide=True)
+    board = put_down(table, table.south, [(column, row) for column in (1, 2, 3) for row in (1, 2)])
+    assert len(board.pieces) == 6 and board.spare
+
+
+def test_a_game_that_was_under_way_is_no_heap_and_is_proven_by_play():
+    lying = {Cell(*at): [MOVES[2][1]] for at in ((2, 1), (1, 1), (1, 2), (1, 3), (2, 3), (0, 2))}
+    table = Table(lying, wide=True)
+    for move in (1, 2, 3, 4):
+        before = table.play((table.north, table.south)[move % 2], lying | played(move))
+    after = put_down(table, table.south, [(8, 2)])
+    assert not before.spare and (after.layout, after.pieces) == (before.layout, before.pieces)
