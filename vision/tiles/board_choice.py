@@ -255,10 +255,12 @@ class BoardChoice:
         self.tracker, self._spare_places = Tracker(board, look, self._lesson), []
         self._earned, self._most_tiles, self._in_sight = rival.claim, 0, True
         self._laid, self._misses_its_grid = {}, False
-        # An arm has been at a mere block or row, and nothing in it was seen to be laid.
-        self.holds_spares = rival.claim <= claims.BLOCK and bool(look.reaches)
+        # A mere block or row has come while the table was watched, and was not seen to be laid.
+        self.holds_spares = rival.claim <= claims.BLOCK and bool(tracker or look.reaches)
         self._played_at = self._census.visits.mark()
         self._weigh_board(self.tracker, played_on=False)
+        # Hands are being dealt, and an arm may have hidden the printed grid when it was sought.
+        self._rivals.afresh |= self.holds_spares and bool(rival.laid)
         layings = sorted(filter(None, (s.laying for s in rival.laid)), key=lambda each: each.order)
         reaches = {id(each.reach): each.reach for each in layings if each.reach}
         self.earlier_reaches = [

@@ -14,11 +14,12 @@ from vision.motion.look import Look
 from vision.tiles import claims
 from vision.tiles.board_cells import FEWEST_RULED, SMALLEST_FLOOR, pieces_of, printed_grid
 from vision.tiles.census import MOST_LAID, Census, Changes
-from vision.tiles.cutting import is_ignored
+from vision.tiles.cutting import is_ignored, is_made_for_the_game
 from vision.tiles.detector import find_marks
 from vision.tiles.find_board import BoardCandidate, likeliest, survey_grid, surveys
 from vision.tiles.own_frames import truer_frame
 from vision.tiles.relocate import lying_on
+from vision.tiles.ruling import is_ruled_all_over
 from vision.tiles.spots import Laying, Spot, as_marks, cells_of
 from vision.tiles.tracker import Tracker
 
@@ -63,12 +64,15 @@ class RivalSearch:
         """Newly laid tiles, around which a game may be growing."""
         self.afresh = True
         """Whether tiles that have long lain there count as new at the next look."""
+        self._ruled_all_over = False
 
     def pass_over(self, spots: Collection[Spot]) -> None:
         self.unweighed = [spot for spot in self.unweighed if spot not in spots]
 
     def better_than(self, held: Holder, look: Look, changes: Changes) -> Rival | None:
         self.unweighed = [spot for spot in self.unweighed if spot in self._census.spots]
+        self._ruled_all_over &= not look.new_table
+        self._ruled_all_over |= is_ruled_all_over(changes.attempts)
         rival = self._played(held, look) or self._laid_out(held, look, changes)
         self.afresh = False
         return rival
@@ -95,8 +99,9 @@ class RivalSearch:
             one_persons = claims.is_one_persons(layings.values())
             if one_persons or held.is_played_on_among(layings.values()):
                 claim = min(claim, claims.ONE_PERSONS)
-            if one_persons and held.claim > claims.FIRST_MOVE and held.is_later_than(layings):
-                claim = min(claim, claims.FIRST_MOVE)  # As when a tile is drawn into a hand.
+            drawn = one_persons and held.claim > claims.FIRST_MOVE and held.is_later_than(layings)
+            if drawn or claims.are_spare(layings, self._census.visits.latest):
+                claim = min(claim, claims.FIRST_MOVE)
             # The tracker has the last word on a tile that lies where the next move may.
             in_play = (
                 tracker is not None
@@ -133,7 +138,7 @@ class RivalSearch:
         new = self._census.spots if self.afresh else changes.new
 
         def claim(board: BoardCandidate) -> float:
-            if self._lies_on_a_cloth(board):
+            if printed_grid(board.sightings) and self._lies_on_a_cloth(board):
                 return 0
             plain = board.claim >= claims.PRINTED_GRID or self._stands_out(board, new)
             return board.claim * plain
@@ -143,7 +148,10 @@ class RivalSearch:
 
     def _lies_on_a_cloth(self, board: BoardCandidate) -> bool:
         """Then no lines on the table are the game's."""
-        return is_ignored(board.grid, printed_grid(board.sightings), self._census.spots)
+        printed = printed_grid(board.sightings)
+        if printed and is_made_for_the_game(printed):
+            return False
+        return self._ruled_all_over or is_ignored(board.grid, printed, self._census.spots)
 
     def _stands_out(self, board: BoardCandidate, new: Sequence[Spot]) -> bool:
         """Whether a mere group has just come, lies clear of other tiles, and is not outnumbered."""

@@ -1,5 +1,7 @@
 """A printed grid ends at its outline. The lines of a tablecloth run on across the picture."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -18,6 +20,8 @@ ALIKE, FAINTER = 0.6, 0.35
 FEWEST_BEYOND, FEWEST_ELSEWHERE = 4, 8
 MADE_SIZES = ((5, 5), (7, 7), (7, 10))
 """The grid of Roots, the map of Maze and the maker's board map."""
+MOST_RULED = 80
+"""Cells. The maker's board map has 70."""
 SHRINK, LEEWAY = 3, 2
 """The second is in shrunk pixels: a grid is less true beyond the cells that it was fitted to."""
 _CELL = CELL_PIXELS // SHRINK
@@ -44,6 +48,11 @@ def is_a_cloth(picture: Picture, grid: Grid, printed: Extent) -> bool:
         return bool(match > ALIKE and patch.std() > FAINTER * usual.std())
 
     return 2 * sum(map(crosses, beyond)) > len(beyond)
+
+
+def is_ruled_all_over(attempts: Sequence[Marks]) -> bool:
+    """Squares as small as tiles pull a row's grid askew, and then their lines seem to end."""
+    return any(np.count_nonzero(~marks.tiles) > MOST_RULED for marks in attempts)
 
 
 def is_part_of_more(grid: Grid, printed: Extent, marks: Marks) -> bool:

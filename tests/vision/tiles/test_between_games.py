@@ -336,3 +336,14 @@ def test_tiles_that_come_together_or_at_the_edge_of_the_picture_are_spare(places
 def test_one_stray_arm_does_not_make_a_game_of_a_dealt_row():
     row = {Cell(n, 0): Laying(n, None, seat) for n, seat in enumerate((200, 190, 195, 115))}
     assert claims.claim_by_play(row, np.inf) < claims.FIRST_MOVE
+
+
+def test_a_printed_grid_that_was_overlooked_is_found_while_hands_are_dealt(monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(RivalSearch, "_laid_out", lambda *_: None)
+        table = Table({}, printed=(5, 5), wide=True)
+    monkeypatch.setattr(RivalSearch, "_worth_a_search", lambda search, *_: search.afresh)
+    assert table.first.grid is None
+    put_down(table, table.south, [(-3, -1.6), (-2, -1.6)])
+    board = table.after(table.shoot.reach(table.south, [Cell(2, 2)]))
+    assert (board.grid.columns, board.grid.rows) == (5, 5)
