@@ -164,10 +164,11 @@ def _gaps_to(moves: list[Moved], bearing: float | None) -> list[float]:
     return [apart(bearing, move.bearing) for move in moves if move.bearing is not None]
 
 
-def _within_reach(position: Roots, cell: Cell) -> bool:
+def _within_reach(position: Roots, cell: Cell, loose: frozenset[Cell]) -> bool:
     """Whether a tile put there can be meant as a move."""
     if position.setup.options.get("grid") != "free":
-        return cell in GRID or any(other in GRID for other in beside(cell))
+        in_a_hand = position.tiles.keys().isdisjoint(beside(cell)) and loose & {*beside(cell)}
+        return cell in GRID or (not in_a_hand and any(other in GRID for other in beside(cell)))
     gaps = (max(abs(cell[0] - tile[0]), abs(cell[1] - tile[1])) for tile in position.tiles)
     near = cell in position.room and min(gaps, default=0) < WELL_CLEAR
     return near or any(other in position.tiles for other in beside(cell))
@@ -182,7 +183,7 @@ def _loose(position: Roots, loose: frozenset[Cell], sight: Observation) -> froze
         return sight.now.chance(cell, Tile) >= POSSIBLE and not (played and swapped)
 
     tiles = sight.now.holding(Tile) - position.tiles.keys()
-    reached = {cell for cell in tiles - loose if _within_reach(position, cell)}
+    reached = {cell for cell in tiles - loose if _within_reach(position, cell, loose)}
     for _ in range(MOST_TILES):  # several moves at once can lead a long way
         reached |= {cell for cell in tiles - loose if not reached.isdisjoint(beside(cell))}
     # Several that came side by side, and clear of the game, are a hand or the stock.

@@ -471,3 +471,9 @@ def test_a_shadow_that_looks_rather_like_a_blank_does_not_hold_up_the_first_move
     table, shadow = Table(), {parse_cell("d3"): {tile("", Colour.BLACK): 0.85, None: 0.15}}
     table.look()
     assert lay(table, 1, "c3 EW", doubts=shadow, also_changed=cells("d3")) == ["1 c3 EW"]
+
+
+def test_a_tile_that_is_drawn_into_a_hand_beside_the_grid_is_no_foul():
+    table = opened()
+    assert lay(table, 1, "g5 NE") == lay(table, 1, "f5 S") == []
+    assert lay(table, 1, "b3 NW") == ["1 b3 NW"]
