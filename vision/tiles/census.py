@@ -142,7 +142,8 @@ class Census:
                 look.picture, before, [(FAINTEST, Spot(*s)) for s in squares], sure
             )
         gone = [spot for spot in unconfirmed if overlaps(spot, new)]
-        gone += self._gone(look, [spot for spot in unconfirmed if spot not in gone], new_table)
+        doubted = [spot for spot in unconfirmed if spot not in gone]
+        gone += self._gone(look, doubted, None if new_table or not earlier else earlier[0])
         self.forget(gone)
         self.spots += new
         dropped = len(look.reaches) < len(new) and lie_anyhow(new)
@@ -235,19 +236,22 @@ class Census:
             is_tile = told.shows_a_new_tile or (is_tile and told.changed > least)
         return max(seen.tile_chance, LEAST_SURE) * is_tile
 
-    def _gone(self, look: Look, spots: Sequence[Spot], new_table: bool) -> list[Spot]:
-        """When many are swept away, what is only like a tile or a hand is the table itself."""
+    def _gone(self, look: Look, spots: Sequence[Spot], before: Picture | None) -> list[Spot]:
+        """`before` is None on a new table. If many go, what is only like a tile is the table."""
         read = {spot: read_alone(look.picture, spot.frame, self._lesson) for spot in spots}
-        faint = {s for s, seen in read.items() if seen and (seen.covered or seen.piece)}
-        swept = new_table or len(read) - len(faint) > MOST_LAID
+        covered = (spot for spot, seen in read.items() if seen and seen.covered)
+        hidden = {s for s in covered if before is not None and self._is_hidden(look, before, s)}
+        faint = {spot: seen for spot, seen in read.items() if seen and seen.piece}
+        if before is None or len(read) - len(faint) - len(hidden) > MOST_LAID:
+            faint = {s: seen for s, seen in faint.items() if _surely_a_tile(seen, False)}
+        return [spot for spot in spots if spot not in hidden and spot not in faint]
 
-        def is_there(spot: Spot, seen: Sighting) -> bool:
-            if not swept:
-                return spot in faint
-            hidden = seen.covered and not new_table and look.overhung(spot.frame, [Cell(0, 0)])
-            return bool(hidden) or _surely_a_tile(seen, vouched_for=False)
-
-        return [spot for spot, seen in read.items() if not (seen and is_there(spot, seen))]
+    def _is_hidden(self, look: Look, before: Picture, spot: Spot) -> bool:
+        """The reader's word is not enough: plain wood is as brown and as smooth as a hand."""
+        if look.overhung(spot.frame, [Cell(0, 0)]):
+            return True
+        told = compare_alone(look.picture, before, spot.frame, self._lesson)
+        return bool(told and told.shows_cover)
 
     def _note_layings(
         self, look: Look, earlier: tuple[Picture, Thumbnail], new: list[Spot], gone: list[Spot]

@@ -354,16 +354,25 @@ def test_a_first_move_far_from_the_stock_is_waited_for_like_any_other():
     assert faces(table.after()) == faces_after(1)
 
 
-@pytest.mark.parametrize("likeness", [Kind.BLACK, Kind.COVERED])
-@pytest.mark.parametrize(("bared", "left"), [(1, 3), (6, 0)])
-def test_what_is_only_like_a_tile_or_a_hand_is_table_once_many_are_swept_away(
-    likeness, bared, left, monkeypatch
+@pytest.mark.parametrize(
+    ("likeness", "came", "bared", "left"),
+    [
+        (Kind.BLACK, Kind.EMPTY, 1, 3),
+        (Kind.BLACK, Kind.EMPTY, 6, 0),
+        (Kind.COVERED, Kind.COVERED, 1, 3),
+        (Kind.COVERED, Kind.EMPTY, 1, 0),
+        (Kind.COVERED, Kind.EMPTY, 6, 0),
+    ],
+)
+def test_a_faint_tile_goes_when_many_are_swept_away_and_one_stays_hidden_only_if_a_hand_came(
+    likeness, came, bared, left, monkeypatch
 ):
     readings = [seen(-1, over=likeness)] * 3 + [seen(9)] * bared
     spots = [Spot(np.array([30.0 * (1 + n), 100]), 30, 0) for n in range(len(readings))]
     monkeypatch.setattr(census, "read_alone", lambda *_: readings.pop(0))
+    monkeypatch.setattr(census, "compare_alone", lambda *_: compared(9, came))
     look = MotionGate(Frame(np.full((240, 320, 3), 40, np.uint8), 0)).look()
-    assert census.Census(None)._gone(look, spots, False) == spots[left:]
+    assert census.Census(None)._gone(look, spots, look.picture) == spots[left:]
 
 
 def test_a_map_that_is_still_being_laid_has_no_claim_against_the_whole_of_it():
