@@ -27,7 +27,7 @@ from referee.verdicts import Learnt, Verdict
 FOUR_CORNERS = {Cell(column, row) for column, _ in CORNERS for _, row in CORNERS}
 FEWER_STROKES = 0.99  # the chance of a lower count, before it replaces a known one
 MOST_LIFTED = 2  # walls, or tiles of the map, before a game has been given up
-GONE = 0.8  # the chance that a cell of the map is bare table
+MAY_BE_GONE = 0.4  # the chance that a cell of the map is bare table
 
 
 class MazeTable(TableReader):
@@ -70,7 +70,7 @@ class MazeTable(TableReader):
         empty = [cell for cell in CELLS if (now.get(cell) or {}).get(None, 0.0) >= enough]
         if 3 * len(empty) > len(CELLS):
             return Gone()
-        if history.steps and sum((gaps := _gaps(sight)).values()) >= GONE * (MOST_LIFTED + 1):
+        if history.steps and sum((gaps := _gaps(sight)).values()) > MOST_LIFTED:
             # The map is being taken up, with whatever stood on it.
             return Agrees() if position.result else Unexplained(frozenset(gaps))
         white = start.whites(now) - history.loose
@@ -105,7 +105,7 @@ def _gaps(sight: Observation) -> dict[Cell, float]:
     """Where an arm has taken a tile of the map. In a dim room, one can seem to go by itself."""
     handled = (cell for cell in sight.changed.intersection(CELLS) if sight.arms_at(cell))
     chances = {cell: (sight.now.get(cell) or {}).get(None, 0.0) for cell in handled}
-    return {cell: chance for cell, chance in chances.items() if chance > GONE / 2}
+    return {cell: chance for cell, chance in chances.items() if chance > MAY_BE_GONE}
 
 
 def _before_play(sight: Observation) -> Finding | None:

@@ -351,3 +351,11 @@ def test_a_tile_that_is_put_back_beside_three_that_fit_joins_no_game():
     table = Table(piles={parse_cell(c): (tile(face),) for c, face in stock.items()}, grid=False)
     table.look()
     assert lay(table, 1, "b4 S") == []
+
+
+def test_three_gaps_that_are_likelier_than_not_accuse_nobody():
+    table, likely = arranged("g1 g3", "a7"), {None: 0.7, black("NS"): 0.3}
+    doubts = {parse_cell(name): likely for name in ("f3", "f4", "g4")}
+    gone = dict.fromkeys(("f3", "f4", "g4"), ()) | {"g3": (black("NS"),)}
+    events = table.reach(1, gone, doubts=doubts, wait=5)
+    assert [event.get("kind") for event in events] == ["played-on"]
