@@ -94,7 +94,8 @@ class BoardChoice:
         self._rivals.afresh |= look.new_table and not self._in_sight
         claim = min(self._claim, claims.FIRST_MOVE) if self.holds_spares else self._claim
         spots = self._spots_on_board().values()
-        held = Holder(self.tracker, claim, spots, self._tile_width(), self._played_at)
+        width, spare = self._tile_width(), self.holds_spares
+        held = Holder(self.tracker, claim, spots, width, self._played_at, spare)
         if rival := self._rivals.better_than(held, look, changes):
             self._switch_to(rival, look)
         if self._in_sight:
@@ -214,7 +215,7 @@ class BoardChoice:
         known = dict.fromkeys(on_board) | self._laid
         play, looks = claims.claim_by_play(known, np.inf), memory.claim
         if memory.printed:
-            play += claims.FIRST_MOVE * bool(memory.occupied)
+            play = play + claims.FIRST_MOVE if memory.occupied.intersection(memory.printed) else 0
         if memory.is_floor and played_on and looks != claims.PART_OF_A_FLOOR:
             play = claims.PROVEN
         # A map that is still being laid is no game, and may lie askew on its first tiles' grid.
@@ -230,14 +231,20 @@ class BoardChoice:
         elif not (memory.is_floor or claims.changes_seat(layings.values())):
             least = claims.PART_OF_A_FLOOR if memory.printed else 0
             most = min(most, max(claims.most_for(memory.pieces, layings.values()), least))
-        self._earned = min(max(self._earned, play, looks), most)
+        # No board has had more moves than it has tiles, whatever it earned before.
+        moves = claims.FIRST_MOVE * (len(memory.occupied) + bool(memory.printed))
+        self._earned = min(max(min(self._earned, moves), play, looks), most)
         self.holds_spares = self._are_spare(tracker, layings)
 
     def _are_spare(self, tracker: Tracker, layings: Mapping[Cell, Laying | None]) -> bool:
         memory = tracker.memory
         if memory.printed:
-            spots = list(self._spots_on_board().values())
-            return len(layings) == 1 and is_laid_anyhow(tracker.grid, spots)
+            spots = self._spots_on_board()
+            if len(layings) == 1 and is_laid_anyhow(tracker.grid, [*spots.values()]):
+                return True
+            on_grid = memory.occupied.intersection(memory.printed)
+            alone = [spots[cell] for cell in on_grid & spots.keys() if len(on_grid) == 1]
+            return any(claims.adds_to(spot, self._census.spots) for spot in alone)
         if memory.is_floor or not layings or self._earned >= claims.SECOND_MOVE:
             return False
         if not self._laid:  # A heap is no less one for losing its latest tile.

@@ -18,6 +18,8 @@ PROVEN = 3.0
 """Three moves from different seats in turn. No claim is better."""
 FLOOR, PRINTED_GRID, FIRST_MOVE, PLAYED_BEFORE = 1.75, 1.5, 1.0, 0.6
 SECOND_MOVE = 2.0
+SPARE = 0.9
+"""The most for a hand or a heap against what may be a first move."""
 PART_OF_A_GRID = 1.4
 """It gives way when the rest shows."""
 ONE_PERSONS = 1.9
@@ -142,6 +144,16 @@ def is_a_reply(spot: Spot, spots: Collection[Spot]) -> bool:
     near = [laying for other, laying in earlier.items() if spot.widths_to(other) < NEARBY]
     latest = max(near, key=lambda laying: laying.order, default=None)
     return not earlier or bool(latest and _between_seats(latest, spot.laying) > OTHER_SEAT_DEGREES)
+
+
+def adds_to(spot: Spot, spots: Collection[Spot]) -> bool:
+    """Whether it touches a tile that the same person laid before, as when a map is begun."""
+    own = spot.laying
+    touching = (other.laying for other in spots if spot.widths_to(other) < TOUCHING)
+    return own is not None and any(
+        other.order < own.order and _between_seats(other, own) < OTHER_SEAT_DEGREES
+        for other in filter(None, touching)
+    )
 
 
 def is_a_hand(cells: Collection[Cell]) -> bool:

@@ -44,6 +44,7 @@ class Holder:
     tile_width: float | None
     played_at: int = -1
     """When it was last played on, in the order of layings."""
+    spare: bool = False
 
     def is_played_on_among(self, layings: Iterable[Laying | None]) -> bool:
         """Nobody plays two games at once, so a rival must prove itself since the last move."""
@@ -101,7 +102,7 @@ class RivalSearch:
                 claim = min(claim, claims.ONE_PERSONS)
             drawn = one_persons and held.claim > claims.FIRST_MOVE and held.is_later_than(layings)
             if drawn or claims.are_spare(layings, self._census.visits.latest):
-                claim = min(claim, claims.FIRST_MOVE)
+                claim = min(claim, claims.FIRST_MOVE if held.spare else claims.SPARE)
             # The tracker has the last word on a tile that lies where the next move may.
             in_play = (
                 tracker is not None

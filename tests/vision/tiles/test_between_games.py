@@ -309,7 +309,34 @@ def test_two_who_draw_from_one_heap_do_not_answer_each_other(column, spare):
     assert claims.are_spare(tiles, []) == spare
 
 
-def test_a_tile_that_is_drawn_into_a_hand_ousts_no_young_game():
+def test_a_tile_that_is_laid_before_oneself_does_not_oust_a_first_move():
+    table = Table({}, wide=True)
+    before = play(table, [1])
+    after = put_down(table, table.south, [(7, -1.8)])
+    assert (after.pieces, after.layout) == (before.pieces, before.layout)
+
+
+def test_a_row_that_one_person_leads_onto_the_printed_grid_is_no_first_move():
+    table = Table({}, printed=(5, 5), wide=True)
+    put_down(table, table.south, [(-1, 2)])
+    assert put_down(table, table.south, [(0, 2)]).spare
+
+
+def test_a_tile_beside_the_printed_grid_is_no_play_on_it():
+    table = Table({}, printed=(5, 5), wide=True)
+    put_down(table, table.south, [(-1, 2)])
+    assert table.watcher._choice._claim == claims.PRINTED_GRID
+
+
+def test_a_board_keeps_no_more_of_its_claim_than_it_has_tiles_left():
+    table = Table({}, wide=True)
+    play(table, [1, 2, 3])
+    table.after(table.shoot.reach(table.south, [MOVES[2][0]], played(2)))
+    assert table.watcher._choice._claim == claims.SECOND_MOVE
+
+
+def test_a_tile_that_is_drawn_into_a_hand_ousts_no_young_game(monkeypatch):
+    monkeypatch.setattr(claims, "most_for", lambda *_: claims.PROVEN)  # The hand happens to fit.
     table = Table({}, wide=True)
     for column in range(4):
         put_down(table, table.south, [(column, -1.4)])
