@@ -54,6 +54,8 @@ class Beliefs:
         self._floor: Extent | None = None
         self.was_a_floor = False
         self.covered: set[Cell] = set()
+        self.buried: set[Cell] = set()
+        """The pieces as they were when the last went from sight, until half of them show again."""
         self._in_hand: set[Cell] = set()
         self._unsettled: set[Cell] = set()
         self._beneath: dict[tuple[Cell, Kind], Sighting] = {}
@@ -167,6 +169,10 @@ class Beliefs:
                 self._believe(cell, replace(seen, obscured=True) if obscured else seen, tolerance)
         self._survey_board()
         self.covered &= self.playing_area
+        if self.occupied <= self.covered:
+            self.buried = set(self.occupied)
+        elif 2 * len(self.buried & self.covered) <= len(self.buried):
+            self.buried = set()
         self._unsettled = {
             cell
             for cell in (self._unsettled | news) & self.playing_area & self.beliefs.keys()

@@ -46,6 +46,8 @@ class BoardChoice:
         self._laid: dict[Cell, Laying] = {}
         """A head may make the census forget who laid which tile."""
         self.holds_spares = False
+        self._buried = False
+        """All its tiles seem covered, by nothing that leans in. They may well have gone."""
         self._misses_its_grid = False
         """The camera may have been knocked away from it, so the players must be told."""
 
@@ -95,7 +97,7 @@ class BoardChoice:
         claim = min(self._claim, claims.FIRST_MOVE) if self.holds_spares else self._claim
         spots = self._spots_on_board().values()
         width, spare = self._tile_width(), self.holds_spares
-        held = Holder(self.tracker, claim, spots, width, self._played_at, spare)
+        held = Holder(self.tracker, claim, spots, width, self._played_at, spare, self._buried)
         if rival := self._rivals.better_than(held, look, changes):
             self._switch_to(rival, look)
         if self._in_sight:
@@ -104,12 +106,14 @@ class BoardChoice:
 
     @property
     def _claim(self) -> float:
-        return self._earned if self._in_sight else _played_before(self._earned)
+        if not self._in_sight:
+            return _played_before(self._earned)
+        return min(self._earned, claims.BURIED) if self._buried else self._earned
 
     def _give_up(self) -> None:
         """Any empty grid would pass for the last, whatever its size."""
         self.tracker, self._earned, self._most_tiles = None, 0.0, 0
-        self._laid, self.holds_spares = {}, False
+        self._laid, self.holds_spares, self._buried = {}, False, False
         self.layout += 1
         self._rivals.afresh = True
 
@@ -162,6 +166,7 @@ class BoardChoice:
         played = {c: spot for c, spot in self._spots_on_board().items() if spot not in changes.new}
         if not tracker.follow(look, as_marks(loose).centres, as_marks(changes.new).centres):
             return False
+        self._buried = len(memory.buried) > MOST_LAID and not look.looming().any()
         self._census.forget([played[cell] for cell in played.keys() - memory.occupied])
         # One tile that leaves a row, or what one person laid, may be the first move from a hand.
         gone = len(before) - len(memory.occupied)
@@ -208,7 +213,7 @@ class BoardChoice:
         if len(memory.occupied) <= self._most_tiles / 2:
             self._earned, self._most_tiles = 0.0, 0
         self._most_tiles = max(self._most_tiles, len(memory.occupied))
-        self._rivals.pass_over(on_board.values())
+        self._rivals.pass_over(() if self._buried else on_board.values())
         self._laid = {cell: self._laid[cell] for cell in self._laid.keys() & memory.occupied}
         self._laid |= {cell: spot.laying for cell, spot in on_board.items() if spot.laying}
         layings = {cell: self._laid.get(cell) for cell in memory.occupied}
@@ -261,7 +266,7 @@ class BoardChoice:
             self.layout += grid is not None
         self.tracker, self._spare_places = Tracker(board, look, self._lesson), []
         self._earned, self._most_tiles, self._in_sight = rival.claim, 0, True
-        self._laid, self._misses_its_grid = {}, False
+        self._laid, self._misses_its_grid, self._buried = {}, False, False
         # A mere block or row has come while the table was watched, and was not seen to be laid.
         self.holds_spares = rival.claim <= claims.BLOCK and bool(tracker or look.reaches)
         self._played_at = self._census.visits.mark()

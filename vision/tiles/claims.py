@@ -22,6 +22,8 @@ SPARE = 0.9
 """The most for a hand or a heap against what may be a first move."""
 PART_OF_A_GRID = 1.4
 """It gives way when the rest shows."""
+BURIED = 1.4
+"""The most for a board of which nothing shows: a grid, a map or two people's play ousts it."""
 ONE_PERSONS = 1.9
 """The most for a rival that one person has laid: it ousts no game that two have played."""
 PART_OF_A_FLOOR = 1.6

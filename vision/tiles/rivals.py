@@ -45,6 +45,7 @@ class Holder:
     played_at: int = -1
     """When it was last played on, in the order of layings."""
     spare: bool = False
+    buried: bool = False
 
     def is_played_on_among(self, layings: Iterable[Laying | None]) -> bool:
         """Nobody plays two games at once, so a rival must prove itself since the last move."""
@@ -101,12 +102,14 @@ class RivalSearch:
             if one_persons or held.is_played_on_among(layings.values()):
                 claim = min(claim, claims.ONE_PERSONS)
             drawn = one_persons and held.claim > claims.FIRST_MOVE and held.is_later_than(layings)
+            drawn |= one_persons and held.buried
             if drawn or claims.are_spare(layings, self._census.visits.latest):
                 claim = min(claim, claims.FIRST_MOVE if held.spare else claims.SPARE)
             # The tracker has the last word on a tile that lies where the next move may.
             in_play = (
                 tracker is not None
                 and held.claim >= claims.FIRST_MOVE
+                and not held.buried
                 and cells_of(tracker.grid, [spot])[0] in tracker.memory.playing_area
             )
             if claim < max(held.claim, claims.BLOCK) or in_play:

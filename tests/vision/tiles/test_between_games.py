@@ -374,3 +374,32 @@ def test_a_printed_grid_that_was_overlooked_is_found_while_hands_are_dealt(monke
     put_down(table, table.south, [(-3, -1.6), (-2, -1.6)])
     board = table.after(table.shoot.reach(table.south, [Cell(2, 2)]))
     assert (board.grid.columns, board.grid.rows) == (5, 5)
+
+
+@pytest.fixture
+def seeming_covered(monkeypatch):
+    """A game whose tiles were cleared away, and are thought to lie under something."""
+    table = Table({}, wide=True)
+    play(table, range(1, 6))
+    memory, under_hand = table.watcher._choice.tracker.memory, Beliefs._under_hand
+    tiles = set(memory.occupied)
+    monkeypatch.setattr(
+        Beliefs,
+        "_under_hand",
+        lambda own, *rest: tiles if own is memory else under_hand(own, *rest),
+    )
+    monkeypatch.setattr(MotionGate, "_looming", lambda gate: gate.latest.blank())
+    assert not table.after(table.shoot.reach(table.south, [Cell(3, 3)], {}), 3).pieces
+    return table
+
+
+def test_a_game_that_only_seems_covered_gives_way_to_the_next(seeming_covered):
+    board = play(seeming_covered, [1, 2])
+    assert faces(board) == faces_after(2) and not board.covered
+
+
+def test_but_not_to_what_one_person_lays_beside_it(seeming_covered, monkeypatch):
+    monkeypatch.setattr(claims, "most_for", lambda *_: claims.PROVEN)
+    layout = seeming_covered.latest.layout
+    for at in ((-2, 3), (-2, 4), (-1, 4), (-1, 3)):
+        assert put_down(seeming_covered, seeming_covered.south, [at]).layout == layout
