@@ -82,7 +82,7 @@ class Decider:
         if not history.steps and self._shows_another_game(history):
             return self._act(history, Gone(mistaken=True), time)
         if state.displaced:
-            return self._act(history, Gone(mistaken=self._was_false_start(history, sight)), time)
+            return self._act(history, self._displaced(history, sight), time)
         if learnt := state.table.study(history, sight) or _misread_no_more(history, sight):
             state.say(learnt)
             state.reconsider()
@@ -115,10 +115,12 @@ class Decider:
             self._put_off = history.position, finding
         return plays if isinstance(finding, Unexplained) and before is history.position else None
 
-    def _was_false_start(self, history: GameHistory, sight: Observation) -> bool:
-        """Play goes on elsewhere on the table, and what was followed had hardly begun."""
-        played = sight.arms and sight.changed & sight.now.holding(Tile)
-        return _has_barely_begun(history) and bool(played)
+    def _displaced(self, history: GameHistory, sight: Observation) -> Gone:
+        """If play goes on elsewhere, what was followed was a false start, or has been put away."""
+        tiles = sight.now.holding(Tile)
+        played = bool(sight.arms and sight.changed & tiles)
+        put_away = self._state.table.has_set_up and len(tiles) <= len(sight.arms)
+        return Gone(played and _has_barely_begun(history), replaced=played and put_away)
 
     def _shows_another_game(self, history: GameHistory) -> bool:
         sight, followed = self._state.sight, history.opening.setup.game

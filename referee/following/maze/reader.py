@@ -56,7 +56,7 @@ class MazeTable(TableReader):
             return swapped(history)
         if not pawns_have_moved(history) and seats_fit(history, sight) is False:
             return swapped(history)
-        if flipped := {cell for cell in history.loose if is_bare(seen.now.get(cell))}:
+        if flipped := {cell for cell in history.loose if _is_loose_no_more(cell, seen)}:
             return Learnt(loose=history.loose - flipped)
         learnt = _map_learnt(history, seen)
         # Once play has begun, counts read off a map that has slid must not replace the true ones.
@@ -93,6 +93,13 @@ class MazeTable(TableReader):
         if not must_pass(history, position):
             return None
         return None if must_pass(history, position.play_unchecked(Pass())) else Pass()
+
+
+def _is_loose_no_more(cell: Cell, sight: Observation) -> bool:
+    """It was turned black side up, or only seemed white and now has a wall laid on it."""
+    was, now = (start.wall_chance(odds) for odds in (sight.earlier(cell), sight.now.get(cell)))
+    walled = cell in sight.changed and sight.earlier(cell) and was < 0.5 and now >= SURE
+    return bool(walled) or is_bare(sight.now.get(cell))
 
 
 def _is_set_up_anew(position: Maze, now: CellOdds, white: set[Cell]) -> bool:

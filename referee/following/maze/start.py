@@ -74,8 +74,8 @@ def _like_a_stack(odds: Odds) -> float:
     return sum(odds[p] * (1 if isinstance(p, Standing) else STANDING) for p in others)
 
 
-def _may_be_a_wall(odds: Odds | None) -> bool:
-    return grouped(odds or {}, is_wall).get(True, 0.0) >= POSSIBLE
+def wall_chance(odds: Odds | None) -> float:
+    return grouped(odds or {}, is_wall).get(True, 0.0)
 
 
 def map_seen(readings: CellOdds) -> str:
@@ -87,7 +87,7 @@ def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | Unc
         return None
     seen = sight.placed(placement)
     white, pawns = whites(seen.now), pawns_on(seen.now)
-    walls = {cell for cell in white - NESTS if _may_be_a_wall(seen.now.get(cell))}
+    walls = {cell for cell in white - NESTS if wall_chance(seen.now.get(cell)) >= POSSIBLE}
     if len(white) > MOST_WHITE:
         return None
     started = Started(setup.with_options(map=map_seen(seen.now)), placement)

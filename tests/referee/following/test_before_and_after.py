@@ -359,3 +359,18 @@ def test_three_gaps_that_are_likelier_than_not_accuse_nobody():
     gone = dict.fromkeys(("f3", "f4", "g4"), ()) | {"g3": (black("NS"),)}
     events = table.reach(1, gone, doubts=doubts, wait=5)
     assert [event.get("kind") for event in events] == ["played-on"]
+
+
+def test_a_wall_counts_on_a_tile_of_the_map_that_only_seemed_white():
+    table, pale = Table(piles=laid_out(), grid=False), {tile(""): 0.7, black("NS"): 0.3}
+    table.look(doubts={parse_cell("c3"): pale})
+    assert table.follower.history.loose
+    assert put(table, 1, "c3") == ["1 wall c3"]
+
+
+def test_two_moves_elsewhere_end_a_game_of_maze_that_was_put_away_unseen():
+    table = arranged("g1 g3", "a7")
+    table.layout += 1
+    table.piles = {parse_cell("a1"): (tile("EW"),), parse_cell("b1"): (tile("W"),)}
+    events = table.look(arms=[table.arm(1, cells("a1")), table.arm(2, cells("b1"))], wait=0)
+    assert [(each["player"], each["strokes"]) for each in rulings(events)] == [(1, "EW"), (2, "W")]
