@@ -94,12 +94,15 @@ class MotionGate:
         if now - self._frame.seconds < GLANCE_SECONDS * (2 if self._due is None else 1):
             return False
         restless = now - self._restless_since if self.busy else 0.0
-        self._frame, self._previous = frame, self.latest
+        self._frame, self._previous, was_shifting = frame, self.latest, self.steadier.shifts
         if knocked := self._due is None and self.steadier.rests_far_off(frame.picture, now):
             self.steadier.let_go()
         self.latest = self.steadier.thumbnail(frame.picture, now, restless)
         if knocked:
             self._take_new_view()
+        if was_shifting and not self.steadier.shifts:
+            # The picture has jumped, which on a patterned cloth would pass for noise.
+            self.moved_at, self._restless_since, self._due = now, now, now + QUIET_SECONDS
         moving = self.latest.moved_from(self._previous)
         if self._due is None and now - self._checked_at > self._idle_seconds:
             moving = self._crept(now)

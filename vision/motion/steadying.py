@@ -34,6 +34,11 @@ class Steadier:
         self.adrift_since: float | None = None
         """Since when the picture has differed all over, and could not be laid over its anchor."""
 
+    @property
+    def shifts(self) -> bool:
+        """Whether it is making up for anything."""
+        return self._pose is not _AT_REST
+
     def thumbnail(self, picture: Picture, now: float, restless: float = 0.0) -> Thumbnail:
         """`restless` is for how long something has been moving."""
         anchor, steady = self._anchor, now - self._swayed_at
@@ -59,7 +64,7 @@ class Steadier:
 
     def rests_far_off(self, picture: Picture, now: float) -> bool:
         """Then what has left the picture for good must not go on being made up."""
-        moved = self._pose is not _AT_REST and now - self._swayed_at > SHAKING_SECONDS
+        moved = self.shifts and now - self._swayed_at > SHAKING_SECONDS
         return moved and _farthest_shift(self._pose, picture) > FARTHEST_REST
 
     def was_knocked(self, picture: Picture, now: float) -> bool:

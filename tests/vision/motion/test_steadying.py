@@ -8,6 +8,8 @@ from models.synthetic.heads import random_head
 from models.synthetic.tables import terrazzo
 from referee.pieces import Cell, Colour, Sides, Tile
 from tests.watched import Table
+from vision.frames import Frame
+from vision.motion.gate import MotionGate
 from vision.motion.steadying import Steadier
 from vision.motion.thumbnail import Thumbnail
 
@@ -173,3 +175,17 @@ def test_a_trembling_camera_that_is_turned_is_not_waited_for_as_if_a_hand_hid_it
     table.shoot.slide_board((0.4, -0.3), 12)
     *_, board = table.boards(table.shoot.wait(1.5))
     assert board.pieces == table.first.pieces
+
+
+@pytest.mark.parametrize("waited", [20, 25])
+def test_the_jump_as_a_camera_that_rests_far_off_is_let_go_does_not_pass_for_noise(waited):
+    table, shift = Table({}), np.array([[1.0, 0, 16], [0, 1, 0]])
+    table.spread_cloth(0)
+    still = next(iter(table.shoot.wait(0.1)))
+    moved = cv2.warpAffine(still, shift, still.shape[1::-1], None, 1, cv2.BORDER_REPLICATE)
+    gate, new_views = MotionGate(Frame(still, 0)), []
+    for tenths, picture in enumerate([still] * waited + [moved] * 16):
+        if gate.wants_a_look(Frame(picture, tenths / 10)):
+            new_views.append(gate.look().new_view)
+            gate.settle(None, clear=True, in_doubt=False)
+    assert new_views == [False, True]
