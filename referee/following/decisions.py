@@ -133,9 +133,10 @@ class Decider:
         shown = None if guessed or insist else other_game(state.choices, state.sight)
         if shown:
             self._tell(Notice(News(NoticeKind.OTHER_GAME), shown), time)
+        sight = replace(state.sight, dealing=time < self._dealing_until)
         for setup in () if shown or (self._is_being_rebuilt() and not insist) else allowed:
             table = TABLES[setup.game]
-            found = table.begin(setup, state.sight, insist, guessed or time < self._dealing_until)
+            found = table.begin(setup, sight, insist, guessed or sight.dealing)
             if isinstance(found, Unclear):
                 self._tell(Notice(found.news), time)
                 break

@@ -143,6 +143,8 @@ class Observation:
     """Covered now, and not when the last move was made."""
     turned: bool = False
     """Whether the board may face another way than when its game began."""
+    dealing: bool = False
+    """Whether tiles have lately been dealt or cleared, so that any may be more of that."""
 
     @classmethod
     def first(cls, board: Board) -> Observation:

@@ -139,7 +139,7 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     if len(group) < 2 or len(set().union(*parities.values())) < 2:
         return False
     if not (laid := group & sight.arrivals()):
-        return len(group) >= LEAST_UNWATCHED
+        return len(group) >= LEAST_UNWATCHED and not sight.dealing
     if len(laid) >= MOST_TILES and len(sight.arms) == 1 and laid <= sight.arms[0].cells:
         return False  # A handful, put down as it was swept up.
     angle = _between_arms(group, sight)
@@ -158,7 +158,8 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
     in_order = sorted(group, key=lambda cell: (_laid_when(cell, sight), len(tiles[cell]) % 2))
     in_turn = all(index % 2 in parities[cell] for index, cell in enumerate(in_order))
     if in_turn:
-        return angle > NEXT_CHAIR or enough or (len(sight.arms) < len(group) and not handfuls)
+        arm_missed = len(sight.arms) < len(group) and not (handfuls or sight.dealing)
+        return angle > NEXT_CHAIR or enough or arm_missed
     return angle > NEXT_SIDE and len(group) >= LEAST_UNWATCHED  # somebody drew
 
 

@@ -374,3 +374,23 @@ def test_two_moves_elsewhere_end_a_game_of_maze_that_was_put_away_unseen():
     table.piles = {parse_cell("a1"): (tile("EW"),), parse_cell("b1"): (tile("W"),)}
     events = table.look(arms=[table.arm(1, cells("a1")), table.arm(2, cells("b1"))], wait=0)
     assert [(each["player"], each["strokes"]) for each in rulings(events)] == [(1, "EW"), (2, "W")]
+
+
+def test_just_after_clearing_up_two_black_tiles_are_no_game_if_only_one_came_with_an_arm():
+    table = Table(piles={parse_cell("e5"): (tile("N"),)}, grid=False)
+    table.look()
+    table.reach(1, {"e5": ()})
+    table.reach(None, {"a1": (black("EW"),)})
+    assert table.reach(1, {"b1": (black("W"),)}, wait=5) == []
+
+
+def test_a_stock_that_happens_to_fit_is_no_game_under_way_while_hands_are_dealt():
+    table = Table(Choices("roots"), {parse_cell("a1"): (tile("EW"),)}, grid=False)
+    dealing = replace(
+        table.board(arms=[table.arm(1, cells("a1"))], changed=cells("a1")), spare=True
+    )
+    table.follower.see(dealing, table.time)
+    table.layout += 1
+    table.piles = {cell: (tile("NESW"),) for cell in Extent(Cell(0, 0), 2, 3)}
+    table.piles[parse_cell("a4")] = (tile("S"),)
+    assert "game" not in [event["type"] for event in table.look(changed=(), wait=5)]
