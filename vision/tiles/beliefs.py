@@ -23,6 +23,8 @@ TOLERANCE_HANDLED = 0.03
 TOLERANCE_UNTOUCHED = 0.0005
 LEFT_OVER = 2
 """So many tiles of a map may seem to stay where a hand rested."""
+SPREADINGS = 3
+"""Looks in which more tiles seem covered, before they may rather have been taken away."""
 RULED = "ruled"
 GONE_WHEN_SEEN = {Kind.EMPTY: (Kind.BLACK, Kind.WHITE), Kind.BLACK: (Kind.WHITE,)}
 
@@ -56,6 +58,9 @@ class Beliefs:
         self.covered: set[Cell] = set()
         self.buried: set[Cell] = set()
         """The pieces as they were when the last went from sight, until half of them show again."""
+        self._seeming: set[Cell] = set()
+        """Tiles that count as covered, though they read as bare table."""
+        self._spreadings = 0
         self._in_hand: set[Cell] = set()
         self._unsettled: set[Cell] = set()
         self._beneath: dict[tuple[Cell, Kind], Sighting] = {}
@@ -188,12 +193,18 @@ class Beliefs:
         at_rest = self.covered.difference(changed)
         moved = covered & self.playing_area - at_rest
         covered = covered.union(*(group for group in arms if group & moved))
-        # A head comes all at once. What spreads so far from a resting hand is a floor's going.
-        newly = covered - self.covered
-        spreads = (
-            self.covered & bare and newly and all(sightings[c].kind is Kind.EMPTY for c in newly)
-        )
-        return covered - bare if spreads and len(covered & bare) >= SMALLEST_FLOOR else covered
+        gone = self._keeps_spreading(sightings, covered) and len(covered & bare) >= SMALLEST_FLOOR
+        return covered - bare if gone else covered
+
+    def _keeps_spreading(self, sightings: Sightings, covered: set[Cell]) -> bool:
+        """A head comes at once, and a sleeve gives tiles back. Here they are being taken up."""
+        read = covered & self.occupied & sightings.keys()
+        seeming = {cell for cell in read if sightings[cell].kind is Kind.EMPTY}
+        if not seeming or any(sightings[c].piece for c in self._seeming & sightings.keys()):
+            self._spreadings = 0
+        self._spreadings += bool(seeming - self.covered)
+        self._seeming = seeming
+        return self._spreadings >= SPREADINGS
 
     def _survey_board(self) -> None:
         self.pieces = pieces_of(self.beliefs)

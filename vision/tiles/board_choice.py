@@ -265,6 +265,8 @@ class BoardChoice:
         else:
             self.layout += grid is not None
         self.tracker, self._spare_places = Tracker(board, look, self._lesson), []
+        if tracker and board is named:  # The rest of a map, with the lines that now show around it.
+            self.tracker.memory.was_a_floor |= tracker.memory.was_a_floor
         self._earned, self._most_tiles, self._in_sight = rival.claim, 0, True
         self._laid, self._misses_its_grid, self._buried = {}, False, False
         # A mere block or row has come while the table was watched, and was not seen to be laid.

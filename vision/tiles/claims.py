@@ -130,13 +130,15 @@ def are_spare(tiles: Mapping[Cell, Laying | None], visits: Collection[Laying]) -
         laid = {cell for cell, laying in tiles.items() if laying}
         side_by_side = any(other in laid for cell in laid for _, other in cell.neighbours())
         return not (side_by_side and changes_seat(own))
-    if changes_seat(own):
+    before_oneself = all(laying.toward_seat > BEFORE_ONESELF for laying in own)
+    # There little of an arm shows, and its bearing is rough.
+    if changes_seat(own, OTHER_SIDE_DEGREES if before_oneself else OTHER_SEAT_DEGREES):
         return False
     if any(not is_row([at, *(c for _, c in at.neighbours() if c in tiles)]) for at in tiles):
         return False
     meanwhile = (visit for visit in visits if own[0].order < visit.order < own[-1].order)
     dealing = any(all(_between_seats(v, o) > OTHER_SIDE_DEGREES for o in own) for v in meanwhile)
-    return dealing or all(laying.toward_seat > BEFORE_ONESELF for laying in own)
+    return dealing or before_oneself
 
 
 def is_a_reply(spot: Spot, spots: Collection[Spot]) -> bool:
@@ -167,10 +169,10 @@ def _is_block(cells: Collection[Cell]) -> bool:
     return len(cells) >= SMALLEST_BLOCK and filled_share(cells) >= SOLID
 
 
-def changes_seat(layings: Collection[Laying | None]) -> bool:
+def changes_seat(layings: Collection[Laying | None], degrees: float = OTHER_SEAT_DEGREES) -> bool:
     armed = [laying for laying in layings if laying and laying.seat is not None]
     armed.sort(key=lambda laying: laying.order)
-    return any(_between_seats(*pair) > OTHER_SEAT_DEGREES for pair in pairwise(armed))
+    return any(_between_seats(*pair) > degrees for pair in pairwise(armed))
 
 
 def _between_seats(one: Laying, other: Laying) -> float:

@@ -154,3 +154,17 @@ def test_a_map_has_gone_though_the_lines_beneath_it_pass_for_faint_tiles(lead, g
     left = dict.fromkeys(cells[:4], seen(Kind.BLACK, lead=lead))
     memory.absorb(dict.fromkeys(cells, seen(Kind.EMPTY)) | left, cells, ())
     assert (len(memory.occupied), memory.floor_has_gone) == (4, gone)
+
+
+@pytest.mark.parametrize("given_back", [False, True])
+def test_tiles_that_go_row_by_row_beside_a_resting_hand_are_not_under_its_sleeve(given_back):
+    memory, cells = Beliefs(), list(Extent(HERE, 7, 7))
+    now = dict.fromkeys(cells, seen(Kind.BLACK))
+    memory.absorb(now, cells, cells)
+    for row in range(4):
+        taken = [cell for cell in cells if cell.row == HERE.row + row]
+        now |= dict.fromkeys(taken, seen(Kind.EMPTY)) | {taken[0]: seen(Kind.COVERED)}
+        if given_back and row == 2:
+            now[HERE.shifted(6, 0)] = seen(Kind.BLACK)
+        memory.absorb(dict(now), taken, taken)
+    assert len(memory.covered) == (27 if given_back else 0)

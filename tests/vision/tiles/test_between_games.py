@@ -9,7 +9,7 @@ import pytest
 from calibration.grid import Grid
 from models.channels import Kind
 from models.synthetic.film import Stop
-from referee.pieces import Cell, Extent
+from referee.pieces import Cell, Extent, extent_of
 from tests.referee.following.test_maze import laid_out
 from tests.vision.motion.test_steadying import plain
 from tests.vision.tiles.test_board_choice import MOVES, faces, faces_after, play, played
@@ -20,7 +20,8 @@ from vision.motion.look import Look
 from vision.tiles import census, claims, relocate
 from vision.tiles.beliefs import Beliefs
 from vision.tiles.cutting import is_cut_wrongly
-from vision.tiles.rivals import RivalSearch
+from vision.tiles.find_board import survey_grid
+from vision.tiles.rivals import Rival, RivalSearch
 from vision.tiles.spots import Laying, Spot, cells_of
 from vision.tiles.visits import note_handfuls
 from vision.watcher import Watcher
@@ -403,3 +404,26 @@ def test_but_not_to_what_one_person_lays_beside_it(seeming_covered, monkeypatch)
     layout = seeming_covered.latest.layout
     for at in ((-2, 3), (-2, 4), (-1, 4), (-1, 3)):
         assert put_down(seeming_covered, seeming_covered.south, [at]).layout == layout
+
+
+@pytest.mark.parametrize(
+    ("seat", "toward", "spare"), [(240, 5, True), (240, 1, False), (0, 5, False)]
+)
+def test_a_hand_at_the_edge_stays_one_persons_though_a_short_arm_points_astray(seat, toward, spare):
+    row = {Cell(n, 0): Laying(n, None, each, toward) for n, each in enumerate((180, seat))}
+    assert claims.are_spare(row, []) == spare
+
+
+def test_a_map_is_known_to_have_gone_though_it_was_found_anew_when_half_cleared(monkeypatch):
+    def found_anew(held, look, _changes):
+        monkeypatch.undo()
+        return Rival(survey_grid(look.picture, held.tracker.grid, whole, None), claims.BLOCK)
+
+    table = Table(stacks := laid_out(), wide=True)
+    choice, whole = table.watcher._choice, extent_of(table.first.pieces, ring=1)
+    for row in range(7):
+        stacks = {cell: pile for cell, pile in stacks.items() if cell.row != row}
+        if row == 4:
+            monkeypatch.setattr(choice._rivals, "better_than", found_anew)
+        board = table.after(table.shoot.reach(table.south, [Cell(3, row)], stacks), 3)
+        assert board.layout == table.first.layout + (row == 6)
