@@ -1,7 +1,6 @@
 """Any ordinary picture file, as upright blue-green-red pixels."""
 
 import math
-import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -104,7 +103,7 @@ def _tagged_turn(image: Image.Image) -> Image.Transpose | None:
     """Pillow's `exif_transpose` rewrites every tag, and fails on a good picture with a bad one."""
     try:
         return TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
-    except (SyntaxError, ValueError, struct.error):
+    except Exception:  # Its reader of tags has no error of its own, and lets any kind through.
         return None
 
 

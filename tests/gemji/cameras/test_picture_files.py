@@ -80,6 +80,14 @@ def test_a_broken_tag_does_not_spoil_the_picture(tmp_path):
     assert_shows(load_picture(tmp_path / "odd.png"), BGR)
 
 
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "heic"])
+def test_a_rotation_tag_that_points_past_the_end_turns_nothing(tmp_path, suffix):
+    one_tag = struct.pack(">2sHIHHHIII", b"MM", 42, 8, 1, ORIENTATION, 4, 2, 9999, 0)
+    path = tmp_path / f"odd.{suffix}"
+    Image.fromarray(RGB).save(path, exif=b"Exif\0\0" + one_tag, quality=95)
+    assert_shows(load_picture(path), BGR)
+
+
 @pytest.mark.parametrize("depth", [np.uint8, np.uint16])
 @pytest.mark.parametrize("grey", [True, False])
 def test_grey_and_deep_pngs_keep_their_levels(tmp_path, depth, grey):
