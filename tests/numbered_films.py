@@ -27,10 +27,11 @@ def number_of(picture):
 def write_film(path, times, codec="libx264"):
     with path.open("wb") as file, av.open(file, "w", format=_container(path)) as film:
         stream = film.add_stream(codec, rate=10)
-        stream.width, stream.height, stream.gop_size = WIDTH, HEIGHT, 10
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.gop_size = WIDTH, HEIGHT, 10
+        encoder.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
         if path.suffix != ".avi":
-            stream.codec_context.time_base = Fraction(1, 1000)
+            encoder.time_base = Fraction(1, 1000)
         for number, seconds in enumerate(times):
             frame = av.VideoFrame.from_ndarray(numbered(number), "bgr24")
             frame.pts, frame.time_base = round(seconds * 1000), Fraction(1, 1000)

@@ -37,8 +37,9 @@ class _Part:
         self._file = path.open("wb")
         self._container = av.open(self._file, "w", format="matroska")
         self._video = self._container.add_stream("libx264", 10, _ENCODING)
-        self._video.width, self._video.height = self._width, self._height
-        self._video.codec_context.time_base = Fraction(1, TICKS_A_SECOND)
+        encoder = self._video.codec_context
+        encoder.width, encoder.height = self._width, self._height
+        encoder.time_base = Fraction(1, TICKS_A_SECOND)
 
     def add(self, frame: Frame) -> None:
         picture = frame.picture[: self._height, : self._width]

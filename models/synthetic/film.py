@@ -346,7 +346,7 @@ def write_film(
         )
         for index, picture in enumerate(frames):
             if index == 0:
-                stream.height, stream.width = picture.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
             frame = av.VideoFrame.from_numpy_buffer(
                 np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), np.uint8), "yuv420p"
             )
