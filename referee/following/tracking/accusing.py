@@ -122,8 +122,8 @@ def _unclear_elsewhere(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     """A foul is no surer than the position in which it is judged."""
     if len(ranking.misfits) > MOST_MISSING:
         return ranking.misfits
-    signs = (_put_back, _left_out, _lost_sight_of, _half_seen_move, _guessed_faces, _many_excuses)
-    found = (sign(ranking, offence) for sign in signs)
+    signs = (_put_back, _left_out, _lost_sight_of, _half_seen_move, _hidden_move)
+    found = (sign(ranking, offence) for sign in (*signs, _guessed_faces, _many_excuses))
     doubts = ranking.game.hangs_on(ranking.best.position, offence) - ranking.evidence.changed
     return _still_astray(ranking) or doubts or next(filter(None, found), set())
 
@@ -184,6 +184,13 @@ def _half_seen_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
     # Under a hand, the last move may have been taken back.
     last = {cell for turn in best.turns[-1:] for cell in turn.cells}
     return last & ranking.evidence.hiding if ranking.rests_on_turns(offence) else set()
+
+
+def _hidden_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
+    """It may be a foul in any case, but a move under a hand would change which."""
+    rivals = ranking.close_to(ranking.best, DECISIVE) if ranking.rests_on_turns(offence) else ()
+    moves = (t for h in rivals for t in ranking.new_turns(h) if t.bearing is not None)
+    return {turn.cells[-1] for turn in moves if turn.shown_on in ranking.evidence.covered}
 
 
 def _many_excuses(ranking: RankedHistories, offence: Offence) -> set[Cell]:

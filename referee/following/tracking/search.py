@@ -111,7 +111,10 @@ class Search:
         unexplained -= progress.guessed
         for follower in sorted(self._moves(progress, unexplained), key=lambda each: each.now.cost):
             self._explore(follower)
-        if progress.guessed:
+        # A move under a hand is likely enough for the next arm's foul to be judged after it.
+        if progress.guessed and not (
+            progress.guessed <= evidence.covered and costs.has_spare_arm(progress)
+        ):
             return
         new = unexplained & evidence.news
         if fouls and new and not self._hopeless(least + FOUL * (not self._history.foul)):
@@ -119,7 +122,7 @@ class Search:
             read |= {c: look for c, look in self._game.hints().items() if c not in now.table}
             for offence in self._game.fouls(now.position, read):
                 self._offend(progress, offence)
-        if costs.has_spare_arm(progress):
+        if costs.has_spare_arm(progress) and not progress.guessed:
             cells = (costs.open | evidence.hiding) - unexplained
             faint = [c for c in cells if not self._hopeless(least + evidence.faintest(c))]
             for follower in self._moves(progress, {*faint, *costs.unread & costs.untouched}):
