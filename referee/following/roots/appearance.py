@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import cast
 
 from referee.following.findings import Revised
-from referee.following.observation import SURE, grouped, likeliest
+from referee.following.observation import SURE, beside, grouped, likeliest
 from referee.following.roots.start import faces
 from referee.following.tracking.appearance import (
     MISSED,
@@ -200,9 +200,13 @@ class RootsAppearance(Appearance[Roots]):
         )
 
     def hangs_on(self, position: Roots, offence: Offence) -> set[Cell]:
-        """Where one tile is only half seen, the one that joins this to the rest may not show."""
-        faint = self.sight.now.holding(Tile, HALF_SEEN) - position.tiles.keys() - self.history.loose
-        return faint - {offence.shown_on} if offence.foul.rule == "disconnected" else set()
+        """Its link to the rest may be covered; or, where one tile is half seen, not show at all."""
+        if offence.foul.rule != "disconnected":
+            return set()
+        now, tiles = self.sight.now, position.tiles.keys()
+        hidden = now.covered.intersection(beside(offence.shown_on))
+        faint = now.holding(Tile, HALF_SEEN) - tiles - self.history.loose - {offence.shown_on}
+        return faint | {cell for cell in hidden if not tiles.isdisjoint(beside(cell))}
 
     def excuse(self, offence: Offence) -> Revised | None:
         history = self.history

@@ -182,12 +182,13 @@ def _loose(position: Roots, loose: frozenset[Cell], sight: Observation) -> froze
         swapped = sight.before is not None and sight.before.top(cell) != sight.now.top(cell)
         return sight.now.chance(cell, Tile) >= POSSIBLE and not (played and swapped)
 
-    tiles = sight.now.holding(Tile) - position.tiles.keys()
+    tiles, covered = sight.now.holding(Tile) - position.tiles.keys(), sight.now.covered
     reached = {cell for cell in tiles - loose if _within_reach(position, cell, loose)}
     for _ in range(MOST_TILES):  # several moves at once can lead a long way
         reached |= {cell for cell in tiles - loose if not reached.isdisjoint(beside(cell))}
     # Several that came side by side, and clear of the game, are a hand or the stock.
-    joined = any(other in position.tiles for cell in reached for other in beside(cell))
+    game = {*position.tiles, *(c for at in position.tiles for c in beside(at) if c in covered)}
+    joined = any(other in game for cell in reached for other in beside(cell))
     plain = reached & sight.now.holding(Tile, start.LIKELY)
     paired = {cell for cell in reached if len(plain) > 1 and not reached.isdisjoint(beside(cell))}
     if position.free and position.tiles and not joined and paired and paired <= sight.changed:

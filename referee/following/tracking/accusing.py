@@ -187,8 +187,9 @@ def _half_seen_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
 
 
 def _hidden_move(ranking: RankedHistories, offence: Offence) -> set[Cell]:
-    """It may be a foul in any case, but a move under a hand would change which."""
-    rivals = ranking.close_to(ranking.best, DECISIVE) if ranking.rests_on_turns(offence) else ()
+    """A move under a hand would make this another foul, or none."""
+    close = ranking.close_to(ranking.best, DECISIVE)
+    rivals = (h for h in close if not (h.offence and h.offence.foul.rule == offence.foul.rule))
     moves = (t for h in rivals for t in ranking.new_turns(h) if t.bearing is not None)
     return {turn.cells[-1] for turn in moves if turn.shown_on in ranking.evidence.covered}
 

@@ -24,6 +24,7 @@ LIFTED = 1.5
 PONDERED = 2.5  # a piece is held out of sight while its owner thinks, the first time
 REVISED = 2.3  # a history contradicts what has been said
 HIDDEN = 2.0  # a move ends under a hand
+FORETOLD = 4.0  # gained if play went on from there, and the cell then shows as it was guessed
 REFILLED = 1.5  # a move ends where another has just left, so that nothing shows there
 THINNED = 1.0  # gained by a move that nearly shows, if its stack looks changed too
 VANISHED = 1.0  # beyond being missed, for a piece that was seen until now

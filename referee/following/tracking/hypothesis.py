@@ -75,6 +75,8 @@ class Hypothesis:
     """The latest foul that was put right."""
     lifted_from: Record | None = None
     """Its record until a move was taken back on the table."""
+    hidden: Mapping[Cell, int] = field(default_factory=dict)
+    """Where it has changed a cell that is still covered, and how many turns it had then."""
     old_turns: int = 0
     """How many of its turns were made before the latest reach."""
 

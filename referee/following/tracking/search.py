@@ -12,6 +12,7 @@ from referee.following.observation import around
 from referee.following.seats import Seats
 from referee.following.tracking.appearance import MISSED, Attempt, Offence, Table, with_changes
 from referee.following.tracking.costs import (
+    FORETOLD,
     FOUL,
     FOUL_AGAIN,
     HIDDEN,
@@ -84,6 +85,7 @@ class Search:
         now.position, now.old_turns = self._game.current(parent.position), len(parent.turns)
         now.spent += self._costs.replaced
         now.misfits = self._evidence.misfits(now.table)
+        self._uncover(now)
         if now.offence is None:
             self._keep(Progress(now))
             now = self._put_down(now) if now.in_hand else now
@@ -97,6 +99,13 @@ class Search:
         if now.offence.move:
             self._play_on(now, now.offence, now.offence.move)
             self._lift(restored)
+
+    def _uncover(self, now: Hypothesis) -> None:
+        """Its rivals must have the same thing done just now, by chance on that very cell."""
+        guesses, evidence = now.hidden, self._evidence
+        now.hidden = {cell: at for cell, at in guesses.items() if cell in evidence.covered}
+        shown = (guesses.keys() & evidence.renewed) - now.misfits.keys()
+        now.spent -= FORETOLD * any(guesses[cell] < len(now.turns) for cell in shown)
 
     def _explore(self, progress: Progress) -> None:
         self._keep(progress)
@@ -182,6 +191,8 @@ class Search:
         after = self._after(now, turn, cost + arm.cost)
         if automatic := self._automatic(after.position):
             after = self._after(after, Ply(automatic, after.position, True), 0.0)
+        if covered:
+            after.hidden = {**now.hidden, cell: len(after.turns)}
         self._lay_out(after, self._game.table(after.position))
         return progress.then(after, arm, frozenset([cell]) if guess else progress.guessed)
 
@@ -259,7 +270,8 @@ class Search:
         # A piece that seemed to leave the table was only in the hand.
         in_hand = not any(cell in now.table for cell in cells)
         dimmed = cells[-1] in self._evidence.changed and not self._evidence.is_sure(cells[-1])
-        hidden = cells[-1] in self._evidence.hiding & self._game.sight.changed
+        reached = self._game.sight.changed.union(*(arm.cells for arm in self._evidence.arms))
+        hidden = cells[-1] in self._evidence.hiding & reached
         may_be_gone = cells[-1] in now.misfits or dimmed or hidden
         if not in_hand and (now.position.result or not may_be_gone):
             return
@@ -269,7 +281,8 @@ class Search:
         before.turns, before.record = now.turns[:first], now.record[:first]
         before.lifted_from, before.old_turns = now.record + now.taken_back, first
         before.spent += LIFTED + self._evidence.armless * bool(now.position.result or not in_hand)
-        before.spent += HIDDEN * hidden
+        if hidden:
+            before.spent, before.hidden = before.spent + HIDDEN, {**now.hidden, cells[-1]: first}
         # Whoever is to move again may simply have moved back.
         before.spent += LIFTED * (not in_hand and before.position.to_move == now.position.to_move)
         self._lay_out(before, self._game.table(before.position))

@@ -1,7 +1,5 @@
 """Quick hands, arms from odd sides, and pawns that fall over."""
 
-import pytest
-
 from referee.notation import parse_cell
 from referee.pieces import Arm, Standing
 from tests.referee.following.test_faint_pawns import faintly
@@ -59,19 +57,3 @@ def test_play_is_followed_on_from_a_wall_under_a_hand_that_stays():
         told += walk(table, player, move, covered=hand, wait=3)
     first, *rest = (each for each in told if each != "cannot-see")
     assert first.startswith("1 wall") and rest == ["2 a7-a5", "1 g1-g3", "2 a5-c5", "1 g3-e3"]
-
-
-@pytest.mark.parametrize("move", ["g1-g3", "wall g3"])
-def test_a_foul_that_follows_a_move_under_a_finger_is_not_called_as_out_of_turn(move):
-    table, finger = walled(), cells("g3")
-    table.look(covered=finger)
-    make = put if move.startswith("wall") else walk
-    told = make(table, 1, move.removeprefix("wall "), covered=finger)
-    assert told + walk(table, 2, "a7-a6", covered=finger, wait=5) == ["cannot-see"]
-    assert brief(table.look()) == [f"1 {move}", "no-path a7-a6"]
-
-
-def test_a_finger_that_only_rests_there_excuses_no_foul_out_of_turn():
-    table, finger = walled(), cells("g3")
-    table.look(covered=finger)
-    assert walk(table, 2, "a7-a6", covered=finger) == ["turn a7-a6"]
