@@ -14,7 +14,7 @@ from vision.motion.look import Look
 from vision.motion.thumbnail import Mask
 from vision.still import LARGEST_MAP
 from vision.tiles import claims
-from vision.tiles.board_cells import SMALLEST_FLOOR, is_too_small
+from vision.tiles.board_cells import SMALLEST_FLOOR, WHOLE_FLOOR, is_too_small
 from vision.tiles.census import MOST_LAID, Census, Changes
 from vision.tiles.cutting import is_cut_wrongly, is_laid_anyhow
 from vision.tiles.find_board import BoardCandidate, survey_grid
@@ -225,6 +225,7 @@ class BoardChoice:
             play = claims.PROVEN
         # A map that is still being laid is no game, and may lie askew on its first tiles' grid.
         unready = len(memory.occupied) >= SMALLEST_FLOOR and not (memory.is_floor or memory.printed)
+        unready |= 0 < len(memory.floor) < WHOLE_FLOOR  # An arm may have hidden its edge.
         most = claims.PART_OF_A_FLOOR if unready else claims.PROVEN
         if not memory.printed and claims.is_a_hand(memory.occupied):
             most = claims.SHORT_ROW

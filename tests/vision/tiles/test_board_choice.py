@@ -386,6 +386,20 @@ def test_a_map_that_is_still_being_laid_has_no_claim_against_the_whole_of_it():
     assert len(choice.tracker.memory.occupied) > 25 and choice._claim < claims.FLOOR
 
 
+def test_a_map_that_lacks_an_edge_is_still_sought_though_two_have_laid_it_and_pawns_stand():
+    table, whole, piles = Table({}, wide=True), laid_out(), {}
+    table.shoot.pose[:2, 2] = (-1.4, -0.6)
+    for turn, cell in enumerate([Cell(3, 2), Cell(4, 2), Cell(4, 3)]):
+        piles[cell] = whole[cell]
+        table.play((table.north, table.south)[turn % 2], dict(piles))
+    for row in (2, 3, 1, 4, 5, 0):
+        piles = {cell: whole[cell] for cell in whole if cell.row == row} | piles
+        table.after(table.shoot.reach(table.south, [Cell(0, row), Cell(6, row)], piles), 1)
+    table.after(table.shoot.reach(table.north, [Cell(3, 3)]))
+    choice = table.watcher._choice
+    assert len(choice.tracker.memory.floor) == 42 and choice._claim < claims.FLOOR
+
+
 def test_a_map_that_is_put_where_a_game_lay_does_not_inherit_its_claim():
     table = Table({}, wide=True)
     play(table, range(1, 6))
