@@ -1,6 +1,7 @@
 """A printed grid ends at its outline. The lines of a tablecloth run on across the picture."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from models.inference import Floats
 from referee.pieces import Cell, Extent, extent_of
 from vision.cells import cells_at
 from vision.frames import Picture
+from vision.tiles.board_cells import SMALLEST_SQUARE
 from vision.tiles.cell_reader import in_view, middle_of, straighten
 from vision.tiles.spots import SAME_WIDTH, are_square
 
@@ -47,7 +49,17 @@ def is_a_cloth(picture: Picture, grid: Grid, printed: Extent) -> bool:
         match = cv2.matchTemplate(patch, usual, cv2.TM_CCOEFF_NORMED).max()
         return bool(match > ALIKE and patch.std() > FAINTER * usual.std())
 
-    return 2 * sum(map(crosses, beyond)) > len(beyond)
+    crossing = set(filter(crosses, beyond))
+    rests = (set(beyond).difference(sheet) for sheet in _sheets_holding(printed))
+    return all(2 * len(rest & crossing) > len(rest) for rest in rests if len(rest) >= FEWEST_BEYOND)
+
+
+def _sheets_holding(printed: Extent) -> Iterator[Extent]:
+    """The crossings of each grid that it may be, or be a part of, if it is too small for a game."""
+    columns, rows = (max(side, SMALLEST_SQUARE) for side in (printed.columns, printed.rows))
+    west, south = printed.corner
+    for left, down in product(range(columns - printed.columns + 1), range(rows - printed.rows + 1)):
+        yield Extent(Cell(west - left - 1, south - down - 1), columns + 1, rows + 1)
 
 
 def is_ruled_all_over(attempts: Sequence[Marks]) -> bool:

@@ -67,6 +67,15 @@ def test_nor_is_the_middle_of_a_sheet():
     assert not is_a_cloth(picture, GRID, Extent(Cell(1, 1), 3, 3))
 
 
+@pytest.mark.parametrize("corner", [Cell(0, 0), Cell(2, 0), Cell(0, 2), Cell(2, 2)])
+def test_nor_the_corner_of_a_sheet_with_little_table_in_view(corner):
+    picture, sheet = cloth_under_the_grid(lined(99)), np.s_[130:350, 210:430]
+    picture[sheet] = cloth_under_the_grid(lined(1))[sheet]
+    grid, patch = Grid.square((79.5, 239.5), 40, 0), Extent(corner, 3, 3)
+    assert not is_a_cloth(picture[80:400, 160:480], grid, patch)
+    assert is_a_cloth(cloth_under_the_grid(lined(1))[80:400, 160:480], grid, patch)
+
+
 @pytest.mark.parametrize(("columns", "rows", "cloth"), [(5, 5, 0), (10, 7, 0), (7, 6, 1)])
 def test_a_grid_that_fills_the_picture_is_known_by_its_size(columns, rows, cloth):
     picture = lined(1)(None, (40 * rows, 40 * columns), 40)
