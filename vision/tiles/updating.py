@@ -23,7 +23,7 @@ from vision.tiles.witnesses import Witnesses
 
 ROOM_FOR_AN_ARM = 1.3
 """In cells, from the middle of one to the picture's edge."""
-TRACE_OF_COVER = 0.01
+TRACE_OF_COVER, HALF_COVERED = 0.01, 0.2
 
 
 class Updater:
@@ -64,6 +64,7 @@ class Updater:
         readings = readings | self._uncovered(look, grid, readings, compared)
         readings |= self._bared_alone(look, grid, readings, compared)
         readings |= _under_its_fringe(readings, compared, memory.news(readings))
+        readings |= _still_at_its_fringe(readings, memory.covered)
         readings |= self._under_things(look, grid, readings, compared) | flat
         # Beside the playing area, the comparison may settle a doubt, but not overrule the reader.
         laid = {cell for cell, each in compared.items() if look.reaches and each.shows_a_new_tile}
@@ -224,4 +225,15 @@ def _under_its_fringe(readings: Sightings, compared: Comparisons, news: set[Cell
         cell: readings[cell].hidden()
         for cell in fringe & compared.keys()
         if compared[cell].shows_cover and readings[cell].chances[Kind.COVERED] > TRACE_OF_COVER
+    }
+
+
+def _still_at_its_fringe(readings: Sightings, was_covered: set[Cell]) -> Sightings:
+    """A cell that a resting hand half hides would come and go, and the hand seem to arrive anew."""
+    fringe = around([cell for cell, seen in readings.items() if seen.covered]) & was_covered
+    return {
+        cell: seen.hidden()
+        for cell, seen in readings.items()
+        if cell in fringe and not seen.covered and not seen.piece
+        if seen.chances[Kind.COVERED] > HALF_COVERED
     }
