@@ -199,9 +199,14 @@ class Tracker:
         return faded if len(faded) >= max(FEW_CELLS, len(tiles) / 2) else set()
 
     def _seems_buried(self, look: Look, sightings: Sightings) -> bool:
-        """A cloth that has slid, with the tiles on it, differs from the edge in as a head does."""
-        newly = _under_hand(look, sightings) - self.memory.covered
-        return look.new_surroundings and 2 * len(newly & self.memory.board) > len(self.memory.board)
+        """A cloth that has slid, with the tiles on it, differs from the edge in as a head does.
+
+        A bold one that they were pushed off can read as cover too, though nothing leans in.
+        """
+        newly = (_under_hand(look, sightings) - self.memory.covered) & self.memory.board
+        if 2 * len(newly) <= len(self.memory.board):
+            return False
+        return look.new_surroundings or not look.overhung(self.grid, [*newly])
 
     def _is_out_of_sight(self, look: Look, sightings: Sightings) -> bool:
         """As against swept off, or showing only between the fingers of a hand."""
