@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from calibration.grid import Grid
 from calibration.lens import Lens
@@ -64,7 +65,9 @@ def _blanks_weighed(picture: Picture, survey: BoardCandidate) -> BoardCandidate:
     for cell in on_board(sightings):
         seen = sightings[cell]
         if seen.doubtful and seen.on_grid and max(seen.strokes) < 0 and seen.kind <= Kind.WHITE:
-            sightings[cell] = seen.likelier_a_piece(finders_word(picture, survey.grid, cell))
+            # Whether it sees a blank can turn on how much else is in its window.
+            word = fmean(finders_word(picture, survey.grid, cell, ring) for ring in (1, 2))
+            sightings[cell] = seen.likelier_a_piece(word)
     return replace(survey, sightings=sightings)
 
 

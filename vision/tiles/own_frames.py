@@ -89,9 +89,9 @@ def truer_frame(picture: Picture, frame: Grid, lesson: Lesson | None) -> Grid:
     return max(frame, tiles.frame(0), key=sureness)
 
 
-def finders_word(picture: Picture, grid: Grid, cell: Cell) -> float:
+def finders_word(picture: Picture, grid: Grid, cell: Cell, ring: int = 1) -> float:
     """For a tile in the cell, or against one, in logits."""
-    found = find_tiles(picture, grid, extent_of([cell], ring=1)).among([cell], 0)
+    found = find_tiles(picture, grid, extent_of([cell], ring)).among([cell], 0)
     return FINDER_SAY * float(2 * found.marks.strengths.max(initial=0) - 1)
 
 
