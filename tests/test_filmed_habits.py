@@ -38,6 +38,8 @@ SCENES = [
     ("bump+pad+bands-maze", "print", (640, 480)),
     ("bodies+tv", "print", (640, 480)),
     ("ponder+leaves+dusk-maze", "print", (560, 420)),
+    ("careless-maze", "print", (640, 480)),
+    ("careless+heads-maze", "groove", (720, 540)),
 ]
 
 

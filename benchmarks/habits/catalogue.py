@@ -115,6 +115,7 @@ DISTRACTIONS = {
     "sleeve": _distraction("Pieces are swept off and put back", interludes.Scattering),
     "hands": _distraction("Either hand is used", children.EitherHand),
     "build": _distraction("A little one builds with spare tiles", children.Building),
+    "careless": _distraction("Pieces come down off the middle", children.Careless, MAZE),
 }
 """What goes on besides the game. The soak has none of these."""
 LISTINGS = HABITS | DISTRACTIONS

@@ -14,6 +14,8 @@ from models.synthetic.effects import Effect
 from models.synthetic.film import GRIP_SECONDS, Actor, Frames, Shoot, Stop
 from models.synthetic.heads import random_head
 from models.synthetic.paint import Array, Rng, pick, turning
+from models.synthetic.rooms import Room
+from models.synthetic.stage import MOST_CARELESS
 from models.synthetic.surfaces import Slab
 
 
@@ -176,3 +178,10 @@ class Rewinding(Habit):
         if self._at_once and not any(each.target for each in back):
             back = [replace(back[-1], events=back[-1].events * count)]
         return replace(script, actions=(*actions[: start + count], *back, *actions[start:]))
+
+
+class Careless(Habit):
+    """Pawns and walls come down anywhere on their tiles."""
+
+    def furnish(self, room: Room) -> Room:
+        return replace(room, stage=replace(room.stage, carelessness=MOST_CARELESS))

@@ -16,6 +16,8 @@ from referee.pieces import Cell, Colour, Piece, Sides, Standing, Tile
 
 MOST_SPAN = 1.08
 """The width, in cells, within which a carelessly laid tile stays."""
+MOST_CARELESS, WALL_SHARE = 0.35, 0.6
+"""A wall that lay as far off as a pawn may stand would tip."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Stage:
     """If set, tiles on the table lie anywhere in their cells, turned by up to so many radians."""
     things: tuple[Oddment, ...] = ()
     """They lie on top of everything."""
+    carelessness: float = 0.0
+    """If set, a lone pawn stands up to so many cells off its tile's middle, and a wall less."""
 
     def light(self, slabs: Iterable[Slab]) -> Array:
         """The scene in linear light, ready for a sensor."""
@@ -86,6 +90,9 @@ class Stage:
         angle, logo = rng.normal(0, slack * 1.3), not piece.strokes and rng.random() < 0.3
         if self.askew and not layer:
             (x, y), angle = self._anywhere_in(rng, cell)
+        if self.carelessness and layer:
+            x, y = cell + rng.uniform(-1, 1, 2) * self.carelessness * WALL_SHARE
+            angle = rng.normal(0, self.carelessness * pick(rng, [0.3, 0.6, 1.5]))
         return [Slab(piece, _reverse(rng, piece), (x, y), self.tile_width, angle, layer, logo=logo)]
 
     def lay(self, rng: Rng, stacks: Mapping[Cell, Iterable[Piece]]) -> list[Slab]:
@@ -110,6 +117,8 @@ class Stage:
         step = turning(angle)[:, 1] * self.design.thickness * self.tile_width
         # What is left of a stack may stay where it stood.
         first = -1.0 if rng.random() < 0.25 else (1 - count) / 2
+        if self.carelessness and count == 1:
+            centre, first = cell + rng.uniform(-1, 1, 2) * self.carelessness, 0.0
         face = Tile(Colour.WHITE, pick(rng, [*Sides, *[Sides(15)] * 4]))
         places = [tuple(centre + (first + index) * step) for index in range(count)]
         return [

@@ -25,6 +25,9 @@ def main() -> None:
         help="go on from this checkpoint, or from the one beside this ONNX file (with --only)",
     )
     parser.add_argument(
+        "--hold", action="store_true", help="stay near the answers of --start, where they are right"
+    )
+    parser.add_argument(
         "--work", type=Path, default=Path("build/training"), help="scenes and checkpoints"
     )
     parser.add_argument("--output", type=Path, default=WEIGHTS, help="for the finished networks")
@@ -34,6 +37,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.start and not options.only:
         parser.error("a checkpoint is of one network: name it with --only")
+    if options.hold and not options.start:
+        parser.error("--hold needs a checkpoint to stay near: name it with --start")
     if options.start and not options.start.is_file():
         parser.error(f"there is no checkpoint {options.start}")
     # More threads would add sums in another order, and give other weights from the same seed.
@@ -44,7 +49,8 @@ def main() -> None:
     for recipe in [courses[options.only]] if options.only else courses.values():
         recipe = replace(recipe, steps=options.steps or recipe.steps, bfloat16=options.bfloat16)
         recipe = replace(recipe, shelves=options.shelves or recipe.shelves)
-        ship(recipe, train(recipe, options.work, options.seed, options.start), options.output)
+        network = train(recipe, options.work, options.seed, options.start, options.hold)
+        ship(recipe, network, options.output)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -80,10 +81,16 @@ def label_of(piece: Piece) -> tuple[int, int]:
     return Kind.BLACK if piece.colour is Colour.BLACK else Kind.WHITE, piece.strokes.value
 
 
-def _tops(table: LaidTable) -> Iterator[tuple[Slab, Piece]]:
-    """Each played tile that touches the table, and what is uppermost on it."""
-    lowest = [slab for slab in table.played if slab.layer == 0]
-    return zip(lowest, (stack[-1] for stack in table.stacks.values()), strict=True)
+def _tops(table: LaidTable) -> Iterator[tuple[Slab, tuple[int, int]]]:
+    """Each played tile that touches the table, and the label of what is uppermost on it."""
+    slabs = table.played
+    lowest = [index for index, slab in enumerate(slabs) if slab.layer == 0]
+    for (first, end), stack in zip(
+        pairwise([*lowest, len(slabs)]), table.stacks.values(), strict=True
+    ):
+        (kind, strokes), top = label_of(stack[-1]), slabs[end - 1]
+        askew = not top.standing and abs(np.degrees(top.angle - slabs[first].angle)) > MOST_DEGREES
+        yield slabs[first], (kind, UNLABELLED if askew else strokes)
 
 
 def _index(cell: Array) -> Cell:
@@ -109,7 +116,7 @@ def lattice(table: LaidTable, sheet: Mat | None = None) -> LabelledLattice:
         kinds[np.abs(cells - at).max(axis=-1) < 0.75] = UNLABELLED
     for at, in_cell, top in tops:
         if in_cell or not sheet:
-            kinds[_index(at)], strokes[_index(at)] = label_of(top)
+            kinds[_index(at)], strokes[_index(at)] = top
             offsets[_index(at)] = at - np.rint(at)
     for slab in table.spares:
         at, in_cell = place(slab)
@@ -158,7 +165,7 @@ def _tile_targets(table: LaidTable) -> Iterator[tuple[Array, int, int, bool]]:
     spares = [slab for slab in table.spares if not slab.standing]
 
     for slab, top in _tops(table):
-        yield frame_of(stage, slab), *label_of(top), not table.other_game
+        yield frame_of(stage, slab), *top, not table.other_game
     for slab in spares:
         above = [np.hypot(*np.subtract(s.at, slab.at)) for s in spares if s.layer > slab.layer]
         clear = min(above, default=np.inf) / slab.width

@@ -144,6 +144,7 @@ def random_stage(rng: Rng, subject: Subject, view: CameraView, held_out: bool) -
         untidiness=rng.uniform(0.004, 0.012 + (1 - width) * 0.3),
         cloth=subject.cloth,
         askew=subject.askew,
+        carelessness=subject.carelessness,
     )
 
 

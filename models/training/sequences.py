@@ -20,21 +20,23 @@ from referee.pieces import Cell, Colour, Standing, Tile
 
 PIXELS, TAKES = 304, 3
 SHARES: dict[subjects.Maker, float] = {
-    subjects.tidy_roots: 0.19,
-    subjects.tidy_maze: 0.36,
-    subjects.leaning_pawns: 0.2,
-    subjects.blanks_on_their_colour: 0.1,
+    subjects.tidy_roots: 0.15,
+    subjects.tidy_maze: 0.14,
+    subjects.careless_maze: 0.36,
+    subjects.leaning_pawns: 0.12,
+    subjects.blanks_on_their_colour: 0.08,
     subjects.roomy_grid: 0.05,
     subjects.snapped_across_lines: 0.03,
     subjects.checked_cloth: 0.04,
     subjects.tiles_among_things: 0.03,
 }
 LITTERED_SHARES: dict[subjects.Maker, float] = {
-    subjects.tidy_roots: 0.28,
-    subjects.bare_table: 0.12,
-    subjects.straight_bars: 0.06,
-    subjects.tidy_maze: 0.2,
-    subjects.leaning_pawns: 0.14,
+    subjects.tidy_roots: 0.22,
+    subjects.bare_table: 0.09,
+    subjects.straight_bars: 0.04,
+    subjects.tidy_maze: 0.08,
+    subjects.careless_maze: 0.3,
+    subjects.leaning_pawns: 0.07,
     subjects.blanks_on_their_colour: 0.08,
     subjects.roomy_grid: 0.05,
     subjects.snapped_across_lines: 0.03,

@@ -11,6 +11,7 @@ from models.synthetic.jumble import jumble
 from models.synthetic.layouts import Stacks, clump, maze
 from models.synthetic.mats import Mat
 from models.synthetic.paint import Array, Rng, pick, spread
+from models.synthetic.stage import MOST_CARELESS
 from referee.pieces import Colour, Sides, Tile
 
 
@@ -28,6 +29,7 @@ class Subject:
     other_game: bool = False
     ruled: bool = True
     """Whether the mat has lines that could be taken for a grid."""
+    carelessness: float = 0.0
 
 
 def _paper(rng: Rng, design: Design) -> Array | None:
@@ -99,6 +101,12 @@ def leaning_pawns(rng: Rng, pitch: float, design: Design) -> Subject:
     )
 
 
+def careless_maze(rng: Rng, pitch: float, design: Design) -> Subject:
+    stacks, carelessness = maze(rng, int(rng.integers(3, 13))), rng.uniform(0.6, 1.05)
+    tilt = pick(rng, [0, 0, 0, 15])
+    return Subject(design, stacks, least_tilt=tilt, carelessness=carelessness * MOST_CARELESS)
+
+
 def blanks_on_their_colour(rng: Rng, pitch: float, design: Design) -> Subject:
     if rng.random() < 0.3:
         stacks = maze(rng, pawns=6)
@@ -160,18 +168,19 @@ def bare_table(rng: Rng, pitch: float, design: Design) -> Subject:
 
 Maker = Callable[[Rng, float, Design], Subject]
 SHARES: dict[Maker, float] = {
-    tidy_roots: 0.1,
-    tidy_maze: 0.14,
+    tidy_roots: 0.08,
+    tidy_maze: 0.07,
+    careless_maze: 0.2,
     other_board: 0.04,
-    roomy_grid: 0.09,
-    snapped_across_lines: 0.06,
+    roomy_grid: 0.08,
+    snapped_across_lines: 0.05,
     checked_cloth: 0.06,
-    leaning_pawns: 0.08,
+    leaning_pawns: 0.06,
     blanks_on_their_colour: 0.04,
-    household_things: 0.06,
+    household_things: 0.05,
     other_tiles: 0.04,
     tiles_among_things: 0.03,
-    anything_else: 0.07,
-    straight_bars: 0.11,
-    bare_table: 0.08,
+    anything_else: 0.05,
+    straight_bars: 0.09,
+    bare_table: 0.06,
 }

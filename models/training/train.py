@@ -4,6 +4,7 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,8 @@ from models.training.muon import Muon
 from models.training.samples import Sample
 from models.training.scene_cache import load_shelf
 
-PEAK_RATE, GOING_ON_RATE = 0.012, 0.005
+PEAK_RATE, GOING_ON_RATE, HELD_RATE = 0.012, 0.005, 0.0025
+HOLD = 0.4
 WARM_UP_STEPS = 60
 REPORT_EVERY = 250
 AVERAGE_EVERY = 4
@@ -48,21 +50,28 @@ def _fading_mean(mean: Tensor, newest: Tensor, _: Tensor | int) -> Tensor:
     return mean + 0.02 * (newest - mean)
 
 
-def _losses(recipe: Recipe, network: nn.Module, samples: list[Sample]) -> dict[str, Tensor]:
+def _losses(
+    recipe: Recipe, network: nn.Module, samples: list[Sample], first: nn.Module | None
+) -> dict[str, Tensor]:
     pictures, *truth = (torch.from_numpy(np.stack(part)) for part in zip(*samples, strict=True))
+    pictures = pictures.contiguous(memory_format=torch.channels_last)
     with torch.autocast("cpu", torch.bfloat16, enabled=recipe.bfloat16):
-        answers = network(pictures.contiguous(memory_format=torch.channels_last))
-    return recipe.losses(answers.float(), *truth)
+        answers = network(pictures).float()
+    losses = recipe.losses(answers, *truth)
+    if first is not None:
+        # The pull fades with distance, so an answer that was quite wrong can get away.
+        losses["held"] = HOLD * (answers - first(pictures)).square().log1p().mean()
+    return losses
 
 
 def _step_losses(
-    recipe: Recipe, network: nn.Module, rng: Rng, scenes: list[Any]
+    recipe: Recipe, network: nn.Module, rng: Rng, scenes: list[Any], first: nn.Module | None
 ) -> dict[str, Tensor]:
     chosen = [pick(rng, scenes) for _ in range(recipe.batch)]
-    losses = _losses(recipe, network.train(), [recipe.sample(rng, scene) for scene in chosen])
+    losses = _losses(recipe, network.train(), [recipe.sample(rng, each) for each in chosen], first)
     if small := [sample(rng, scene) for scene in chosen for sample in recipe.small_samples]:
         # One set of normalising statistics must serve windows of every size.
-        more = _losses(recipe, network.eval(), small)
+        more = _losses(recipe, network.eval(), small, first)
         losses |= {f"small-{name}": SMALL_WEIGHT * loss for name, loss in more.items()}
     return losses
 
@@ -79,13 +88,16 @@ def restored(recipe: Recipe, file: Path) -> nn.Module:
     return network
 
 
-def train(recipe: Recipe, work: Path, seed: int, start: Path | None = None) -> nn.Module:
-    """Writes a checkpoint into `work` as it goes."""
+def train(
+    recipe: Recipe, work: Path, seed: int, start: Path | None = None, hold: bool = False
+) -> nn.Module:
+    """Writes a checkpoint into `work` as it goes. `hold` keeps the answers near `start`'s."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     network = restored(recipe, start) if start else recipe.network()
-    peak_rate = GOING_ON_RATE if start else PEAK_RATE
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    first = deepcopy(network).eval().requires_grad_(False) if start and hold else None
+    peak_rate = (HELD_RATE if hold else GOING_ON_RATE) if start else PEAK_RATE
     *inner, last_kernel, last_bias = network.parameters()
     kernels = [weight for weight in inner if weight.ndim > 1]
     others = [*(weight for weight in inner if weight.ndim == 1), last_kernel, last_bias]
@@ -97,7 +109,7 @@ def train(recipe: Recipe, work: Path, seed: int, start: Path | None = None) -> n
     totals: Counter[str] = Counter()
     for step in range(1, recipe.steps + 1):
         done = step / recipe.steps
-        losses = _step_losses(recipe, network, rng, scenes)
+        losses = _step_losses(recipe, network, rng, scenes, first)
         network.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
         rate = peak_rate * min(step / WARM_UP_STEPS, 1, 1.25 * (1 - done) + 0.01)

@@ -9,7 +9,15 @@ from models.inference import WEIGHTS, load_network
 from models.synthetic import spares
 from models.synthetic.paint import turning
 from models.training import subjects
-from models.training.labels import FIELD_MARGIN, TILE_SHARE, LaidTable, lattice, targets, through
+from models.training.labels import (
+    FIELD_MARGIN,
+    TILE_SHARE,
+    UNLABELLED,
+    LaidTable,
+    lattice,
+    targets,
+    through,
+)
 from models.training.samples import decoy_sample, finder_sample, own_frame_sample, reader_sample
 from models.training.scenes import SCENE_PIXELS, Hardship, make_scene
 from referee.pieces import Cell, Colour, Sides, Tile
@@ -103,3 +111,17 @@ def test_a_decoy_is_a_window_about_what_the_finder_takes_for_a_tile():
         assert kinds.tolist() == [[Kind.EMPTY]]
         read.append(reader(window)[KINDS].argmax())
     assert read.count(Kind.WHITE) >= 7
+
+
+@pytest.mark.parametrize(("degrees", "strokes"), [(5, Sides.E.value), (40, UNLABELLED)])
+def test_a_wall_is_labelled_on_its_tiles_cell_and_its_strokes_only_if_it_lies_square(
+    degrees, strokes
+):
+    rng, room = clear_room((5, 5))
+    stacks = {Cell(2, 2): [Tile(Colour.BLACK, Sides.N), Tile(Colour.WHITE, Sides.E)]}
+    floor, wall = room.stage.lay(rng, stacks)
+    wall = replace(wall, at=(2.2, 1.8), angle=floor.angle + np.radians(degrees))
+    labelled = lattice(replace(table_of(room.stage, [floor, wall]), stacks=stacks))
+    index = (2 + FIELD_MARGIN, 2 + FIELD_MARGIN)
+    assert (labelled.kinds[index], labelled.strokes[index]) == (Kind.WHITE, strokes)
+    assert (labelled.kinds != Kind.EMPTY).sum() == 1

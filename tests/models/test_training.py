@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,7 +21,7 @@ from models.channels import (
 )
 from tests.rooms import clear_room
 
-pytest.importorskip("torch", reason="training needs the train extra")
+torch = pytest.importorskip("torch", reason="training needs the train extra")
 
 
 def test_the_training_command_makes_the_same_runnable_networks_from_the_same_seed(
@@ -51,8 +52,6 @@ def test_the_training_command_makes_the_same_runnable_networks_from_the_same_see
 
 @pytest.mark.parametrize("name", ["finder", "reader", "comparer", "sifter", "magnifier", "arbiter"])
 def test_each_checkpoint_answers_as_the_shipped_network_does(name):
-    import torch
-
     from models.training import arbiter, recipes, train
 
     recipe = arbiter.recipe(hear_game, 1) if name == "arbiter" else getattr(recipes, name.upper())
@@ -83,6 +82,24 @@ def test_training_goes_on_from_the_checkpoint_beside_a_shipped_network(tmp_path,
         inference.load_network(file)(planes).ravel() for file in (shipped, tmp_path / "finder.onnx")
     )
     assert (before != after).any() and np.corrcoef(before, after)[0, 1] > 0.98
+
+
+def test_a_held_run_stays_nearer_to_its_first_answers(tmp_path, monkeypatch):
+    from models.training import recipes, scene_cache, train
+
+    monkeypatch.setattr(scene_cache, "SHELF_SCENES", 4)
+    monkeypatch.setattr(train, "WARM_UP_STEPS", 1)
+    monkeypatch.setattr(train, "HELD_RATE", train.GOING_ON_RATE)
+    recipe = replace(recipes.COMPARER, shelves=1, steps=24, batch=4)
+    start = inference.WEIGHTS / "comparer.pt"
+    scenes, rng = scene_cache.load_shelf(tmp_path, recipe.draw, 2, 0), np.random.default_rng(0)
+    planes = torch.from_numpy(np.stack([recipe.sample(rng, scene)[0] for scene in scenes * 4]))
+    first = train.restored(recipe, start).eval()(planes)
+    free, held = (
+        (train.train(recipe, tmp_path, 2, start, hold).eval()(planes) - first).abs().mean()
+        for hold in (False, True)
+    )
+    assert 0 < held < 0.9 * free
 
 
 def test_the_arbiter_learns_from_a_filmed_game(tmp_path, monkeypatch):
