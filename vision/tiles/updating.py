@@ -218,22 +218,24 @@ class Updater:
         return len(gone) > max(MOST_LAID, len(occupied) / 2)
 
 
+def _fringe(readings: Sightings) -> set[Cell]:
+    return around([cell for cell, seen in readings.items() if seen.covered])
+
+
 def _under_its_fringe(readings: Sightings, compared: Comparisons, news: set[Cell]) -> Sightings:
     """Beside a head or a hand, a wisp of hair or a fingertip is much like a stroke."""
-    fringe = around([cell for cell, seen in readings.items() if seen.covered]) & news
     return {
         cell: readings[cell].hidden()
-        for cell in fringe & compared.keys()
+        for cell in _fringe(readings) & news & compared.keys()
         if compared[cell].shows_cover and readings[cell].chances[Kind.COVERED] > TRACE_OF_COVER
     }
 
 
 def _still_at_its_fringe(readings: Sightings, was_covered: set[Cell]) -> Sightings:
     """A cell that a resting hand half hides would come and go, and the hand seem to arrive anew."""
-    fringe = around([cell for cell, seen in readings.items() if seen.covered]) & was_covered
     return {
         cell: seen.hidden()
-        for cell, seen in readings.items()
-        if cell in fringe and not seen.covered and not seen.piece
+        for cell in _fringe(readings) & was_covered & readings.keys()
+        if not (seen := readings[cell]).covered and not seen.piece
         if seen.chances[Kind.COVERED] > HALF_COVERED
     }

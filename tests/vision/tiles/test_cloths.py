@@ -49,6 +49,12 @@ def cloth_under_the_grid(pattern):
     return pattern(None, (500, 660), 40)[20:, 20:].copy()
 
 
+def sheet_on(pattern):
+    picture, sheet = cloth_under_the_grid(pattern), np.s_[130:350, 210:430]
+    picture[sheet] = cloth_under_the_grid(lined(1))[sheet]
+    return picture
+
+
 @pytest.mark.parametrize("pattern", [lined(1), checked(1)])
 def test_a_patch_whose_lines_run_on_is_a_cloth_even_if_it_is_five_by_five(pattern):
     assert is_a_cloth(cloth_under_the_grid(pattern), GRID, SHEET)
@@ -56,21 +62,18 @@ def test_a_patch_whose_lines_run_on_is_a_cloth_even_if_it_is_five_by_five(patter
 
 @pytest.mark.parametrize("pattern", [lined(1.4), lined(0.6), checked(1.3), checked(0.2), lined(99)])
 def test_a_sheet_that_lies_on_a_cloth_is_none(pattern):
-    picture, sheet = cloth_under_the_grid(pattern), np.s_[130:350, 210:430]
-    picture[sheet] = cloth_under_the_grid(lined(1))[sheet]
+    picture = sheet_on(pattern)
     assert not is_a_cloth(picture, GRID, SHEET)
 
 
 def test_nor_is_the_middle_of_a_sheet():
-    picture, sheet = cloth_under_the_grid(lined(99)), np.s_[130:350, 210:430]
-    picture[sheet] = cloth_under_the_grid(lined(1))[sheet]
+    picture = sheet_on(lined(99))
     assert not is_a_cloth(picture, GRID, Extent(Cell(1, 1), 3, 3))
 
 
 @pytest.mark.parametrize("corner", [Cell(0, 0), Cell(2, 0), Cell(0, 2), Cell(2, 2)])
 def test_nor_the_corner_of_a_sheet_with_little_table_in_view(corner):
-    picture, sheet = cloth_under_the_grid(lined(99)), np.s_[130:350, 210:430]
-    picture[sheet] = cloth_under_the_grid(lined(1))[sheet]
+    picture = sheet_on(lined(99))
     grid, patch = Grid.square((79.5, 239.5), 40, 0), Extent(corner, 3, 3)
     assert not is_a_cloth(picture[80:400, 160:480], grid, patch)
     assert is_a_cloth(cloth_under_the_grid(lined(1))[80:400, 160:480], grid, patch)
