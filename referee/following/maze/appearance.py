@@ -44,12 +44,13 @@ from referee.following.tracking.appearance import (
 )
 from referee.games.maze.moves import Pass, Walk, Wall
 from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
-from referee.games.maze.rules import PAWNS, Maze
+from referee.games.maze.rules import NESTS, PAWNS, Maze
 from referee.pieces import Cell, Standing, Tile
 from referee.rules import DISTURBED, Foul, Move, News
 from referee.verdicts import Asked, Learnt, Moved, Question, Verdict
 
 NEARLY_SURE, HALF_READ, TRACE = 0.9, 0.85, 0.1
+ALL_BUT_THE_LAST = 3  # walls in hand, when one more must be laid before the pawns move
 # Costs are minus the logarithm of a probability.
 EXIT = 0.5  # since a pawn that is hard to see looks much the same
 STAYS_IN, STAYS_UNSEEN = 0.7, 2.2  # a pawn that could leave goes elsewhere
@@ -275,6 +276,13 @@ class MazeAppearance(Appearance[Maze]):
         if step.before.foul(Walk(step.cells[0], walk.end)):
             return None
         return Asked(News(Question.CHANGED_MIND, step.cause.player, cells=walk.deed.cells[-1:]))
+
+    def hangs_on(self, position: Maze, offence: Offence) -> set[Cell]:
+        """No history has a wall that was hidden before the first that was seen."""
+        if offence.foul.rule != "walls-first" or sum(position.walls_left) > ALL_BUT_THE_LAST:
+            return set()
+        long_covered = self.sight.now.covered - self.sight.covered_this_turn
+        return set(long_covered.intersection(CELLS) - NESTS - position.walls)
 
     def misreading(self, cell: Cell, table: Table, read: Table) -> float:
         there, seen = table.get(cell), read.get(cell)

@@ -56,6 +56,8 @@ def swapped(history: GameHistory) -> Learnt:
 def misjudged(history: GameHistory, sight: Observation, walk: Walk) -> Revised | None:
     """Where it was only a guess whose pawn that is, the move settles it."""
     position = cast(Maze, history.position)
+    if position.owners.get(walk.start) == position.to_move:  # The corners have just been swapped.
+        return Revised((), afresh=True)
     if not pawns_have_moved(history):
         return None if seats_fit(history, sight) else Revised((swapped(history),), afresh=True)
     if walk.start not in history.unsure:

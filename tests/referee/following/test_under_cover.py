@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.referee.following.test_maze import put, walk, walled
+from tests.referee.following.test_maze import WALLS, laid_out, put, walk, walled
 from tests.referee.following.test_roots import lay, opened
-from tests.referee.simulated import brief, cells
+from tests.referee.simulated import Table, brief, cells
 
 
 def uncovered(table, player, hand):
@@ -26,6 +26,39 @@ def test_a_finger_that_only_rests_there_excuses_no_foul_out_of_turn():
     table, finger = walled(), cells("g3")
     table.look(covered=finger)
     assert walk(table, 2, "a7-a6", covered=finger) == ["turn a7-a6"]
+
+
+def first_wall_hidden(walls_seen):
+    table, finger = Table(None, laid_out(), grid=False), cells("c3")
+    table.look()
+    for number, name in enumerate(("c3", *WALLS[1:])):
+        if number == walls_seen + 1:
+            uncovered(table, 1, finger)
+        put(table, number % 2 + 1, name, covered=finger if number <= walls_seen else ())
+    return table, finger
+
+
+@pytest.mark.parametrize("walls_seen", range(5))
+def test_whoever_laid_the_first_wall_under_a_finger_still_moves_first(walls_seen):
+    table, _ = first_wall_hidden(walls_seen)
+    told = walk(table, 1, "g1-g3") + walk(table, 2, "a7-a5")
+    assert [each.split()[0] for each in told] == ["1", "2"]
+
+
+def test_no_pawn_is_called_early_while_the_first_wall_may_lie_under_a_finger():
+    table, finger = first_wall_hidden(5)
+    assert walk(table, 1, "g1-g3", covered=finger, wait=5) == ["cannot-see"]
+    # The cells were named from the seat of the first wall that was seen.
+    assert uncovered(table, 1, finger)[-2:] == ["revised", "1 a7-a5"]
+    assert walk(table, 2, "a7-a5") == ["2 g1-g3"]
+
+
+def test_one_finger_hides_no_two_walls():
+    table, finger = Table(None, laid_out(), grid=False), cells("c3")
+    table.look()
+    for number, name in enumerate(WALLS[:4]):
+        put(table, number % 2 + 1, name, covered=finger)
+    assert walk(table, 1, "g1-g3", covered=finger) == ["walls-first g1-g3"]
 
 
 def test_a_pawn_that_is_taken_back_from_under_a_finger_has_not_moved_out_of_turn():
