@@ -13,16 +13,17 @@ from referee.pieces import Cell, Tile
 from vision.cells import around
 from vision.frames import Picture
 from vision.tiles.beliefs import Beliefs
+from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings, window_about
 from vision.tiles.cell_reading import SURE, Sighting
 from vision.tiles.comparing import Comparisons
 
-NO_SIGN, LEAST_SIGN, PLAIN_SIGN = -4.0, -2.0, 3.0
-"""The sifter's logits: to keep a known thing, to overrule a guess, and a piece that is expected."""
-LEGIBLE = 0.8
+NO_SIGN, PLAIN_SIGN = -4.0, 3.0
+"""The sifter's logits: to keep a known thing, and to overrule a piece that is expected."""
 LARGEST_THING = 16
 """In cells. To the sifter, another table altogether is cover too."""
 FEWEST_KNOWN, MOST_KNOWN = 2, 8
+STACKS = 2
 SAMPLES = 8
 """Along each side of the middle of a cell."""
 MIDDLE = 0.6
@@ -43,19 +44,30 @@ def oddly_shaped(
     if len(memory.occupied) < FEWEST_KNOWN:  # The first tiles may lie across these cells.
         return set()
     lifted = any(compared[cell].changed > 0 for cell in memory.pawns & compared.keys())
+    homes = _awaiting_stacks(memory)
+    odd = {cell for cell, each in compared.items() if each.no_piece > 0}
+    leant_over = around([cell for cell in readings.keys() - odd if readings[cell].standing])
 
     def enough(cell: Cell, seen: Sighting) -> float:
         if cell in known:
             return NO_SIGN
-        if lifted or has_plain_strokes(seen):
-            return PLAIN_SIGN
-        # A pawn has many outlines, and one that leans makes a mere guess of the next tile.
-        guessed = seen.piece and seen.confidence < LEGIBLE and not memory.is_floor
-        return LEAST_SIGN if guessed else 0
+        # The top of a pawn, or its shadow, is no piece's outline on the cell next door either.
+        was = memory.beliefs.get(cell) if cell in leant_over else None
+        if was and was.kind is seen.kind and compared[cell].changed < 0:
+            return np.inf
+        return PLAIN_SIGN if lifted or cell in homes or has_plain_strokes(seen) else 0
 
     cells = (c for c in compared.keys() & readings.keys() if _may_be_a_thing(c, readings, memory))
     things = {cell for cell in cells if compared[cell].no_piece > enough(cell, readings[cell])}
     return things if len(things) <= LARGEST_THING else set()
+
+
+def _awaiting_stacks(memory: Beliefs) -> set[Cell]:
+    """The corners of a map that is being set up, and the cells that a stack there leans over."""
+    if len(memory.occupied) < SMALLEST_FLOOR or len(memory.pawns) >= STACKS:
+        return set()
+    columns, rows = ((min(each), max(each)) for each in zip(*memory.occupied, strict=True))
+    return around([Cell(column, row) for column in columns for row in rows])
 
 
 def clutter(

@@ -75,7 +75,6 @@ class Updater:
             compared, changed = {}, set(readings)
         uncompared = changed & readings.keys() - compared.keys() - (aside - memory.occupied)
         weighed, handled = self._weigher.weighed(self._witnesses(grid, look, readings, compared))
-        self._read_before |= {cell: seen for cell, seen in readings.items() if not seen.covered}
         as_read = {cell: readings[cell] for cell in uncompared}
         weighed, handled = weighed | as_read, handled | uncompared
         self._weigher.correct(readings, as_read)
@@ -87,7 +86,8 @@ class Updater:
         weighed, handled = {c: s for c, s in weighed.items() if c not in things}, handled - things
         news = memory.news(weighed)
         memory.absorb(weighed, handled, changed, self._beside_things(look, grid, weighed))
-        # A cell's earlier picture must show what is believed to lie there, even beside a hand.
+        # A cell's earlier picture and reading must be of what is believed, even beside a hand.
+        self._read_before |= {c: readings[c] for c in readings.keys() - memory.hidden}
         self._earlier.remember(look.picture, grid, around(memory.hidden) - news | memory.hidden)
         if not memory.covered & memory.board:
             self._flat_things.note_clear(look.picture)

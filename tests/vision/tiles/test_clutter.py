@@ -108,6 +108,37 @@ def test_an_odd_outline_is_a_pawns_if_one_has_just_been_lifted(lifted):
     assert found == (set() if lifted else {THERE})
 
 
+@pytest.mark.parametrize(
+    ("change", "read", "next_door", "hidden"),
+    [
+        (-5, Kind.BLACK, Kind.ONE_PAWN, False),
+        (5, Kind.BLACK, Kind.ONE_PAWN, True),
+        (-5, Kind.WHITE, Kind.ONE_PAWN, True),
+        (-5, Kind.BLACK, Kind.WHITE, True),
+    ],
+)
+def test_a_pawn_that_leans_over_a_tile_leaves_no_thing_on_it(change, read, next_door, hidden):
+    memory, cell = holding(Kind.BLACK, Kind.BLACK), Cell(0, 0)
+    odd = Comparison(change, (), no_piece=5)
+    readings = {cell: seen(read), Cell(-1, 0): seen(next_door)}
+    assert bool(oddly_shaped(memory, readings, {cell: odd}, ())) == hidden
+
+
+@pytest.mark.parametrize(
+    ("stacks", "cell", "hidden"),
+    [(0, Cell(0, 0), False), (1, Cell(0, 0), False), (2, Cell(0, 0), True), (1, Cell(-9, 0), True)],
+)
+def test_an_odd_outline_on_a_corner_is_a_stacks_until_a_map_has_both(stacks, cell, hidden):
+    memory = holding(*[Kind.BLACK] * 40, *[Kind.THREE_PAWNS] * stacks)
+    odd = Comparison(9, (), no_piece=2)
+    assert bool(oddly_shaped(memory, {cell: seen(Kind.THREE_PAWNS)}, {cell: odd}, ())) == hidden
+
+
+def test_a_faint_tile_is_no_thing_while_the_sifter_takes_it_for_a_piece():
+    faint, memory = seen(Kind.BLACK, lead=1), holding(Kind.BLACK, Kind.BLACK)
+    assert not oddly_shaped(memory, {THERE: faint}, {THERE: Comparison(8, (), no_piece=-1.5)}, ())
+
+
 def test_the_first_white_tile_is_no_clutter_though_it_is_blank_and_the_lamp_is_warm():
     blacks = {Cell(2, 2): (BLACK,), Cell(2, 1): (BLACK,)}
     table = Table(blacks, printed=(5, 5))

@@ -120,3 +120,19 @@ def test_a_doubtful_hand_that_the_comparison_does_not_show_is_a_shadow_leaning_i
     reading, comparison = torn_between(lead, Kind.COVERED, Kind.EMPTY), compared(-8, Kind.EMPTY)
     Updater(memory, None).update(look, grid, {shaded: reading}, {shaded: comparison}, {shaded})
     assert (shaded in memory.hidden) == covered
+
+
+def test_a_pawn_that_is_lifted_beside_a_resting_hand_has_gone_when_the_hand_has():
+    picture, start, hand = np.full((240, 320, 3), 128, np.uint8), Cell(0, 0), Cell(1, 0)
+    look, grid = MotionGate(Frame(picture, 0)).look(), Grid.square((160, 120), 30, 0)
+    tiles = dict.fromkeys(Extent(Cell(-3, -3), 7, 7), seen(Kind.BLACK))
+    memory, at_first = Beliefs(), tiles | {start: seen(Kind.ONE_PAWN)}
+    updater, lifted = Updater(memory, None), {start: compared(9, Kind.BLACK)}
+    updater.update(look, grid, at_first, {}, set(at_first))
+    for _ in range(3):
+        over = lifted | {hand: compared(9, Kind.COVERED)}
+        updater.update(look, grid, tiles | {hand: seen(Kind.COVERED)}, over, {start, hand})
+    assert start in memory.hidden
+    assert updater._witnesses(grid, look, tiles, lifted).read_before[start].standing
+    updater.update(look, grid, tiles, lifted, {start, hand})
+    assert not (memory.pawns or memory.hidden)
