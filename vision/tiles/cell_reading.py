@@ -175,6 +175,12 @@ class Sighting:
         """The same cell, known by other means to be empty."""
         return replace(self, kinds=_surely(Kind.EMPTY))
 
+    def or_else(self, kind: Kind, logit: float) -> Sighting:
+        """With at least such odds of being that instead."""
+        kinds = list(self.kinds)
+        kinds[kind] = max(kinds[kind], max(kinds) + logit)
+        return replace(self, kinds=tuple(kinds))
+
     def likelier_a_piece(self, logit: float) -> Sighting:
         return replace(self, kinds=(self.kinds[Kind.EMPTY] - logit, *self.kinds[1:]))
 

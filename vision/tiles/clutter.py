@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.grid import Grid
-from models.channels import CELL_PIXELS
+from models.channels import CELL_PIXELS, Kind
 from models.inference import Floats
 from referee.pieces import Cell, Tile
 from vision.cells import around
@@ -20,6 +20,8 @@ from vision.tiles.comparing import Comparisons
 
 NO_SIGN, PLAIN_SIGN = -4.0, 3.0
 """The sifter's logits: to keep a known thing, and to overrule a piece that is expected."""
+SLIGHT_SIGN, MOST_DOUBT = -3.0, -1.5
+"""Logits that what is taken for a piece is a thing after all."""
 LARGEST_THING = 16
 """In cells. To the sifter, another table altogether is cover too."""
 FEWEST_KNOWN, MOST_KNOWN = 2, 8
@@ -40,9 +42,32 @@ OF_A_TILE, OF_A_PAWN = 0.7, 0.25
 def oddly_shaped(
     memory: Beliefs, readings: Sightings, compared: Comparisons, known: Collection[Cell]
 ) -> set[Cell]:
-    """Where something lies that has no piece's outline. The surer the reader, the more it takes."""
+    """Where something lies that has no piece's outline."""
+    odds = _oddities(memory, readings, compared, known)
+    things = {cell for cell, logit in odds.items() if logit > 0}
+    return things if len(things) <= LARGEST_THING else set()
+
+
+def in_doubt(
+    memory: Beliefs, readings: Sightings, compared: Comparisons, weighed: Sightings
+) -> Sightings:
+    """New pieces that may be things: sure enough for a move, but not for an accusation."""
+    doubted = {}
+    for cell, logit in _oddities(memory, readings, compared, ()).items():
+        seen, old = weighed[cell], memory.beliefs.get(cell)
+        was = old.kind if old else Kind.EMPTY
+        has_come = seen.piece and min(was, Kind.ONE_PAWN) < min(seen.kind, Kind.ONE_PAWN)
+        if has_come and logit > SLIGHT_SIGN:
+            doubted[cell] = seen.or_else(was, min(logit, MOST_DOUBT))
+    return doubted
+
+
+def _oddities(
+    memory: Beliefs, readings: Sightings, compared: Comparisons, known: Collection[Cell]
+) -> dict[Cell, float]:
+    """The logit that each is a thing. The surer the reader, the more it takes."""
     if len(memory.occupied) < FEWEST_KNOWN:  # The first tiles may lie across these cells.
-        return set()
+        return {}
     lifted = any(compared[cell].changed > 0 for cell in memory.pawns & compared.keys())
     homes = _awaiting_stacks(memory)
     odd = {cell for cell, each in compared.items() if each.no_piece > 0}
@@ -58,8 +83,7 @@ def oddly_shaped(
         return PLAIN_SIGN if lifted or cell in homes or has_plain_strokes(seen) else 0
 
     cells = (c for c in compared.keys() & readings.keys() if _may_be_a_thing(c, readings, memory))
-    things = {cell for cell in cells if compared[cell].no_piece > enough(cell, readings[cell])}
-    return things if len(things) <= LARGEST_THING else set()
+    return {cell: compared[cell].no_piece - enough(cell, readings[cell]) for cell in cells}
 
 
 def _awaiting_stacks(memory: Beliefs) -> set[Cell]:

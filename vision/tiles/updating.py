@@ -14,7 +14,7 @@ from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.cell_reading import FACES, SURE
 from vision.tiles.census import MOST_LAID
-from vision.tiles.clutter import clutter, has_plain_strokes, oddly_shaped
+from vision.tiles.clutter import clutter, has_plain_strokes, in_doubt, oddly_shaped
 from vision.tiles.comparing import Comparisons, EarlierPictures
 from vision.tiles.flat_things import FlatThings
 from vision.tiles.table_pattern import TablePattern
@@ -77,7 +77,9 @@ class Updater:
         weighed, handled = self._weigher.weighed(self._witnesses(grid, look, readings, compared))
         as_read = {cell: readings[cell] for cell in uncompared}
         weighed, handled = weighed | as_read, handled | uncompared
-        self._weigher.correct(readings, as_read)
+        half_things = in_doubt(memory, readings, compared, weighed)
+        weighed |= half_things
+        self._weigher.correct(readings, as_read | half_things)
         # The edge of a shadow runs across a blank just as it did across the table.
         others = {cell: seen for cell, seen in weighed.items() if cell not in laid - aside}
         table = self._only_table(look, grid, readings, others, handled)
@@ -160,9 +162,9 @@ class Updater:
         """Not a hand or a head, which leans in from the picture's edge and has its own rules."""
         shown = compared.keys() - {cell for cell, seen in readings.items() if seen.covered}
         known, self._things = self._things, self._things - shown
-        if look.new_surroundings:
-            return {}
         cells = oddly_shaped(self._memory, readings, compared, known)
+        if look.new_surroundings:  # A cloth may have slid, or only a screen have changed.
+            cells &= set() if look.new_table else known
         cells -= around(look.overhung(grid, [*around(cells)])) - known
         self._things |= cells
         return {cell: readings[cell].hidden() for cell in cells}

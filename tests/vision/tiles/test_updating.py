@@ -136,3 +136,34 @@ def test_a_pawn_that_is_lifted_beside_a_resting_hand_has_gone_when_the_hand_has(
     assert updater._witnesses(grid, look, tiles, lifted).read_before[start].standing
     updater.update(look, grid, tiles, lifted, {start, hand})
     assert not (memory.pawns or memory.hidden)
+
+
+def two_tiles_and(arrivals):
+    """The beliefs after each look at one cell beside them. Each has the sifter's logit."""
+    grey, grid = np.full((240, 320, 3), 128, np.uint8), Grid.square((160, 120), 30, 0)
+    look, memory = MotionGate(Frame(grey, 0)).look(), Beliefs()
+    updater, cell = Updater(memory, None), Cell(1, 0)
+    tiles = dict.fromkeys([Cell(0, 0), Cell(0, 1)], seen(Kind.BLACK))
+    updater.update(look, grid, tiles | {cell: seen(Kind.EMPTY)}, {}, set(tiles))
+    blank = replace(seen(Kind.WHITE), strokes=(-9.0,) * 4)
+    for change, no_piece, new_surroundings in arrivals:
+        vars(look)["new_surroundings"] = new_surroundings
+        told = replace(compared(change), no_piece=no_piece)
+        updater.update(look, grid, {cell: blank}, {cell: told}, {cell} if change > 0 else set())
+    return memory.hidden, memory.beliefs[cell].chances[Kind.WHITE]
+
+
+def test_a_toy_stays_a_toy_when_a_screen_beside_the_game_changes():
+    hidden, _ = two_tiles_and([(12, 4, False), (12, 4, True)])
+    assert hidden == {Cell(1, 0)}
+
+
+@pytest.mark.parametrize("looks", [1, 3])
+@pytest.mark.parametrize(
+    ("no_piece", "new_surroundings", "sure"),
+    [(-1, False, False), (4, True, False), (-8, False, True)],
+)
+def test_what_may_be_a_toy_is_likely_a_tile_but_not_surely(no_piece, new_surroundings, sure, looks):
+    later = [(-9, -np.inf, False)] * (looks - 1)
+    hidden, chance = two_tiles_and([(12, no_piece, new_surroundings), *later])
+    assert not hidden and chance > 0.7 and (chance >= 0.95) == sure
