@@ -179,8 +179,11 @@ def _loose(position: Roots, loose: frozenset[Cell], sight: Observation) -> froze
         if sight.now.get(cell) is None:
             return True
         played = cell in sight.changed and any(other in position.tiles for other in beside(cell))
-        swapped = sight.before is not None and sight.before.top(cell) != sight.now.top(cell)
-        return sight.now.chance(cell, Tile) >= POSSIBLE and not (played and swapped)
+        before, chance = sight.before or sight.now, sight.now.chance(cell, Tile)
+        # A patch of sun may have passed for a blank, until one was laid there.
+        proved = before.chance(cell, Tile) < start.LIKELY and chance >= SURE
+        swapped = proved or before.top(cell) != sight.now.top(cell)
+        return chance >= POSSIBLE and not (played and swapped)
 
     tiles, covered = sight.now.holding(Tile) - position.tiles.keys(), sight.now.covered
     reached = {cell for cell in tiles - loose if _within_reach(position, cell, loose)}

@@ -225,6 +225,15 @@ def test_a_stock_that_is_put_down_near_a_game_on_a_bare_table_does_not_hold_it_u
     assert lay(table, 1, "c2 NW") == ["1 e4 NW"]
 
 
+@pytest.mark.parametrize(("chance", "told"), [(0.6, ["1 d4 joker"]), (0.9, [])])
+def test_a_blank_counts_where_a_patch_of_sun_had_half_passed_for_one(chance, told):
+    table, patch = Table(Choices("roots")), {parse_cell("d4"): {tile(""): chance, None: 1 - chance}}
+    table.look(doubts=patch)
+    moves = lay(table, 1, "e5 SW", doubts=patch) + lay(table, 2, "e4 N", doubts=patch)
+    assert moves == ["1 e5 SW", "2 e4 N"] and table.follower.history.loose == cells("d4")
+    assert lay(table, 1, "d4") == told
+
+
 def test_tiles_away_from_a_printed_grid_are_loose():
     table = opened()
     assert lay(table, 1, "h3 NS", wait=9) == []
