@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
@@ -198,14 +198,21 @@ class Reaches:
     def __init__(self) -> None:
         self._reaches: list[Reach] = []
 
-    def follow(self, intruders: Mask, moving: Mask, seconds: float) -> None:
+    def follow(
+        self, intruders: Mask, moving: Mask, seconds: float, blurred: Callable[[], bool] = bool
+    ) -> None:
+        """While the picture is `blurred`, the table's whole pattern runs into an arm's shape."""
         arms = list(arms_in(intruders))
         if not arms:
             self._follow_inland(intruders, moving, seconds)
         for found in arms:
             if movement := cv2.countNonZero(found.shape & moving) / moving.size:
                 solid = _solid_part(found)
-                reach = self._reach_of(solid, seconds) or self._begin(solid, intruders, seconds)
+                reach = self._reach_of(solid, seconds)
+                if not reach and (latest := self._under_way(seconds)) and blurred():
+                    latest.sweep(found.shape, movement, seconds)
+                    continue
+                reach = reach or self._begin(solid, intruders, seconds)
                 # A plain sleeve under a shaking camera has few edges, but grows all the same.
                 grown = 0 if reach.shape is None else solid.area - cv2.countNonZero(reach.shape)
                 movement = max(movement, grown / moving.size * (2 * grown > solid.area))
@@ -217,7 +224,7 @@ class Reaches:
         movement = cv2.countNonZero(intruders & moving) / moving.size
         if movement <= LEAST_MOVEMENT or cv2.mean(intruders)[0] >= LARGEST_ARM * 255:
             return
-        if (reach := self._last_seen) and seconds - reach.last_seen < SAME_REACH_SECONDS:
+        if reach := self._under_way(seconds):
             reach.sweep(intruders, movement, seconds)
             return
         near = (arm for gap in INLAND_PIXELS for arm in arms_in(intruders, gap))
@@ -252,6 +259,10 @@ class Reaches:
     @property
     def _last_seen(self) -> Reach | None:
         return max(self._reaches, key=lambda reach: reach.last_seen, default=None)
+
+    def _under_way(self, seconds: float) -> Reach | None:
+        reach = self._last_seen
+        return reach if reach and seconds - reach.last_seen < SAME_REACH_SECONDS else None
 
     def under_way_since(self, seconds: float) -> float:
         """When the earliest began that is still going on. Infinity if none is."""

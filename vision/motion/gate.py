@@ -78,6 +78,7 @@ class MotionGate:
         self.moved_at = self._looked_at = now - STILL_HAND_SECONDS
         self._due: float | None = now + QUIET_SECONDS
         self._stirred_aside_at: float | None = None
+        self._unfocused_since = math.inf
         self._second_looks = MOST_SECOND_LOOKS
         self._zone: Zone | None = None
         self._exposure = Exposure()
@@ -118,7 +119,14 @@ class MotionGate:
         self._exposure.add(self.steadier.steadying(frame.picture), now, noise)
         is_due = self._due is not None and now >= self._due and self._exposure.is_long_enough
         # The glance before must show the same scene, or any change would pass for its noise.
-        return is_due and (self.dark or not (self._is_dark(self._previous) or self._focusing))
+        return is_due and (self.dark or not (self._is_dark(self._previous) or self._awaits_focus()))
+
+    def _awaits_focus(self) -> bool:
+        """On a mount that never rests, the last movement is always recent."""
+        if not self._focusing:
+            return False
+        self._unfocused_since = min(self._unfocused_since, now := self._frame.seconds)
+        return now - self._unfocused_since < RESTLESS_SECONDS
 
     @property
     def dark(self) -> bool:
@@ -163,6 +171,7 @@ class MotionGate:
     def miss(self) -> None:
         """There was no board to see: try again in a while."""
         self.busy, self._due = False, self._frame.seconds + IDLE_SECONDS
+        self._unfocused_since = math.inf
         if not self.dark:
             self._take_new_view()
             self.reaches.take()
@@ -181,7 +190,7 @@ class MotionGate:
             self._unattended, self._attended_until = self.latest, now + ATTENDED_SECONDS
             self._attended = self.latest.blank()
         self._looked_at = self._checked_at = self._restless_since = self._held_up_since = now
-        self.busy, self._stirred_aside_at = False, None
+        self.busy, self._stirred_aside_at, self._unfocused_since = False, None, math.inf
         self.starved &= now - self.moved_at < QUIET_SECONDS
         self._second_looks -= 1
         self._due = now + SECOND_LOOK_SECONDS if in_doubt and self._second_looks >= 0 else None
@@ -226,14 +235,14 @@ class MotionGate:
 
     def _follow(self, moving: Mask, now: float) -> None:
         self._stirred |= moving
-        if self._view_has_changed(now):
+        if self._view_has_changed(now) and not self._focusing:
             self._take_new_view()
         intruders = self._come_since(self._ground)
         self._fidgets.note(moving, intruders, now, adrift=self.steadier.adrift_since is not None)
         if (calm := self._calm()) is not None:
             moving = moving & calm
             intruders = arms_within(calm, intruders, moving)
-        self.reaches.follow(intruders, moving, now)
+        self.reaches.follow(intruders, moving, now, lambda: self._focusing)
         if cv2.countNonZero(moving & self._zone.reach if self._zone else moving) < STIR_PIXELS:
             if self._stirred_aside_at is None:
                 self._checked_at = now

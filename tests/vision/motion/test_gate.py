@@ -131,3 +131,29 @@ def test_a_slow_hand_that_hides_all_the_edges_of_a_plain_table_never_becomes_par
     hovering = [with_an_arm(table, round(160 + 20 * np.sin(step)), 180) for step in range(60)]
     assert 6.2 <= looks_at(gate, [*hovering, *[table] * 10], 0.2)[0] < 6.6
     assert [round(reach.bearing, -1) for reach in gate.reaches.take()] == [180]
+
+
+def test_a_picture_that_seems_soft_and_never_rests_is_looked_at_all_the_same():
+    gate = MotionGate(Frame(cloth(7), 0))
+    gate.settle(None, clear=True, in_doubt=False)
+    stirring = [cv2.circle(cloth(7), (x, 180), 12, (255, 255, 255), -1) for x in (220, 232)]
+    with patch.object(Thumbnail, "is_softer_than", return_value=True):
+        looks = looks_at(gate, [*[with_an_arm(cloth(7))] * 3, *stirring * 60], 0.3)
+    assert looks and looks[0] < 10
+
+
+@pytest.mark.parametrize("seed", [1, 3])
+def test_an_arm_that_leaves_a_patterned_table_out_of_focus_is_no_second_arm(seed):
+    rng = np.random.default_rng(seed)
+    patches = rng.integers(20, 235, (9, 12, 3), np.uint8)
+    patches[rng.random((9, 12)) < 0.7] = 128
+    table = patches.repeat(40, axis=0).repeat(40, axis=1)
+    gate = MotionGate(Frame(table, 0))
+    gate.settle(None, clear=True, in_doubt=False)
+    for step, length in enumerate([60, 120, 180, 180, 120, 60, 0], 1):
+        picture = table.copy()
+        picture[360 - length :, 200:270] = (90, 120, 200)
+        picture = cv2.GaussianBlur(picture, (0, 0), 5) if step > 3 else picture
+        gate.wants_a_look(Frame(picture, 0.2 * step))
+    (reach,) = gate.reaches.take()
+    assert abs(reach.bearing - 180) < 25
