@@ -80,10 +80,14 @@ def _oddities(
         was = memory.beliefs.get(cell) if cell in leant_over else None
         if was and was.kind is seen.kind and compared[cell].changed < 0:
             return np.inf
-        return PLAIN_SIGN if lifted or cell in homes or has_plain_strokes(seen) else 0
+        expected = lifted or cell in homes or cell in unread
+        return PLAIN_SIGN if expected or has_plain_strokes(seen) else 0
 
-    cells = (c for c in compared.keys() & readings.keys() if _may_be_a_thing(c, readings, memory))
-    return {cell: compared[cell].no_piece - enough(cell, readings[cell]) for cell in cells}
+    cells = {c for c in compared.keys() & readings.keys() if _may_be_a_thing(c, readings, memory)}
+    # What the comparer alone sees come may be a blank on its own colour, or a marble.
+    bare = {cell for cell, seen in readings.items() if seen.kind is Kind.EMPTY} - memory.occupied
+    unread = {cell for cell in bare & compared.keys() - cells if compared[cell].shows_a_new_tile}
+    return {cell: compared[cell].no_piece - enough(cell, readings[cell]) for cell in cells | unread}
 
 
 def _awaiting_stacks(memory: Beliefs) -> set[Cell]:

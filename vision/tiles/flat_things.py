@@ -28,8 +28,18 @@ class FlatThings:
     def note_clear(self, picture: Picture) -> None:
         self._clear = picture
 
-    def over(self, picture: Picture, grid: Grid, memory: Beliefs, readings: Sightings) -> set[Cell]:
-        """Where tiles seem gone, but no colour of the table's shows, there or on a cell beside."""
+    def over(
+        self,
+        picture: Picture,
+        grid: Grid,
+        memory: Beliefs,
+        readings: Sightings,
+        odd: Collection[Cell] = (),
+    ) -> set[Cell]:
+        """Where tiles seem gone, but no colour of the table's shows, there or on a cell beside.
+
+        A toy is too small for the second, so it will do that its outline is `odd`.
+        """
         bare = {cell for cell, seen in readings.items() if not (seen.piece or seen.covered)}
         if not (gone := bare & memory.occupied) or self._clear is None or memory.is_floor:
             return set()
@@ -44,7 +54,7 @@ class FlatThings:
         def is_foreign(cell: Cell) -> bool:
             return bool(_gaps(before, _colours(picture, grid, [cell])).min() > UNLIKE)
 
-        return joined_to([*filter(is_foreign, gone & around(hidden))], gone)
+        return joined_to([*filter(is_foreign, gone & around(hidden).union(odd))], gone)
 
 
 def _colours(picture: Picture, grid: Grid, cells: Collection[Cell]) -> Floats:

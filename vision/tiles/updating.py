@@ -58,7 +58,7 @@ class Updater:
             readings = {cell: replace(seen, frames=look.frames) for cell, seen in readings.items()}
         if bare := self._showing_the_table(look, grid, readings):
             readings, changed = readings | bare, changed | bare.keys()
-        flat = self._under_flat_things(look, grid, readings)
+        flat = self._under_flat_things(look, grid, readings, compared)
         late = (changed | memory.news(readings)) & readings.keys() - compared.keys()
         compared = compared | self.compare(look, grid, late)
         readings = readings | self._uncovered(look, grid, readings, compared)
@@ -169,10 +169,13 @@ class Updater:
         self._things |= cells
         return {cell: readings[cell].hidden() for cell in cells}
 
-    def _under_flat_things(self, look: Look, grid: Grid, readings: Sightings) -> Sightings:
+    def _under_flat_things(
+        self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons
+    ) -> Sightings:
         if look.new_table:
             return {}
-        cells = self._flat_things.over(look.picture, grid, self._memory, readings)
+        odd = {cell for cell, each in compared.items() if each.no_piece > 0}
+        cells = self._flat_things.over(look.picture, grid, self._memory, readings, odd)
         return {cell: readings[cell].hidden() for cell in cells}
 
     def _beside_things(self, look: Look, grid: Grid, readings: Sightings) -> set[Cell]:

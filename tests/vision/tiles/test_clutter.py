@@ -1,5 +1,6 @@
 """Toys and snacks on the board."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,7 @@ from models.synthetic.mats import SQUARE
 from models.synthetic.paint import disc, fill
 from models.synthetic.props import prop
 from referee.pieces import BLANK, Cell, Colour, Extent, Sides, Standing, Tile
+from tests.vision.tiles import test_weighing
 from tests.vision.tiles.test_beliefs import seen
 from tests.watched import Table
 from vision.tiles.beliefs import Beliefs
@@ -132,6 +134,15 @@ def test_an_odd_outline_on_a_corner_is_a_stacks_until_a_map_has_both(stacks, cel
     memory = holding(*[Kind.BLACK] * 40, *[Kind.THREE_PAWNS] * stacks)
     odd = Comparison(9, (), no_piece=2)
     assert bool(oddly_shaped(memory, {cell: seen(Kind.THREE_PAWNS)}, {cell: odd}, ())) == hidden
+
+
+@pytest.mark.parametrize(("no_piece", "hidden"), [(5, True), (2, False)])
+def test_what_only_the_comparer_sees_come_may_be_a_marble(no_piece, hidden):
+    memory, come = (
+        holding(Kind.BLACK, Kind.BLACK),
+        replace(test_weighing.compared(8), no_piece=no_piece),
+    )
+    assert bool(oddly_shaped(memory, {THERE: seen(Kind.EMPTY)}, {THERE: come}, ())) == hidden
 
 
 def test_a_faint_tile_is_no_thing_while_the_sifter_takes_it_for_a_piece():

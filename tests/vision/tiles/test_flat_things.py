@@ -23,11 +23,11 @@ def picture(colour, cells, light=1.0):
     return (shown * light).astype(np.uint8)
 
 
-def hidden_in(shown):
+def hidden_in(shown, odd=()):
     memory, things = Beliefs(), FlatThings()
     memory.absorb(dict.fromkeys(TILES, seen(Kind.WHITE)), TILES, TILES)
     things.note_clear(picture(TILE, TILES))
-    return things.over(shown, GRID, memory, dict.fromkeys(WIDER, seen(Kind.EMPTY)))
+    return things.over(shown, GRID, memory, dict.fromkeys(WIDER, seen(Kind.EMPTY)), odd)
 
 
 @pytest.mark.parametrize("light", [1.0, 0.5])
@@ -42,6 +42,11 @@ def test_they_have_gone_if_the_table_shows_in_whatever_light(light):
 
 def test_a_stain_that_they_lay_on_is_no_pad():
     assert not hidden_in(picture(PAD, TILES))
+
+
+@pytest.mark.parametrize(("colour", "hidden"), [(PAD, TILES), (TABLE, set())])
+def test_an_odd_outline_in_no_colour_of_the_tables_is_a_toy_on_them(colour, hidden):
+    assert hidden_in(picture(colour, TILES), odd=TILES) == hidden
 
 
 def test_nor_does_a_mug_beside_them_hide_that_they_have_gone():
