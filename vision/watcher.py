@@ -95,7 +95,8 @@ class Watcher:
         memory = self._memory
         covered = memory.covered & memory.board
         at_work = now - gate.moved_at < STILL_HAND_SECONDS and not gate.starved
-        if covered - self._long_covered and at_work:
+        toys = self._choice.tracker.things if self._choice.tracker else set()
+        if covered - self._long_covered - toys and at_work:
             # It may also be the smear that a hand leaves in compressed video, which soon clears.
             gate.hold(until=now + GRIP_SECONDS)
             return None

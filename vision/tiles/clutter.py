@@ -20,8 +20,8 @@ from vision.tiles.comparing import Comparisons
 
 NO_SIGN, PLAIN_SIGN = -4.0, 3.0
 """The sifter's logits: to keep a known thing, and to overrule a piece that is expected."""
-SLIGHT_SIGN, MOST_DOUBT = -3.0, -1.5
-"""Logits that what is taken for a piece is a thing after all."""
+SLIGHT_SIGN, MOST_DOUBT, LIKELY = -3.0, -0.5, 1.5
+"""Logits of a thing. Short of the last it is left to the rules, since a piece is far commoner."""
 LARGEST_THING = 16
 """In cells. To the sifter, another table altogether is cover too."""
 FEWEST_KNOWN, MOST_KNOWN = 2, 8
@@ -44,7 +44,7 @@ def oddly_shaped(
 ) -> set[Cell]:
     """Where something lies that has no piece's outline."""
     odds = _oddities(memory, readings, compared, known)
-    things = {cell for cell, logit in odds.items() if logit > 0}
+    things = {cell for cell, logit in odds.items() if logit > (0 if cell in known else LIKELY)}
     return things if len(things) <= LARGEST_THING else set()
 
 
@@ -85,8 +85,10 @@ def _oddities(
 
     cells = {c for c in compared.keys() & readings.keys() if _may_be_a_thing(c, readings, memory)}
     # What the comparer alone sees come may be a blank on its own colour, or a marble.
-    bare = {cell for cell, seen in readings.items() if seen.kind is Kind.EMPTY} - memory.occupied
-    unread = {cell for cell in bare & compared.keys() - cells if compared[cell].shows_a_new_tile}
+    bare = {cell for cell in compared.keys() & readings.keys() if readings[cell].kind is Kind.EMPTY}
+    unread = {cell for cell in bare - memory.occupied - cells if compared[cell].shows_a_new_tile}
+    if len(gone := bare & memory.floor) == 1:  # A toy on the edge of a map reads as the table.
+        unread |= {cell for cell in gone if not compared[cell].shows_the_table}
     return {cell: compared[cell].no_piece - enough(cell, readings[cell]) for cell in cells | unread}
 
 

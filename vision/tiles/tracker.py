@@ -63,6 +63,11 @@ class Tracker:
     def grid(self) -> Grid:
         return self._reader.grid
 
+    @property
+    def things(self) -> set[Cell]:
+        """The cells that toys cover. Unlike a hand, they will not go of themselves."""
+        return self._updater.things
+
     def follow(self, look: Look, loose: Points = _NOWHERE, arrived: Points = _NOWHERE) -> bool:
         """Brings the memory up to date; False if the board is lost from sight.
 

@@ -34,7 +34,7 @@ class Updater:
         self._pattern: TablePattern | None = None
         self._flat_things = FlatThings()
         self._read_before: Sightings = {}
-        self._things: set[Cell] = set()
+        self.things: set[Cell] = set()
         """The cells that toys and the like are known to cover."""
 
     def learn_table(self, look: Look, grid: Grid) -> None:
@@ -77,7 +77,7 @@ class Updater:
         weighed, handled = self._weigher.weighed(self._witnesses(grid, look, readings, compared))
         as_read = {cell: readings[cell] for cell in uncompared}
         weighed, handled = weighed | as_read, handled | uncompared
-        half_things = in_doubt(memory, readings, compared, weighed)
+        half_things = self._half_things(look, grid, readings, compared, weighed)
         weighed |= half_things
         self._weigher.correct(readings, as_read | half_things)
         # The edge of a shadow runs across a blank just as it did across the table.
@@ -161,13 +161,21 @@ class Updater:
     ) -> Sightings:
         """Not a hand or a head, which leans in from the picture's edge and has its own rules."""
         shown = compared.keys() - {cell for cell, seen in readings.items() if seen.covered}
-        known, self._things = self._things, self._things - shown
+        known, self.things = self.things, self.things - shown
         cells = oddly_shaped(self._memory, readings, compared, known)
         if look.new_surroundings:  # A cloth may have slid, or only a screen have changed.
             cells &= set() if look.new_table else known
         cells -= around(look.overhung(grid, [*around(cells)])) - known
-        self._things |= cells
+        self.things |= cells
         return {cell: readings[cell].hidden() for cell in cells}
+
+    def _half_things(
+        self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons, weighed: Sightings
+    ) -> Sightings:
+        """Not where a finger may spoil a real tile's outline."""
+        doubted = in_doubt(self._memory, readings, compared, weighed)
+        fingers = around(look.overhung(grid, [*around(doubted)]))
+        return {cell: seen for cell, seen in doubted.items() if cell not in fingers}
 
     def _under_flat_things(
         self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons
@@ -180,7 +188,7 @@ class Updater:
 
     def _beside_things(self, look: Look, grid: Grid, readings: Sightings) -> set[Cell]:
         """A toy has no fingers, so a tile that reads plainly beside it has been let go."""
-        beside = around(self._things) & readings.keys()
+        beside = around(self.things) & readings.keys()
         plain = {cell for cell in beside if has_plain_strokes(readings[cell])}
         return plain - around(look.overhung(grid, [*around(plain)])) if plain else plain
 

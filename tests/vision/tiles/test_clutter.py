@@ -145,6 +145,26 @@ def test_what_only_the_comparer_sees_come_may_be_a_marble(no_piece, hidden):
     assert bool(oddly_shaped(memory, {THERE: seen(Kind.EMPTY)}, {THERE: come}, ())) == hidden
 
 
+@pytest.mark.parametrize(
+    ("named", "count", "hidden"), [(Kind.ONE_PAWN, 1, 1), (Kind.EMPTY, 1, 0), (Kind.ONE_PAWN, 3, 0)]
+)
+def test_a_toy_on_the_edge_of_a_map_is_no_tile_taken_from_it(named, count, hidden):
+    memory, tiles = Beliefs(), dict.fromkeys(Extent(Cell(0, 0), 7, 7), seen(Kind.BLACK))
+    tiles |= dict.fromkeys([Cell(0, 6), Cell(6, 0)], seen(Kind.THREE_PAWNS))
+    memory.absorb(tiles, tiles, tiles)
+    cells = [Cell(0, row) for row in range(2, 2 + count)]
+    odd = dict.fromkeys(cells, replace(test_weighing.compared(8, named), no_piece=7))
+    assert len(oddly_shaped(memory, dict.fromkeys(cells, seen(Kind.EMPTY)), odd, ())) == hidden
+
+
+def test_a_toy_holds_up_no_look_as_a_hand_does():
+    table = Table(GAME, printed=(5, 5))
+    put = partial(table.shoot.props.setdefault, prop(white_eraser), (*THERE, 0))
+    table.seen.clear()
+    table.after(table.shoot.visit(table.south, [Stop(THERE, 0.3, put)]), seconds=0.5)
+    assert table.seen and table.seen[-1].covered
+
+
 def test_a_faint_tile_is_no_thing_while_the_sifter_takes_it_for_a_piece():
     faint, memory = seen(Kind.BLACK, lead=1), holding(Kind.BLACK, Kind.BLACK)
     assert not oddly_shaped(memory, {THERE: faint}, {THERE: Comparison(8, (), no_piece=-1.5)}, ())

@@ -161,9 +161,9 @@ def test_a_toy_stays_a_toy_when_a_screen_beside_the_game_changes():
 @pytest.mark.parametrize("looks", [1, 3])
 @pytest.mark.parametrize(
     ("no_piece", "new_surroundings", "sure"),
-    [(-1, False, False), (4, True, False), (-8, False, True)],
+    [(-1, False, False), (1, False, False), (4, True, False), (-8, False, True)],
 )
 def test_what_may_be_a_toy_is_likely_a_tile_but_not_surely(no_piece, new_surroundings, sure, looks):
     later = [(-9, -np.inf, False)] * (looks - 1)
     hidden, chance = two_tiles_and([(12, no_piece, new_surroundings), *later])
-    assert not hidden and chance > 0.7 and (chance >= 0.95) == sure
+    assert not hidden and chance > 0.5 and (chance >= 0.95) == sure
