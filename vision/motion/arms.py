@@ -195,13 +195,12 @@ def _slant_of(shape: Mask) -> complex:
 class Reaches:
     """The reaches since the last settled board, oldest first."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_blurred: Callable[[], bool] = lambda: False) -> None:
+        """While the picture `is_blurred`, the table's whole pattern runs into an arm's shape."""
         self._reaches: list[Reach] = []
+        self._is_blurred = is_blurred
 
-    def follow(
-        self, intruders: Mask, moving: Mask, seconds: float, blurred: Callable[[], bool] = bool
-    ) -> None:
-        """While the picture is `blurred`, the table's whole pattern runs into an arm's shape."""
+    def follow(self, intruders: Mask, moving: Mask, seconds: float) -> None:
         arms = list(arms_in(intruders))
         if not arms:
             self._follow_inland(intruders, moving, seconds)
@@ -209,7 +208,7 @@ class Reaches:
             if movement := cv2.countNonZero(found.shape & moving) / moving.size:
                 solid = _solid_part(found)
                 reach = self._reach_of(solid, seconds)
-                if not reach and (latest := self._under_way(seconds)) and blurred():
+                if not reach and (latest := self._under_way(seconds)) and self._is_blurred():
                     latest.sweep(found.shape, movement, seconds)
                     continue
                 reach = reach or self._begin(solid, intruders, seconds)

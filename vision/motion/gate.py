@@ -63,7 +63,8 @@ class MotionGate:
         """Whether a hand is in the middle of something over the board."""
         self.starved = False
         """Whether it has waited longer than any move takes, and must look past what moves."""
-        self.steadier, self.reaches, self._frame = Steadier(lens), Reaches(), frame
+        self.steadier, self._frame = Steadier(lens), frame
+        self.reaches = Reaches(lambda: self._focusing)
         thumbnail = self.steadier.thumbnail(frame.picture, now)
         self.steadier.anchor_on(frame.picture, thumbnail)
         self.latest = self._settled = self._clear = self._previous = thumbnail
@@ -242,7 +243,7 @@ class MotionGate:
         if (calm := self._calm()) is not None:
             moving = moving & calm
             intruders = arms_within(calm, intruders, moving)
-        self.reaches.follow(intruders, moving, now, lambda: self._focusing)
+        self.reaches.follow(intruders, moving, now)
         if cv2.countNonZero(moving & self._zone.reach if self._zone else moving) < STIR_PIXELS:
             if self._stirred_aside_at is None:
                 self._checked_at = now
