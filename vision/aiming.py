@@ -20,6 +20,7 @@ from vision.gemmea.locating import KitPlace, locate_kit
 from vision.gemmea.markers import GLIMPSE_PIXELS, SEARCH_PIXELS, grey_of
 from vision.gemmea.reading import LEAST_PITCH
 from vision.still import Still
+from vision.tiles.cell_reader import EDGE_CLEARANCE, middle_of
 from vision.tiles.detector import marks_at
 
 Grey = NDArray[np.uint8]
@@ -147,7 +148,7 @@ def hinders_play(
     """`needed` are the cells in which something lies or may be put."""
     if grid is None:
         return None
-    if _sides_passed(picture, grid, needed):
+    if _sides_passed(picture, grid, needed, 0.0 if board.kit else EDGE_CLEARANCE):
         return Problem.CUT_OFF
     cells = [*board.pieces, *board.doubts]
     if len(cells) >= FEWEST_TILES and grid.pitch(np.mean(cells, axis=0)) < HOPELESS_TILE_PIXELS:
@@ -228,15 +229,18 @@ def _is_half_read(board: Board) -> bool:
     return unsure > FEWEST_TILES and 3 * unsure >= sure and sure + unsure < 3 * MAP_TILES
 
 
-def _sides_passed(picture: Picture, grid: Grid, cells: Collection[Cell]) -> tuple[str, ...]:
-    """Those of the picture, beyond which the middle of any of these cells lies."""
+def _sides_passed(
+    picture: Picture, grid: Grid, cells: Collection[Cell], clearance: float = 0.0
+) -> tuple[str, ...]:
+    """Those of the picture that the middle of any of these is not so many cells clear of."""
     if not cells:
         return ()
     pixels = grid.to_picture(list(cells))
     (left, top), (right, bottom) = pixels.min(axis=0), pixels.max(axis=0)
     height, width = picture.shape[:2]
     room = {"top": top, "bottom": height - bottom, "left": left, "right": width - right}
-    return tuple(side for side, spare in room.items() if spare < 0)
+    least = clearance * grid.pitch(middle_of(extent_of(cells)))
+    return tuple(side for side, spare in room.items() if spare < least)
 
 
 def _with_kit(grey: Grey, kit: KitPlace) -> Iterator[ViewAdvice]:

@@ -10,8 +10,17 @@ from calibration.grid import Grid
 from gemji.wording.obstacles import in_writing
 from referee.pieces import Board, Cell, Colour, Extent, Sides, Standing, Tile
 from tests.printed_kits import cut_tiles, face_of, lay, photograph
-from vision.aiming import Problem, ViewAdvice, advise, corners_fit, hinders_start, tile_pixels
+from vision.aiming import (
+    Problem,
+    ViewAdvice,
+    advise,
+    corners_fit,
+    hinders_play,
+    hinders_start,
+    tile_pixels,
+)
 from vision.still import Still
+from vision.tiles.cell_reader import in_view
 
 NOTHING = Still(Board(), None, {})
 FIELD = Extent(Cell(0, 0), 5, 5)
@@ -166,3 +175,12 @@ def test_a_map_that_is_too_faint_to_be_found_asks_for_light(sure, unsure, pawns,
     doubts = {key: {tile: 0.6, None: 0.4} for key in cells[-unsure:]}
     picture, grid = np.full((600, 800, 3), 90, np.uint8), Grid.square((200, 500), 60, 0)
     assert hinders_start(picture, Board(pieces, doubts), grid, False) == problem
+
+
+@pytest.mark.parametrize("from_the_top", [-10, 5, 14, 16, 40])
+def test_a_cell_that_the_game_needs_is_either_read_or_said_to_be_cut_off(from_the_top):
+    picture, cell = np.full((360, 480, 3), 128, np.uint8), Cell(0, 0)
+    grid = Grid.square(np.array([240.0, from_the_top]), 50, 0)
+    read = bool(in_view(picture, grid, Extent(cell, 1, 1)))
+    assert read == (from_the_top > 15)
+    assert hinders_play(picture, Board(), grid, [cell]) == (None if read else Problem.CUT_OFF)
