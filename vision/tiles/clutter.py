@@ -16,7 +16,7 @@ from vision.tiles.beliefs import Beliefs
 from vision.tiles.board_cells import SMALLEST_FLOOR
 from vision.tiles.cell_reader import Sightings, window_about
 from vision.tiles.cell_reading import SURE, Sighting
-from vision.tiles.comparing import Comparisons
+from vision.tiles.comparing import Comparisons, odd_outlines
 
 NO_SIGN, PLAIN_SIGN = -4.0, 3.0
 """The sifter's logits: to keep a known thing, and to overrule a piece that is expected."""
@@ -70,7 +70,7 @@ def _oddities(
         return {}
     lifted = any(compared[cell].changed > 0 for cell in memory.pawns & compared.keys())
     homes = _awaiting_stacks(memory)
-    odd = {cell for cell, each in compared.items() if each.no_piece > 0}
+    odd = odd_outlines(compared)
     leant_over = around([cell for cell in readings.keys() - odd if readings[cell].standing])
 
     def enough(cell: Cell, seen: Sighting) -> float:

@@ -90,6 +90,11 @@ class EarlierPictures:
         self._earlier = _Earlier(picture, grid)
 
 
+def odd_outlines(compared: Comparisons) -> set[Cell]:
+    """Where the sifter, on its own word, sees no piece."""
+    return {cell for cell, each in compared.items() if each.no_piece > 0}
+
+
 def compare_alone(
     picture: Picture, earlier: Picture, frame: Grid, lesson: Lesson | None
 ) -> Comparison | None:

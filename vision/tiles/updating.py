@@ -15,7 +15,7 @@ from vision.tiles.cell_reader import Sightings, in_view
 from vision.tiles.cell_reading import FACES, SURE
 from vision.tiles.census import MOST_LAID
 from vision.tiles.clutter import clutter, has_plain_strokes, in_doubt, oddly_shaped
-from vision.tiles.comparing import Comparisons, EarlierPictures
+from vision.tiles.comparing import Comparisons, EarlierPictures, odd_outlines
 from vision.tiles.flat_things import FlatThings
 from vision.tiles.table_pattern import TablePattern
 from vision.tiles.weighing import OVERLOOKED, WORTH_READING, Weigher
@@ -165,7 +165,7 @@ class Updater:
         cells = oddly_shaped(self._memory, readings, compared, known)
         if look.new_surroundings:  # A cloth may have slid, or only a screen have changed.
             cells &= set() if look.new_table else known
-        cells -= around(look.overhung(grid, [*around(cells)])) - known
+        cells -= _near_a_hand(look, grid, cells) - known
         self.things |= cells
         return {cell: readings[cell].hidden() for cell in cells}
 
@@ -174,7 +174,7 @@ class Updater:
     ) -> Sightings:
         """Not where a finger may spoil a real tile's outline."""
         doubted = in_doubt(self._memory, readings, compared, weighed)
-        fingers = around(look.overhung(grid, [*around(doubted)]))
+        fingers = _near_a_hand(look, grid, doubted)
         return {cell: seen for cell, seen in doubted.items() if cell not in fingers}
 
     def _under_flat_things(
@@ -182,7 +182,7 @@ class Updater:
     ) -> Sightings:
         if look.new_table:
             return {}
-        odd = {cell for cell, each in compared.items() if each.no_piece > 0}
+        odd = odd_outlines(compared)
         cells = self._flat_things.over(look.picture, grid, self._memory, readings, odd)
         return {cell: readings[cell].hidden() for cell in cells}
 
@@ -190,7 +190,7 @@ class Updater:
         """A toy has no fingers, so a tile that reads plainly beside it has been let go."""
         beside = around(self.things) & readings.keys()
         plain = {cell for cell in beside if has_plain_strokes(readings[cell])}
-        return plain - around(look.overhung(grid, [*around(plain)])) if plain else plain
+        return plain - _near_a_hand(look, grid, plain)
 
     def _bared_alone(
         self, look: Look, grid: Grid, readings: Sightings, compared: Comparisons
@@ -229,6 +229,11 @@ class Updater:
         occupied = self._memory.occupied
         gone = [c for c in occupied & readings.keys() if readings[c].kind is Kind.EMPTY]
         return len(gone) > max(MOST_LAID, len(occupied) / 2)
+
+
+def _near_a_hand(look: Look, grid: Grid, cells: Collection[Cell]) -> set[Cell]:
+    """The cells that touch whatever leans in over these or their neighbours."""
+    return around(look.overhung(grid, [*around(cells)]))
 
 
 def _fringe(readings: Sightings) -> set[Cell]:
