@@ -20,7 +20,7 @@ from referee.following.maze.looks import (
     MapLooks,
 )
 from referee.following.maze.owners import misjudged
-from referee.following.maze.recounting import CONCEIVABLE, LIKELIEST, recounted
+from referee.following.maze.recounting import CONCEIVABLE, LIKELIEST, first_tile, recounted
 from referee.following.maze.tiles import (
     counts_if_bare,
     counts_of,
@@ -184,7 +184,7 @@ class MazeAppearance(Appearance[Maze]):
     def _miscounted(self, position: Maze, walk: Walk) -> Foul | None:
         """A tile that was never read for sure is given any count that it may have, but no other."""
         firsts = (c for c in beside(walk.start) if c in INDEX and not position.counts[INDEX[c]])
-        seen = {cell: counts_if_bare(self.sight.now.get(cell)) for cell in firsts}
+        seen = {cell: counts_if_bare(first_tile(self.sight, walk, cell)) for cell in firsts}
         seen = {cell: odds for cell, odds in seen.items() if odds}
         foul = None
         for count in range(1, MOST_STEPS + 1) if seen else ():

@@ -11,13 +11,18 @@ from referee.games.maze.moves import Pass, Walk, map_text, parse_map
 from referee.games.maze.paths import CELLS, INDEX, MOST_STEPS, UNREAD
 from referee.games.maze.rules import Maze
 from referee.history import GameHistory, Step
-from referee.pieces import Cell
+from referee.pieces import Cell, Odds
 from referee.verdicts import Learnt, Moved
 
 LIKELIEST, CONCEIVABLE = 0.5, 0.005
 MOST_UNREAD = 3  # tiles, whose every count is tried
 RARER_FOUL = 0.02  # a count so likely explains a walk better than a slip that ends just there
 RARER_DETOUR = 4  # than a walk that takes the shortest way, by each one that is open
+
+
+def first_tile(sight: Observation, walk: Walk | None, cell: Cell) -> Odds | None:
+    """After a single step the pawn hides that tile, so its last reading must serve."""
+    return sight.earlier(cell) if walk and cell == walk.end else sight.now.get(cell)
 
 
 def recounted(
@@ -36,8 +41,7 @@ def recounted(
     starts = [walk.start] if walk else position.pawns[position.to_move - 1]
     on_map = dict(zip(CELLS, parse_map(position.setup.options["map"]), strict=True))
     for cell in (cell for start in starts for cell in beside(start) if cell in on_map):
-        # After a single step the pawn hides that tile, which was last read in its shadow.
-        seen = counts_of(sight.earlier(cell) if walk and cell == walk.end else sight.now.get(cell))
+        seen = counts_of(first_tile(sight, walk, cell))
         for count in (n for n in seen if n not in (UNREAD, on_map[cell])):
             enough = CONCEIVABLE / 2 if played_on else _enough_to_excuse(walk, cell, count)
             fits = seen[count] > enough and not position.amended(cell.name, str(count)).foul(move)

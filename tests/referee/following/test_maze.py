@@ -220,6 +220,16 @@ def test_a_count_that_is_never_sure_allows_only_what_it_may_well_be(other, told)
     assert walk(table, 1, "g1-g4", doubts=unsure) == [told]
 
 
+def test_a_single_step_onto_a_tile_in_doubt_is_judged_by_how_it_read_without_the_pawn():
+    unsure = {parse_cell("g2"): {black("NS"): 0.84, black("N"): 0.16}}
+    table = Table(None, laid_out(), grid=False)
+    table.look(doubts=unsure)
+    for number, name in enumerate(WALLS):
+        put(table, number % 2 + 1, name, doubts=unsure)
+    stood_on = {parse_cell("g2"): {Standing(): 0.87, black("NEW"): 0.13}}
+    assert walk(table, 1, "g1-g2", doubts=stood_on) == ["1 g1-g2"]
+
+
 def test_a_count_misread_beside_a_pawn_is_put_right_when_the_pawn_leaves():
     table = arranged("d4", "a7")
     table.command(Correct("c4", "2"))
