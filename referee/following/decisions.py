@@ -246,7 +246,7 @@ class Decider:
         return True
 
     def _lift(self, history: GameHistory, lifted: Lifted, time: float) -> bool:
-        if self._under_a_sleeve(history.view().last):
+        if not lifted.borne_out and self._under_a_sleeve(history.view().last):
             return False
         if not self._has_stood(lifted, lifted.wait, time):
             return False

@@ -56,6 +56,8 @@ class Lifted:
 
     wait: float = 0.0
     afresh: bool = False
+    borne_out: bool = False
+    """Another move has been made in its place."""
 
 
 @dataclass(frozen=True)

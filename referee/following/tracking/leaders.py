@@ -129,7 +129,8 @@ class Leaders(RankedHistories):
         if set(starts) - evidence.touchable - evidence.renewed - self.game.sight.changed:
             return cannot_see([end])
         unsure = not all(map(evidence.is_sure, last))
-        return Lifted(HESITATION * unsure)
+        replaced = any(turn.shown_on in evidence.read for turn in self.new_turns(self.best))
+        return Lifted(HESITATION * unsure, borne_out=replaced)
 
     def _revision(self, best: Hypothesis) -> Finding:
         if hidden := self._hidden(best):

@@ -169,6 +169,13 @@ def test_a_tile_at_the_edge_of_a_sleeve_has_not_gone(name):
     assert brief(told + table.look()) == []
 
 
+def test_a_tile_taken_back_beside_a_hand_that_stays_is_told_once_play_goes_on():
+    table, hand = opened(), cells("e3 e4")
+    table.look(covered=hand)
+    assert lay(table, 2, "d2 -", covered=hand) == []
+    assert lay(table, 2, "b3 NSW", covered=hand) == ["undone d2 W", "2 b3 NSW"]
+
+
 def test_no_draw_is_inferred_while_a_hand_may_hide_the_missing_tile():
     table = opened()
     assert lay(table, 1, "b3 NW", covered=cells("b3")) == []
