@@ -57,6 +57,7 @@ class Tracker:
         self._reader = BoardReader(found, self.memory, lesson, pinned)
         self._lesson, self._pinned = lesson, pinned
         self._updater = Updater(self.memory, lesson)
+        self._lost = False
         self._adopt(found, look)
 
     @property
@@ -73,10 +74,14 @@ class Tracker:
 
         `loose` and `arrived` are where spare tiles are known to lie, and where new ones were found.
         """
+        self._lost = not self._follow(look, loose, arrived)
+        return not self._lost
+
+    def _follow(self, look: Look, loose: Points, arrived: Points) -> bool:
         self._reader.next_look()
         memory, board, near = self.memory, self.memory.board, self.memory.playing_area
         knocked = self._knocked(look)
-        stir = self._stir(look, moved=bool(knocked) or look.new_view or look.new_table)
+        stir = self._stir(look, bool(self._lost or knocked) or look.new_view or look.new_table)
         # Within the board's own rectangle, nothing is spare.
         spare = set(cells_at(self.grid, loose)).difference(extent_of(board))
         # Nor what plainly comes down against the game, though a spare was thought to lie there.
@@ -218,7 +223,10 @@ class Tracker:
         memory = self.memory
         under_hand = _under_hand(look, sightings) & memory.board
         cleared = memory.printed is not None and printed_grid(sightings) == memory.printed
-        return (look.new_surroundings or look.new_table) and not under_hand and not cleared
+        # Between two dark or busy tables no change may stand out, and flecks pass for other tiles.
+        strange = self._lost and any(sightings[c].piece for c in sightings.keys() & memory.board)
+        elsewhere = look.new_surroundings or look.new_table
+        return strange or (elsewhere and not under_hand and not cleared)
 
     def _absorb(self, look: Look, sightings: Sightings, stir: _Stir) -> None:
         touched, changed, compared, _ = stir

@@ -461,6 +461,18 @@ def test_a_printed_grid_is_given_up_on_another_table_though_few_of_its_cells_loo
     assert table.first.grid and not table.boards(table.shoot.wait(3)) and table.watcher.blind
 
 
+def test_a_lost_map_is_not_back_because_no_change_stands_out(monkeypatch):
+    table = Table(laid_out(), wide=True)
+    table.spread_cloth(0)
+    table.after(seconds=3)
+    assert table.watcher.blind
+    for sign in ("new_view", "new_table", "new_surroundings"):
+        monkeypatch.setattr(Look, sign, False)
+    monkeypatch.setattr(Look, "changed", lambda *_: set())
+    table.shoot.lay({Cell(3, 3): [Tile(Colour.WHITE, Sides.N)]})
+    assert all(len(board.pieces) <= 1 for board in table.boards(table.shoot.wait(3)))
+
+
 def test_tiles_that_one_arm_tipped_out_are_one_deed():
     reach = Reach(1, 0, 1, np.zeros((1, 1), np.uint8), 0, 0)
     heap = [Cell(0, 0), Cell(1, 0), Cell(1, 1), Cell(2, 1)]
