@@ -140,7 +140,8 @@ def _is_play(group: set[Cell], sight: Observation) -> bool:
         return False
     if not (laid := group & sight.arrivals()):
         return len(group) >= LEAST_UNWATCHED and not sight.dealing
-    if len(laid) >= MOST_TILES and len(sight.arms) == 1 and laid <= sight.arms[0].cells:
+    one_arm = len(sight.arms) == 1 and (sight.dealing or laid <= sight.arms[0].cells)
+    if len(laid) >= MOST_TILES and one_arm:
         return False  # A handful, put down as it was swept up.
     angle = _between_arms(group, sight)
     # From one seat, a row may be a hand or the edge of a map, however well it fits.

@@ -214,6 +214,16 @@ def test_a_handful_off_a_map_is_known_for_one_though_two_of_its_gaps_are_in_doub
     assert (told["kind"], len(told["cells"])) == ("played-on", 4)
 
 
+def test_a_handful_that_happens_to_fit_is_no_game_just_after_clearing_up():
+    table = Table(piles={cell: (tile("NESW"),) for cell in cells("a1 b1 c1")}, grid=False)
+    table.look()
+    events = table.reach(1, {"c1": ()})
+    faces = {"e5": "NESW", "e6": "NES", "f5": "NESW", "f4": "NSW"}
+    table.piles |= {parse_cell(name): (tile(face),) for name, face in faces.items()}
+    events += table.look(arms=[table.arm(1, cells("f4"))], wait=5)
+    assert rulings(events) == []
+
+
 def test_a_stock_that_dwindles_does_not_become_a_game():
     table = Table(Choices("roots"), grid=False)
     table.look()
