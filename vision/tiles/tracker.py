@@ -103,7 +103,8 @@ class Tracker:
             found = relocated(
                 look.picture, self.grid, contents, true, lesson, knocked, earlier, loose
             )
-            if found:
+            # Ruled cells are all alike, so while a hand hides the tiles any naming would fit.
+            if found and (found.occupied or not _under_hand(look, sightings) & memory.occupied):
                 self._adopt(_without_spares(found, near), look)
                 return True
             if len(staying) < len(held) / 2 and self._is_out_of_sight(look, sightings):

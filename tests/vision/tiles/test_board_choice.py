@@ -473,6 +473,18 @@ def test_a_lost_map_is_not_back_because_no_change_stands_out(monkeypatch):
     assert all(len(board.pieces) <= 1 for board in table.boards(table.shoot.wait(3)))
 
 
+def test_a_printed_grid_is_not_turned_to_fit_the_cells_that_a_hand_leaves_in_view(monkeypatch):
+    table = Table({Cell(2, 1): [Tile(Colour.WHITE, Sides.N | Sides.E)]}, printed=True)
+    beliefs = table.watcher._choice.tracker.memory.beliefs
+    ruled = {cell: each for cell, each in beliefs.items() if not each.piece}
+    turned = BoardCandidate(table.watcher.grid.renamed(1, (0, 0)), ruled)
+    with monkeypatch.context() as under_the_hand:
+        under_the_hand.setattr(tracker.Tracker, "_askew", lambda *_: {Cell(0, 0)})
+        under_the_hand.setattr(tracker, "relocated", lambda *_: turned)
+        assert table.after(table.shoot.rest(table.south, (2, 2)), seconds=3).covered
+    assert table.watcher.grid.farthest_from(turned.grid, [Cell(2, 2)]) > 1
+
+
 def test_tiles_that_one_arm_tipped_out_are_one_deed():
     reach = Reach(1, 0, 1, np.zeros((1, 1), np.uint8), 0, 0)
     heap = [Cell(0, 0), Cell(1, 0), Cell(1, 1), Cell(2, 1)]
