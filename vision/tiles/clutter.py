@@ -73,12 +73,14 @@ def _oddities(
     odd = odd_outlines(compared)
     leant_over = around([cell for cell in readings.keys() - odd if readings[cell].standing])
 
+    landing = _only_landing(memory, readings, compared)
+
     def enough(cell: Cell, seen: Sighting) -> float:
         if cell in known:
             return NO_SIGN
         # The top of a pawn, or its shadow, is no piece's outline on the cell next door either.
         was = memory.beliefs.get(cell) if cell in leant_over else None
-        if was and was.kind is seen.kind and compared[cell].changed < 0:
+        if cell in landing or (was and was.kind is seen.kind and compared[cell].changed < 0):
             return np.inf
         expected = lifted or cell in homes or cell in unread
         return PLAIN_SIGN if expected or has_plain_strokes(seen) else 0
@@ -90,6 +92,14 @@ def _oddities(
     if len(gone := bare & memory.floor) == 1:  # A toy on the edge of a map reads as the table.
         unread |= {cell for cell in gone if not compared[cell].shows_the_table}
     return {cell: compared[cell].no_piece - enough(cell, readings[cell]) for cell in cells | unread}
+
+
+def _only_landing(memory: Beliefs, readings: Sightings, compared: Comparisons) -> set[Cell]:
+    """A pawn that has plainly left its tile is what has come to stand, if nothing else has."""
+    changed = {cell for cell in compared.keys() & readings.keys() if compared[cell].changed > 0}
+    left = any(has_plain_strokes(readings[cell]) for cell in changed & memory.pawns)
+    landed = {cell for cell in changed - memory.pawns if readings[cell].standing}
+    return landed if left and len(landed) == 1 else set()
 
 
 def _awaiting_stacks(memory: Beliefs) -> set[Cell]:

@@ -110,6 +110,16 @@ def test_an_odd_outline_is_a_pawns_if_one_has_just_been_lifted(lifted):
     assert found == (set() if lifted else {THERE})
 
 
+@pytest.mark.parametrize(("landings", "hidden"), [(1, set()), (2, {THERE})])
+def test_the_only_thing_that_comes_to_stand_as_a_pawn_leaves_is_that_pawn(landings, hidden):
+    memory, start, other = holding(Kind.ONE_PAWN, Kind.BLACK), Cell(0, 0), Cell(9, 9)
+    bared = replace(seen(Kind.BLACK), strokes=(9, -9, 9, -9))
+    readings = {start: bared, THERE: seen(Kind.ONE_PAWN), other: seen(Kind.ONE_PAWN)}
+    compared = {start: Comparison(9, ()), THERE: Comparison(9, (), no_piece=7)}
+    compared |= {other: Comparison(9, ())} if landings > 1 else {}
+    assert oddly_shaped(memory, readings, compared, ()) == hidden
+
+
 @pytest.mark.parametrize(
     ("change", "read", "next_door", "hidden"),
     [
