@@ -104,7 +104,7 @@ def _is_loose_no_more(cell: Cell, sight: Observation) -> bool:
 
 def _is_set_up_anew(position: Maze, now: CellOdds, white: set[Cell]) -> bool:
     """The pawns are home, or the next game's first wall is down."""
-    stacked = start.pawns_on(now, SURE) <= set(CORNERS) <= start.pawns_on(now)
+    stacked = start.pawns_on(now, SURE) <= set(CORNERS) <= start.pawns_on(now, 0.5)
     return stacked or not white <= position.walls.union(position.owners)
 
 

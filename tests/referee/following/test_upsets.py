@@ -104,6 +104,13 @@ def test_walls_and_a_stack_are_put_back_in_any_order():
     assert walk(table, 1, "g1-g3") == ["1 g1-g3"]
 
 
+def test_traces_of_stacks_that_were_swept_off_with_the_walls_are_no_new_set_up():
+    table, homes = walled(), ("g1", "a7")
+    swept = {name: table.piles[parse_cell(name)][:1] for name in (*WALLS, *homes)}
+    traces = {parse_cell(name): {swept[name][0]: 0.6, Standing(3): 0.4} for name in homes}
+    assert brief(table.reach(1, swept, doubts=traces, wait=9)) == ["upset"]
+
+
 def test_pawns_that_fade_from_sight_one_after_another_have_not_been_swept_off():
     table = arranged("d4 e2 g1", "b5 c3 a7")
     told = walk(table, 1, "d4-", wait=25) + walk(table, 1, "e2-", wait=25)
