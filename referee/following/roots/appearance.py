@@ -192,6 +192,9 @@ class RootsAppearance(Appearance[Roots]):
             crossed = [FACES[0], *(position.tiles[cell] | line for line in _LINES)]
             crossed = [] if cell in self._flipped else crossed
             return max((odds[face] for face in odds if face not in crossed), default=0.0)
+        if offence.foul.reason == "turned":
+            turnings = {position.tiles[cell].turned(turns) for turns in range(4)}
+            return sum(odds.get(face, 0.0) for face in turnings - {position.tiles[cell]})
         if not offence.move or offence.foul.rule in BY_PLACE:
             return 1.0
         fouls = ((position.foul(Lay(cell, face)), odds[face]) for face in odds if face is not None)

@@ -169,6 +169,11 @@ def test_a_tile_at_the_edge_of_a_sleeve_has_not_gone(name):
     assert brief(told + table.look()) == []
 
 
+def test_a_tile_that_can_only_be_guessed_is_not_called_as_turned():
+    guess = doubt("c3", EW=0.4, ESW=0.3, NEW=0.3)
+    assert "disturbed c3" not in lay(opened(), 1, "c3 EW", doubts=guess, wait=9)
+
+
 def test_a_tile_taken_back_beside_a_hand_that_stays_is_told_once_play_goes_on():
     table, hand = opened(), cells("e3 e4")
     table.look(covered=hand)
