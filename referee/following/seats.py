@@ -129,7 +129,7 @@ class Seats:
         return {p: c.bearing for p, c in usual.items() if 2 * c.arms > len(self.arms[p - 1])}
 
     @cached_property
-    def _spread(self) -> float:
+    def spread(self) -> float:
         """Steady arms tell apart even two who sit side by side."""
         usual = [chairs[0] for chairs in self._chairs.values()]
         scatter = USUAL_SPREAD**2 + sum(chair.scatter for chair in usual)
@@ -139,7 +139,7 @@ class Seats:
         """By Student's t, since now and then a player leans."""
         chairs, costs = self._chairs[player], []
         for chair in chairs:
-            spreads = apart(bearing, chair.bearing) / self._spread
+            spreads = apart(bearing, chair.bearing) / self.spread
             rarity = 2 * math.log(chairs[0].arms / chair.arms)
             squared = spreads**2 / (1 + 1 / chair.arms)
             costs.append((freedom + 1) / 2 * math.log1p(squared / freedom) + rarity)

@@ -5,6 +5,7 @@ Costs are minus the logarithm of a probability, beside a legal move that is plai
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -23,6 +24,7 @@ PLAYED_ON = 3.0  # past a foul
 LIFTED = 1.5
 PONDERED = 2.5  # a piece is held out of sight while its owner thinks, the first time
 REVISED = 2.3  # a history contradicts what has been said
+NEVER_SEEN = 2.0  # a further player leaves no mark again, and has yet to make one
 HIDDEN = 2.0  # a move ends under a hand
 FORETOLD = 4.0  # gained if play went on from there, and the cell then shows as it was guessed
 REFILLED = 1.5  # a move ends where another has just left, so that nothing shows there
@@ -145,6 +147,9 @@ class Costs:
                 cost -= min(
                     NO_SEAT if only else NO_ARM, *self._told_seats.costs(arm.bearing).values()
                 )
+            if now.seats.arms[now.position.to_move - 1]:
+                # Or a history that has muddled its seats would find every later arm less odd.
+                cost += math.log(max(now.seats.spread / self._told_seats.spread, 1))
             if self._evidence.game.history.human:  # one arm makes every move
                 cost = 0.0
             cost += OVERSHOT * self._evidence.overshoot(arm, cell)

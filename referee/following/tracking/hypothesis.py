@@ -104,6 +104,13 @@ class Hypothesis:
         since = takewhile(lambda turn: not turn.forced, reversed(self.turns))
         return sum(bool(turn.shown_on) for turn in since)
 
+    @property
+    def misses_its_player(self) -> bool:
+        """Whether a third or fourth is to move, whose turns have all been unseen."""
+        player = self.position.to_move
+        own = [turn for turn in self.turns if turn.before.to_move == player] if player > 2 else []
+        return bool(own) and all(turn.inferred for turn in own)
+
     def follows(self, said: Record) -> bool:
         return self.record[: len(said)] == said
 

@@ -18,6 +18,7 @@ from referee.following.tracking.costs import (
     HIDDEN,
     LIFTED,
     MEDDLING,
+    NEVER_SEEN,
     PLAYED_ON,
     PONDERED,
     REFILLED,
@@ -148,7 +149,8 @@ class Search:
                 attempt = self._game.unseen(now.position)
                 if not attempt or self._hopeless(now.spent + self._costs.floor + attempt.cost):
                     return
-                now = self._after(now, Ply(attempt.move, now.position, True), attempt.cost)
+                cost = attempt.cost + NEVER_SEEN * now.misses_its_player
+                now = self._after(now, Ply(attempt.move, now.position, True), cost)
                 progress = replace(progress, now=now)
             for attempt in self._game.moves(now.position, cells):
                 # A foul that has been called is not explained away by a move that nobody saw.

@@ -221,3 +221,31 @@ def test_nobody_is_accused_of_a_parity_while_it_is_in_question_whose_move_the_la
     table = opened()
     assert lay(table, 2, "b3 NW") == ["1 b3 NW"]
     assert lay(table, 2, "d4 NE", wait=3) == ["2 draw", "1 d4 NE"]
+
+
+def played_from(turns):
+    """What is told of moves on a bare table, each with the bearing of its arm."""
+    table = Table(Choices("roots"), grid=False)
+    table.sway = 0
+    table.look()
+    for turn in turns.split(", "):
+        bearing, move = turn.split(" ", 1)
+        table.seats = (int(bearing),)
+        lay(table, 1, move)
+    return table
+
+
+def test_a_child_who_goes_round_the_table_does_not_change_who_laid_an_early_joker():
+    table = played_from(
+        "257 e5 ES, 302 e6, 315 d5 NS, 259 e7 W, 328 c5 SW, 260 c6 NEW, 336 b6 ES, 260 b7 W, "
+        "62 d7 ES, 244 a7 E, 48 e4 NESW, 271 e3 NSW, 58 b5 NEW, 70 c4 N"
+    )
+    assert brief(table.log, ["undone", "illegal", "result"]) == ["result 2"]
+
+
+def test_nor_is_that_child_a_third_player_who_has_drawn_at_every_turn():
+    table = played_from(
+        "175 e5 EW, 232 f5 NSW, 181 e4 ES, 224 d5 NES, 175 d4 NS, 225 e3 NES, 178 c5 NS, "
+        "187 c6 NESW, 273 e6 NE, 242 c7 NSW, 284 g5 NS"
+    )
+    assert table.follower.setup.players == 2
