@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import chain, product
+from itertools import chain, combinations, product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -150,10 +150,13 @@ class Seats:
         """Of an arm from there making each player's move."""
         misses = {player: self._miss(player, bearing, BETWEEN_SEATS) for player in self._chairs}
         nearest = min(misses.values(), default=math.inf)
-        strange = all(apart(bearing, seat[0].bearing) > NEXT_SIDE for seat in self._chairs.values())
-        unseated = NEW_SEAT + max(SHARED_SEAT * (1 - nearest), SIDE_BY_SIDE * (not strange))
+        seats = [chairs[0].bearing for chairs in self._chairs.values()]
+        gap = min((apart(bearing, seat) for seat in seats), default=math.inf)
+        unseated = NEW_SEAT + max(SHARED_SEAT * (1 - nearest), SIDE_BY_SIDE * (gap <= NEXT_SIDE))
         odd = min([NO_SEAT, *(self._miss(player, bearing, OFF_ALL_SEATS) for player in misses)])
-        # One from nobody's seat says little about whose it is.
+        # One from nobody's seat says little about whose it is, and less where they sit close.
+        close = any(apart(*pair) < NEXT_SIDE for pair in combinations(seats, 2))
+        strange = gap > (SAME_SEAT if close else NEXT_SIDE)
         most = NEW_SEAT if strange and odd == NO_SEAT else OTHER_SEAT
         costs = {
             p: odd + min(miss - nearest, NEW_SEAT if self._changed_with(p, bearing) else most)

@@ -249,3 +249,4 @@ def test_nor_is_that_child_a_third_player_who_has_drawn_at_every_turn():
         "187 c6 NESW, 273 e6 NE, 242 c7 NSW, 284 g5 NS"
     )
     assert table.follower.setup.players == 2
+    assert brief(table.log, ["undone", "illegal", "result"]) == ["result 1"]
