@@ -43,11 +43,15 @@ def is_a_cloth(picture: Picture, grid: Grid, printed: Extent) -> bool:
         return tuple(sorted((printed.columns, printed.rows))) not in MADE_SIZES
     edges = _edges(straighten(picture, crossings, whole))
     usual = np.median([_patch(edges, whole, cell, 0) for cell in within], axis=0).astype(np.float32)
+    # The edge of a sheet is much like a crossing, but more like one of its lines.
+    lines = [np.full_like(usual, usual.mean(axis, keepdims=True)) for axis in (0, 1)]
 
     def crosses(cell: Cell) -> bool:
         patch = _patch(edges, whole, cell, LEEWAY)
-        match = cv2.matchTemplate(patch, usual, cv2.TM_CCOEFF_NORMED).max()
-        return bool(match > ALIKE and patch.std() > FAINTER * usual.std())
+        match, *alone = (
+            cv2.matchTemplate(patch, each, cv2.TM_CCOEFF_NORMED).max() for each in (usual, *lines)
+        )
+        return bool(match > max(ALIKE, *alone) and patch.std() > FAINTER * usual.std())
 
     crossing = set(filter(crosses, beyond))
     rests = (set(beyond).difference(sheet) for sheet in _sheets_holding(printed))

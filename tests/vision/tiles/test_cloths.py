@@ -66,6 +66,13 @@ def test_a_sheet_that_lies_on_a_cloth_is_none(pattern):
     assert not is_a_cloth(picture, GRID, SHEET)
 
 
+def test_nor_is_a_sheet_beyond_which_only_its_own_edge_shows():
+    picture = sheet_on(lined(99))[120:360, 200:490].copy()
+    picture[:, 235:] = 110, 80, 60
+    picture[:, 260:263] = 190, 180, 170
+    assert not is_a_cloth(picture, Grid.square((39.5, 199.5), 40, 0), SHEET)
+
+
 def test_nor_is_the_middle_of_a_sheet():
     picture = sheet_on(lined(99))
     assert not is_a_cloth(picture, GRID, Extent(Cell(1, 1), 3, 3))
