@@ -41,7 +41,10 @@ class FlatThings:
         A toy is too small for the second, so it will do that its outline is `odd`.
         """
         bare = {cell for cell, seen in readings.items() if not (seen.piece or seen.covered)}
-        if not (gone := bare & memory.occupied) or self._clear is None or memory.is_floor:
+        if not (gone := bare & memory.occupied) or self._clear is None:
+            return set()
+        # What lay under a map was never seen, and a map is taken up by the handful.
+        if memory.is_floor and (len(gone) > 1 or gone.isdisjoint(odd)):
             return set()
         near = in_view(picture, grid, extent_of(gone, RING))
         pieces = memory.occupied | {cell for cell, seen in readings.items() if seen.piece}

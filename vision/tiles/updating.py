@@ -58,9 +58,9 @@ class Updater:
             readings = {cell: replace(seen, frames=look.frames) for cell, seen in readings.items()}
         if bare := self._showing_the_table(look, grid, readings):
             readings, changed = readings | bare, changed | bare.keys()
-        flat = self._under_flat_things(look, grid, readings, compared)
         late = (changed | memory.news(readings)) & readings.keys() - compared.keys()
         compared = compared | self.compare(look, grid, late)
+        flat = self._under_flat_things(look, grid, readings, compared)
         readings = readings | self._uncovered(look, grid, readings, compared)
         readings |= self._bared_alone(look, grid, readings, compared)
         readings |= _under_its_fringe(readings, compared, memory.news(readings))

@@ -49,5 +49,17 @@ def test_an_odd_outline_in_no_colour_of_the_tables_is_a_toy_on_them(colour, hidd
     assert hidden_in(picture(colour, TILES), odd=TILES) == hidden
 
 
+@pytest.mark.parametrize(("count", "odd", "hidden"), [(1, True, 1), (1, False, 0), (2, True, 0)])
+def test_on_a_map_it_takes_an_odd_outline_and_one_tile_alone(count, odd, hidden):
+    memory, things, floor = Beliefs(), FlatThings(), set(Extent(Cell(-3, -3), 7, 7))
+    tiles = dict.fromkeys(floor, seen(Kind.BLACK)) | {Cell(3, 3): seen(Kind.ONE_PAWN)}
+    memory.absorb(tiles, floor, floor)
+    things.note_clear(picture(PAD, floor))
+    gone = dict.fromkeys([Cell(-3, -3), Cell(-3, -2)][:count], seen(Kind.EMPTY))
+    shown = picture((200, 60, 40), gone)
+    assert memory.is_floor
+    assert len(things.over(shown, GRID, memory, gone, gone if odd else ())) == hidden
+
+
 def test_nor_does_a_mug_beside_them_hide_that_they_have_gone():
     assert not hidden_in(picture(PAD, WIDER - TILES))

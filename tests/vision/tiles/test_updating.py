@@ -49,6 +49,17 @@ def test_a_table_the_colour_of_skin_is_in_view_again_when_it_looks_as_before(cha
     assert (bare in memory.hidden) == covered
 
 
+def test_a_toy_on_a_tile_hides_it_though_that_cell_is_compared_only_once_it_reads_as_bare():
+    table, cell, memory = np.full((240, 320, 3), 128, np.uint8), Cell(0, 0), Beliefs()
+    grid, updater, with_toy = Grid.square((160, 120), 40, 0), Updater(memory, None), table.copy()
+    with_toy[100:140, 140:180] = 40, 130, 220
+    updater.update(MotionGate(Frame(table, 0)).look(), grid, {cell: seen(Kind.WHITE)}, {}, {cell})
+    updater.compare = lambda *_: {cell: replace(compared(9, Kind.EMPTY), no_piece=3)}
+    look = MotionGate(Frame(with_toy, 0)).look()
+    updater.update(look, grid, {cell: seen(Kind.EMPTY)}, {}, {cell})
+    assert cell in memory.occupied & memory.hidden
+
+
 def after_update(readings, comparisons, centre=(160, 120)):
     """Of a board with a tile on its first cell."""
     picture, cell = np.full((240, 320, 3), 128, np.uint8), Cell(0, 0)
