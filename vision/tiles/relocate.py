@@ -19,7 +19,7 @@ from vision.tiles.detector import find_marks
 from vision.tiles.find_board import FEW_CELLS, BoardCandidate, survey_grid, surveys
 from vision.tiles.sliding import slid
 
-LEAST_SAME, NEARLY_ALL = 0.8, 0.9
+LEAST_FOUND, LEAST_SAME, NEARLY_ALL = 0.25, 0.8, 0.9
 NEARBY_CELLS = 4
 """Beyond the board's own span. It is sought there first, since a table may be full of tiles."""
 
@@ -68,6 +68,8 @@ def relocated(
             naming = best_naming(grid, held, survey.grid, now)
             # A tile or two will match something in any hand or stock, so most of both must.
             enough = max(min(len(held), len(now[0])) / 2, min(len(held) - 1, FEW_CELLS))
+            # And a small stock will match some part of a map.
+            enough = max(enough, LEAST_FOUND * len(held))
             if naming and naming.agreeing > max(enough, (len(survey.occupied) - 1) / 2):
                 return _Match(naming.agreeing, _renamed(survey, naming))
             # In the dark a map's strokes read anyhow, but its walls and pawns still show.

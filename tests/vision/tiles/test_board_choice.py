@@ -485,6 +485,16 @@ def test_a_printed_grid_is_not_turned_to_fit_the_cells_that_a_hand_leaves_in_vie
     assert table.watcher.grid.farthest_from(turned.grid, [Cell(2, 2)]) > 1
 
 
+@pytest.mark.parametrize(("columns", "rows", "found"), [(3, 2, False), (5, 4, True)])
+def test_a_lost_map_is_not_found_in_a_stock_that_is_like_a_small_part_of_it(columns, rows, found):
+    piles = laid_out()
+    whole = Table(piles, wide=True).watcher._choice.tracker
+    part = Table({cell: piles[cell] for cell in Extent(Cell(1, 1), columns, rows)}, wide=True)
+    picture, held = next(part.shoot.wait(1)), whole.memory.contents()
+    board = relocate.relocated(picture, whole.grid, held, 0, None, None, np.zeros_like(picture))
+    assert (board is not None) == found
+
+
 def test_tiles_that_one_arm_tipped_out_are_one_deed():
     reach = Reach(1, 0, 1, np.zeros((1, 1), np.uint8), 0, 0)
     heap = [Cell(0, 0), Cell(1, 0), Cell(1, 1), Cell(2, 1)]
