@@ -45,9 +45,9 @@ def placements(readings: CellOdds) -> list[Placement]:
     return [Placement.joining(Cell(middle, middle), centre, turns) for turns in range(4)]
 
 
-def whites(readings: CellOdds) -> set[Cell]:
+def whites(readings: CellOdds, at_least: float = 0.5) -> set[Cell]:
     listed = ((cell, odds) for cell, odds in readings.listed.items() if cell in MAP)
-    return {cell for cell, odds in listed if grouped(odds, is_white).get(True, 0.0) > 0.5}
+    return {cell for cell, odds in listed if grouped(odds, is_white).get(True, 0.0) > at_least}
 
 
 def pawns_on(readings: CellOdds, at_least: float = STANDING) -> set[Cell]:
@@ -88,6 +88,8 @@ def begin(setup: Setup, sight: Observation, insist: bool) -> list[Verdict] | Unc
     seen = sight.placed(placement)
     white, pawns = whites(seen.now), pawns_on(seen.now)
     walls = {cell for cell in white - NESTS if wall_chance(seen.now.get(cell)) >= POSSIBLE}
+    if white - walls - NESTS:  # Where grey tiles pass for white, one with two strokes is no wall.
+        walls &= whites(seen.now, SURE) | seen.changed
     if len(white) > MOST_WHITE:
         return None
     started = Started(setup.with_options(map=map_seen(seen.now)), placement)

@@ -141,6 +141,14 @@ def test_blank_and_white_map_tiles_are_pointed_out():
     assert put(table, 1, "c5") == ["1 wall c5"]
 
 
+def test_a_grey_tile_with_two_strokes_is_no_first_wall_where_others_pass_for_white_too():
+    faces = {"a1": "N", "c7": "NES", "g7": "NS"}
+    grey = {parse_cell(name): {tile(face): 0.7, black(face): 0.3} for name, face in faces.items()}
+    table = Table(None, laid_out(), grid=False)
+    assert brief(table.look(doubts=grey, changed=(), wait=5), ["move"]) == []
+    assert put(table, 1, "c5", doubts=grey) == ["1 wall c5"]
+
+
 def test_a_foul_says_what_the_path_needs():
     table = walled()
     assert walk(table, 1, "g1-g4") == ["no-path g1-g4"]
