@@ -68,12 +68,11 @@ def _oddities(
     """The logit that each is a thing. The surer the reader, the more it takes."""
     if len(memory.occupied) < FEWEST_KNOWN:  # The first tiles may lie across these cells.
         return {}
-    lifted = any(compared[cell].changed > 0 for cell in memory.pawns & compared.keys())
+    changed = {cell for cell, each in compared.items() if each.changed > 0}
+    lifted, landing = changed & memory.pawns, _only_landing(memory, readings, changed)
     homes = _awaiting_stacks(memory)
     odd = odd_outlines(compared)
     leant_over = around([cell for cell in readings.keys() - odd if readings[cell].standing])
-
-    landing = _only_landing(memory, readings, compared)
 
     def enough(cell: Cell, seen: Sighting) -> float:
         if cell in known:
@@ -94,11 +93,11 @@ def _oddities(
     return {cell: compared[cell].no_piece - enough(cell, readings[cell]) for cell in cells | unread}
 
 
-def _only_landing(memory: Beliefs, readings: Sightings, compared: Comparisons) -> set[Cell]:
+def _only_landing(memory: Beliefs, readings: Sightings, changed: set[Cell]) -> set[Cell]:
     """A pawn that has plainly left its tile is what has come to stand, if nothing else has."""
-    changed = {cell for cell in compared.keys() & readings.keys() if compared[cell].changed > 0}
-    left = any(has_plain_strokes(readings[cell]) for cell in changed & memory.pawns)
-    landed = {cell for cell in changed - memory.pawns if readings[cell].standing}
+    read = changed & readings.keys()
+    left = any(has_plain_strokes(readings[cell]) for cell in read & memory.pawns)
+    landed = {cell for cell in read - memory.pawns if readings[cell].standing}
     return landed if left and len(landed) == 1 else set()
 
 

@@ -48,14 +48,17 @@ def is_a_cloth(picture: Picture, grid: Grid, printed: Extent) -> bool:
 
     def crosses(cell: Cell) -> bool:
         patch = _patch(edges, whole, cell, LEEWAY)
-        match, *alone = (
-            cv2.matchTemplate(patch, each, cv2.TM_CCOEFF_NORMED).max() for each in (usual, *lines)
-        )
-        return bool(match > max(ALIKE, *alone) and patch.std() > FAINTER * usual.std())
+        match = _likeness(patch, usual)
+        alike = match > ALIKE and patch.std() > FAINTER * usual.std()
+        return bool(alike) and all(match > _likeness(patch, line) for line in lines)
 
     crossing = set(filter(crosses, beyond))
     rests = (set(beyond).difference(sheet) for sheet in _sheets_holding(printed))
     return all(2 * len(rest & crossing) > len(rest) for rest in rests if len(rest) >= FEWEST_BEYOND)
+
+
+def _likeness(patch: Floats, pattern: Floats) -> float:
+    return float(cv2.matchTemplate(patch, pattern, cv2.TM_CCOEFF_NORMED).max())
 
 
 def _sheets_holding(printed: Extent) -> Iterator[Extent]:

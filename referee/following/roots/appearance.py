@@ -60,6 +60,10 @@ def _or_unreadable(odds: dict[Look, float], legible: bool) -> dict[Look, float]:
     return odds | {bits: chance + doubt * (odds[0] - chance) for bits, chance in others.items()}
 
 
+def _turnings(face: Sides) -> set[Sides]:
+    return {face.turned(turns) for turns in range(4)}
+
+
 def _one_stroke_apart(one: Look, other: Look) -> bool:
     return isinstance(one, int) and isinstance(other, int) and (one ^ other).bit_count() == 1
 
@@ -153,7 +157,7 @@ class RootsAppearance(Appearance[Roots]):
         self, position: Roots, cell: Cell, face: Sides | None, read: Mapping[Cell, Look]
     ) -> Iterator[Offence]:
         played, name = position.tiles[cell], cell_name(cell)
-        turnings = [played.turned(turns) for turns in range(4)]
+        turnings = _turnings(played)
         if position.result or face == played:
             return
         if face is None:
@@ -193,8 +197,8 @@ class RootsAppearance(Appearance[Roots]):
             crossed = [] if cell in self._flipped else crossed
             return max((odds[face] for face in odds if face not in crossed), default=0.0)
         if offence.foul.reason == "turned":
-            turnings = {position.tiles[cell].turned(turns) for turns in range(4)}
-            return sum(odds.get(face, 0.0) for face in turnings - {position.tiles[cell]})
+            played = position.tiles[cell]
+            return sum(odds.get(face, 0.0) for face in _turnings(played) - {played})
         if not offence.move or offence.foul.rule in BY_PLACE:
             return 1.0
         fouls = ((position.foul(Lay(cell, face)), odds[face]) for face in odds if face is not None)

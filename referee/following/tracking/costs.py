@@ -138,18 +138,19 @@ class Costs:
             del free[-later:]
         # Of two that tie for a player who has no seat yet, the one from the likelier side wins.
         free.sort(key=lambda each: now.seats.costs(each[1].bearing)[now.position.to_move])
+        seated = bool(now.seats.arms[now.position.to_move - 1])
+        # Or a history that has muddled its seats would find every later arm less odd.
+        vaguer = math.log(max(now.seats.spread / self._told_seats.spread, 1)) if seated else 0.0
         for index, arm in free:
             costs = now.seats.costs(arm.bearing)
             cost = min(costs[now.position.to_move], meddling + min(costs.values()))
             # The arm came from where it did whether or not it made this move.
-            if shows or now.seats.arms[now.position.to_move - 1]:
+            if shows or seated:
                 only = shows and len(arms) == 1  # then it must have, however odd its bearing
                 cost -= min(
                     NO_SEAT if only else NO_ARM, *self._told_seats.costs(arm.bearing).values()
                 )
-            if now.seats.arms[now.position.to_move - 1]:
-                # Or a history that has muddled its seats would find every later arm less odd.
-                cost += math.log(max(now.seats.spread / self._told_seats.spread, 1))
+            cost += vaguer
             if self._evidence.game.history.human:  # one arm makes every move
                 cost = 0.0
             cost += OVERSHOT * self._evidence.overshoot(arm, cell)
