@@ -112,11 +112,8 @@ def test_a_wall_in_a_nest_that_looks_more_like_a_pawn_is_called_as_a_wall():
 
 def from_the_stack(move, **odds):
     """With the tiles beside it read by these odds from the start."""
-    table = Table(None, laid_out(g2="NES"), grid=False)
     doubts = {parse_cell(name): each for name, each in odds.items()}
-    table.look(doubts=doubts)
-    for number, name in enumerate(WALLS):
-        put(table, number % 2 + 1, name, doubts=doubts)
+    table = walled(doubts=doubts, g2="NES")
     return walk(table, 1, move, doubts=doubts)
 
 

@@ -155,10 +155,7 @@ def test_a_pawn_that_may_leave_has_left_unless_it_is_seen_elsewhere(chance, told
 
 def test_a_map_tile_that_looks_blank_may_have_any_count():
     washed_out = {parse_cell("g2"): {black(""): 0.8, black("N"): 0.1, black("S"): 0.1}}
-    table = Table(None, laid_out(), grid=False)
-    table.look(doubts=washed_out)
-    for number, name in enumerate(WALLS):
-        put(table, number % 2 + 1, name, doubts=washed_out)
+    table = walled(doubts=washed_out)
     assert walk(table, 1, "g1-g4", doubts=washed_out) == ["1 g1-g4"]
 
 
@@ -296,10 +293,7 @@ def test_the_arm_of_a_legal_move_is_not_blamed_for_a_shadow_that_came_with_it():
 
 def test_a_walk_that_only_an_unread_tile_forbids_counts_once_the_players_play_on():
     unread = {parse_cell("g2"): {black("NS"): 0.6, black("N"): 0.4}}
-    table = Table(piles=laid_out(), grid=False)
-    table.look(doubts=unread)
-    for number, name in enumerate(WALLS):
-        put(table, number % 2 + 1, name, doubts=unread)
+    table = walled(doubts=unread)
     assert walk(table, 1, "g1-g4", doubts=unread) == ["no-path g1-g4"]
     assert walk(table, 2, "a7-a5", doubts=unread) == ["restored", "revised", "1 g1-g4", "2 a7-a5"]
     assert table.follower.in_step

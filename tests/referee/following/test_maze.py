@@ -46,11 +46,11 @@ def walk(table, player, *moves, **faults):
     return brief(table.reach(player, changes, **faults))
 
 
-def walled(arms=True, placement=None, choices=None, **faces):
+def walled(arms=True, placement=None, choices=None, doubts=None, **faces):
     table = Table(choices, laid_out(**faces), grid=False, placement=placement)
-    table.look()
+    table.look(doubts=doubts)
     for number, name in enumerate(WALLS):
-        assert len(put(table, number % 2 + 1 if arms else None, name)) == 1
+        assert len(put(table, number % 2 + 1 if arms else None, name, doubts=doubts)) == 1
     return table
 
 
@@ -208,10 +208,7 @@ def test_a_pawn_that_is_misread_as_a_tile_spoils_no_later_move():
 
 def test_a_doubtful_count_may_be_any_that_it_could_be():
     unsure = {parse_cell("g2"): {black("NS"): 0.7, black("NES"): 0.3}}
-    table = Table(None, laid_out(g2="NES"), grid=False)
-    table.look(doubts=unsure)
-    for number, name in enumerate(WALLS):
-        put(table, number % 2 + 1, name, doubts=unsure)
+    table = walled(doubts=unsure, g2="NES")
     assert table.follower.view().squares[parse_cell("g2")].unread
     assert walk(table, 1, "g1-g4", doubts=unsure) == ["1 g1-g4"]
     table.look()
@@ -221,19 +218,14 @@ def test_a_doubtful_count_may_be_any_that_it_could_be():
 @pytest.mark.parametrize(("other", "told"), [(0.01, "no-path g1-g4"), (0.03, "1 g1-g4")])
 def test_a_count_that_is_never_sure_allows_only_what_it_may_well_be(other, told):
     odds = {black("NS"): 0.92, black("NES"): other, black("N"): 0.08 - other}
-    table, unsure = Table(None, laid_out(), grid=False), {parse_cell("g2"): odds}
-    table.look(doubts=unsure)
-    for number, name in enumerate(WALLS):
-        put(table, number % 2 + 1, name, doubts=unsure)
+    unsure = {parse_cell("g2"): odds}
+    table = walled(doubts=unsure)
     assert walk(table, 1, "g1-g4", doubts=unsure) == [told]
 
 
 def test_a_single_step_onto_a_tile_in_doubt_is_judged_by_how_it_read_without_the_pawn():
     unsure = {parse_cell("g2"): {black("NS"): 0.84, black("N"): 0.16}}
-    table = Table(None, laid_out(), grid=False)
-    table.look(doubts=unsure)
-    for number, name in enumerate(WALLS):
-        put(table, number % 2 + 1, name, doubts=unsure)
+    table = walled(doubts=unsure)
     stood_on = {parse_cell("g2"): {Standing(): 0.87, black("NEW"): 0.13}}
     assert walk(table, 1, "g1-g2", doubts=stood_on) == ["1 g1-g2"]
 

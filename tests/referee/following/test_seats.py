@@ -224,7 +224,7 @@ def test_nobody_is_accused_of_a_parity_while_it_is_in_question_whose_move_the_la
 
 
 def played_from(turns):
-    """What is told of moves on a bare table, each with the bearing of its arm."""
+    """A bare table after these moves, each with the bearing of its arm."""
     table = Table(Choices("roots"), grid=False)
     table.sway = 0
     table.look()
